@@ -8,12 +8,14 @@
 struct recipe {
     enum stream_operation operation;
     const struct memory_kind *kind;
+    bool prefetches;
 };
 
 static bool setup(struct trial *trial)
 {
     const struct recipe *recipe = trial->variant->params;
-    return stream_set_up(trial, trial->state, recipe->operation, recipe->kind, trial->bytes);
+    return stream_set_up(trial, trial->state, recipe->operation, recipe->kind, trial->bytes) &&
+           (!recipe->prefetches || stream_prefetch(trial, trial->state));
 }
 
 static bool verify(struct trial *trial)
@@ -36,6 +38,8 @@ static bool verify(struct trial *trial)
 
 static const struct variant VARIANTS[] = {
     EACH_OPERATION("device", DEVICE),
+    {"copy-prefetch-device", "A kernel copies within device memory, prefetching its source", stream_once,
+     STREAM_METRICS, &(const struct recipe){STREAM_COPY, &MEMORY_DEVICE, true}},
     EACH_OPERATION("pinned", PINNED),
     EACH_OPERATION("registered", REGISTERED),
     EACH_OPERATION("managed", MANAGED),

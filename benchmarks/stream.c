@@ -68,6 +68,25 @@ bool stream_set_up(struct trial *trial, struct stream *stream, enum stream_opera
     return true;
 }
 
+/*
+ * A multiprocessor holds one block, which fetches what the block after it will load. Claiming more than half
+ * of the shared memory is what keeps a second block out.
+ */
+bool stream_prefetch(struct trial *trial, struct stream *stream)
+{
+    if (stream->kernel != KERNEL_ADDRESS(stream_copy))
+        return true;
+    word64 vectors = stream->args.last_vector + 1;
+    unsigned threads = (unsigned)MIN(vectors, (word64)gpu_attribute(cudaDevAttrMaxThreadsPerBlock));
+    int shared_bytes = gpu_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / 2 + 1;
+    stream->kernel = KERNEL_ADDRESS(prefetching_copy);
+    stream->shape = (struct shape){(unsigned)(vectors / threads), threads, (unsigned)shared_bytes};
+    stream->args.ahead_vectors = (word64)gpu.sm_count * threads;
+    return shared_bytes <= gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlock) ||
+           CUDA_OK(trial, cudaFuncSetAttribute(stream->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                               shared_bytes));
+}
+
 void stream_once(struct trial *trial)
 {
     struct stream *stream = trial->state;

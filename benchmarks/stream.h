@@ -26,6 +26,8 @@ struct stream {
 /* `bytes` is the size of each buffer. Sets the trial's work. */
 bool stream_set_up(struct trial *trial, struct stream *stream, enum stream_operation operation,
                    const struct memory_kind *kind, uint64_t bytes);
+/* Has a copy that is set up prefetch its source, unless it runs in the L2 and so has nothing to fetch. */
+bool stream_prefetch(struct trial *trial, struct stream *stream);
 /* An operation, for a trial whose state begins with a struct stream, and its metrics. */
 void stream_once(struct trial *trial);
 extern const struct metric STREAM_METRICS[];

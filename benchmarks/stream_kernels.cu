@@ -74,6 +74,15 @@ BOTH_KERNELS(write)
 BOTH_KERNELS(copy)
 BOTH_KERNELS(triad)
 
+KERNEL(prefetching_copy, struct stream_args)
+{
+    word64 i = THREAD_INDEX;
+    uint4 value = __ldcg((const uint4 *)args.first + i);
+    if (i + args.ahead_vectors <= args.last_vector)
+        prefetch_to_l2((const uint4 *)args.first + i + args.ahead_vectors);
+    ((uint4 *)args.target)[i] = value;
+}
+
 KERNEL(count_written, struct stream_args)
 {
     word64 right = 0;

@@ -17,6 +17,7 @@ struct stream_args {
     const void *first;
     const void *second;
     word64 last_vector;
+    word64 ahead_vectors; /* how far ahead of its load a thread of prefetching_copy fetches */
     unsigned seed;
     int tallies; /* whether a read adds what it read to the tally */
     word64 *tally;
@@ -30,5 +31,6 @@ DECLARE_KERNEL(cached_read, struct stream_args);
 DECLARE_KERNEL(cached_write, struct stream_args);
 DECLARE_KERNEL(cached_copy, struct stream_args);
 DECLARE_KERNEL(cached_triad, struct stream_args);
+DECLARE_KERNEL(prefetching_copy, struct stream_args);
 DECLARE_KERNEL(count_written, struct stream_args);
 DECLARE_KERNEL(count_triads, struct stream_args);

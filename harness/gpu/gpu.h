@@ -34,6 +34,7 @@ extern struct gpu_state gpu;
 struct shape {
     unsigned blocks;
     unsigned threads;
+    unsigned shared_bytes; /* for each block */
 };
 
 static const struct shape ONE_THREAD = {1, 1};
@@ -62,7 +63,7 @@ static inline bool gpu_launch(struct trial *trial, const void *kernel, struct sh
 {
     dim3 grid = {shape.blocks, 1, 1};
     dim3 block = {shape.threads, 1, 1};
-    return CUDA_OK(trial, cudaLaunchKernel(kernel, grid, block, &args, 0, gpu.stream));
+    return CUDA_OK(trial, cudaLaunchKernel(kernel, grid, block, &args, shape.shared_bytes, gpu.stream));
 }
 
 /* Launches on gpu.stream. The call that never happens makes the compiler check the argument's type. */

@@ -26,6 +26,11 @@ static inline __device__ word64 device_now_ns(void)
     return now_ns;
 }
 
+static inline __device__ void prefetch_to_l2(const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
 /* a * b + c on two halves at once, without the header that CUDA 10's run-time compiler lacks. */
 static inline __device__ unsigned half2_fma(unsigned a, unsigned b, unsigned c)
 {

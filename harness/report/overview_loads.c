@@ -7,7 +7,7 @@
 
 void overview_limits(struct document *document, const struct view *view)
 {
-    static const char *const streams[] = {"read", "write", "copy", "triad"};
+    static const char *const streams[] = {"read", "write", "copy", "copy-prefetch", "triad"};
     g_autoptr(Observations) observations = observations_load(view->run);
     double peak = observations_of(observations, view->setting).peak_gb_per_s;
     g_autoptr(Table) table = table_new("At the limit", ">figure", ">of the peak", "timer", NULL);

@@ -21,7 +21,7 @@ test_every_case_verifies_and_is_drawn() {
 
 test_a_nano_skips_what_it_lacks() {
     all_of_them
-    JETMARK_DOUBLE=board=nano jm 0 run c.ini -o run --repeats 1 --timer events --only 'alloc/*/4K' --only 'bandwidth/read-*/4K' --only 'compute/*int8-256'
+    JETMARK_DOUBLE=board=nano jm 0 run c.ini -o run --repeats 1 --timer events --only 'alloc/*/4K' --only 'bandwidth/read-*/4K' --only 'bandwidth/copy-prefetch-device/512K' --only 'compute/*int8-256'
     same "$(distinct run/summary.csv variant status=skipped)" 'gemm-int8-256 pool read-registered registered'
 }
 
@@ -29,7 +29,7 @@ test_bytes_and_operations_are_counted_as_documented() {
     config c.ini '[bandwidth]' 'variants = *-device' 'sizes = 1M' '[latency]' 'sizes = 4K' '[compute]' 'variants = fp*, gemm-int8-256'
     JETMARK_DOUBLE=kernel-ns=4096 jm 0 run c.ini -o run --repeats 1
     # 2 multiprocessors of 1024 threads do one round of 512 multiply-adds.
-    same "$(cells run/summary.csv median timer=cupti | paste -sd' ')" '256 256 512 768 0.5 0.5 512 1024 8192'
+    same "$(cells run/summary.csv median timer=cupti | paste -sd' ')" '256 256 512 768 512 0.5 0.5 512 1024 8192'
 }
 
 test_each_wrong_result_is_noticed() {
@@ -47,6 +47,8 @@ wrong=cached_read bandwidth/read-device/4K
 idle=cached_write bandwidth/write-device/4K
 idle=cached_copy bandwidth/copy-device/4K
 idle=cached_triad bandwidth/triad-device/4K
+wrong=prefetching_copy bandwidth/copy-prefetch-device/512K
+idle=cached_copy bandwidth/copy-prefetch-device/4K
 idle=stream_copy contention/copy-alone
 idle=chase_chain latency/device/4K
 idle=fma_fp32 compute/fp32

@@ -54,6 +54,10 @@ static int attribute_value(enum cudaDeviceAttr attribute)
     case cudaDevAttrMaxThreadsPerMultiProcessor:
     case cudaDevAttrMaxThreadsPerBlock:
         return 1024;
+    case cudaDevAttrMaxSharedMemoryPerBlock:
+        return DOUBLE_SHARED_BYTES;
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
+        return (nano ? 64 : 164) << 10;
     case cudaDevAttrL2CacheSize:
         return 256 << 10;
     case cudaDevAttrIntegrated:

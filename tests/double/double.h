@@ -7,7 +7,7 @@
  *   wrong-arch                  every launch is refused
  *   alloc-fails=BYTES           allocations of that size fail
  *   corrupt-copy=BYTES          copies of that size flip one bit
- *   idle=KERNEL|graphs|all           reports success and computes nothing
+ *   idle=KERNEL|graphs|all     reports success and computes nothing
  *   wrong=KERNEL                its first thread does nothing
  *   crash=, hang=, sticky=KERNEL   the process dies, stops, or loses its context
  *   cupti=refuse|busy|crash|silent  CUPTI fails as it starts
@@ -24,6 +24,9 @@
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+/* What a block may have without asking for more. */
+#define DOUBLE_SHARED_BYTES (48 << 10)
 
 /* The value of key=value, "" for a bare word, or NULL. */
 const char *script_value(const char *key);

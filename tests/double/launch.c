@@ -12,6 +12,7 @@ struct kernel {
     const char *name;
     double_kernel *run;
     size_t args_bytes;
+    size_t most_shared_bytes;
 };
 
 struct launch {
@@ -31,7 +32,24 @@ static GThread *waiting; /* a kernel that waits for the host has to run beside i
 
 void double_register(const void *address, const char *name, double_kernel *kernel, size_t args_bytes)
 {
-    kernels[kernel_count++] = (struct kernel){address, name, kernel, args_bytes};
+    kernels[kernel_count++] = (struct kernel){address, name, kernel, args_bytes, DOUBLE_SHARED_BYTES};
+}
+
+static struct kernel *find_kernel(const void *address)
+{
+    struct kernel *found = kernels;
+    while (found->address && found->address != address)
+        found++;
+    return found;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, int attribute, int value)
+{
+    /* A Nano has no more to give than the default. */
+    if (script_says("board", "nano"))
+        return cudaErrorInvalidValue;
+    find_kernel(kernel)->most_shared_bytes = (size_t)value;
+    return call_begin();
 }
 
 static gpointer run_grid(gpointer data)
@@ -88,12 +106,10 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
 {
     if (call_begin() != cudaSuccess)
         return cudaGetLastError();
-    const struct kernel *found = kernels;
-    while (found->address && found->address != kernel)
-        found++;
+    const struct kernel *found = find_kernel(kernel);
     if (!found->address || script_value("wrong-arch"))
         return cudaErrorNoKernelImageForDevice;
-    if (!grid.x || !block.x || block.x > 1024)
+    if (!grid.x || !block.x || block.x > 1024 || shared_bytes > found->most_shared_bytes)
         return cudaErrorInvalidValue;
     struct launch *launch = g_new(struct launch, 1);
     launch->kernel = found;

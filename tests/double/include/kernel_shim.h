@@ -39,6 +39,7 @@ static _Thread_local const struct double_position *here __attribute__((unused));
 #define BARE_KERNEL(name) SHIM_KERNEL(name, 0, name()) void name(void)
 
 #define device_now_ns() ((unsigned long long)clock_now_ns())
+#define prefetch_to_l2(address) ((void)*(const volatile char *)(address))
 #define atomicAdd(target, value) (*(target) += (value))
 
 /* A block's threads run one after another, which suits every kernel that jetmark has. */
