@@ -85,7 +85,7 @@ static bool add_row(struct check *check, const GPtrArray *baselines, const struc
         levels[count++] = level_of(series);
     }
     struct level before = level_of_runs(levels, count);
-    row.baseline_figure = exp(before.mean * -series_direction(old));
+    row.baseline_figure = level_in_unit(before, old);
     row.failed = !row.now || row.now->status != STATUS_OK;
     if (!row.failed && !level_exists(row.now))
         return true;

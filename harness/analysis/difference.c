@@ -41,11 +41,14 @@ struct level level_of(const struct series *series)
                           .run_count = 1};
 }
 
+double level_in_unit(struct level level, const struct series *series)
+{
+    return exp(series_direction(series) > 0 ? -level.mean : level.mean);
+}
+
 double level_figure(const struct series *series)
 {
-    return level_exists(series)
-               ? exp(series_direction(series) > 0 ? -level_of(series).mean : level_of(series).mean)
-               : series->median;
+    return level_exists(series) ? level_in_unit(level_of(series), series) : series->median;
 }
 
 struct level level_of_runs(const struct level *runs, guint count)

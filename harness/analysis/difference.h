@@ -20,6 +20,8 @@ struct level {
 /* Whether it is ok and all its figures are above 0. */
 bool level_exists(const struct series *series);
 struct level level_of(const struct series *series);
+/* A level of that series, or of its like in other runs, as a figure. */
+double level_in_unit(struct level level, const struct series *series);
 /* The geometric mean of the repeats, which is what ratios are of; the median where there is no level. */
 double level_figure(const struct series *series);
 struct level level_of_runs(const struct level *runs, guint count);

@@ -30,6 +30,13 @@
 #define SAY_SAMPLES "samples" /* metric, blank-separated values */
 #define SAY_END "end" /* ok, skipped or failed; start_ns, end_ns and count of the sampling; flags, note */
 
+/* Indexed by the worker's enum outcome, and by enum status, whose values are the same. */
+#define STATUS_WORDS "ok", "skipped", "failed"
+
+/* Every reason for doing without CUPTI that root may cure holds this. "root" alone could be part of a path.
+ */
+#define ROOT_MAY_HELP "CUPTI needs root"
+
 /* Loading CUPTI slows launch calls for the rest of a process, so tasks must come in this order. */
 enum phase {
     PHASE_HOST,

@@ -1,13 +1,15 @@
 /* Uses the C library alone, because it is also part of what is loaded into a user's program. */
 #include "gpu/cupti_library.h"
 
+#include "base/protocol.h"
+
 #include <dlfcn.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define NEEDS_ROOT "CUPTI needs root on this machine"
+#define NEEDS_ROOT ROOT_MAY_HELP " on this machine"
 
 /* Spelled as numbers because CUDA 10's header has no names for them. */
 enum {

@@ -57,6 +57,12 @@ static const struct config_key *find_key(const struct config_key *keys, const ch
     return NULL;
 }
 
+void config_add_section_names(GPtrArray *names)
+{
+    for (const struct config_key *key = KEYS; key->name; key++)
+        g_ptr_array_add(names, (gpointer)key->section);
+}
+
 static const char *nearest_key(const struct config_key *keys, const char *section, const char *name)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

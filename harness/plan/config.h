@@ -62,5 +62,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 /* Sets a key from a command-line option of the same name. */
 bool config_override(struct config *config, const char *key, const char *value, GError **error);
 
+/* Adds the sections that are not named after a benchmark, as static strings; some come more than once. */
+void config_add_section_names(GPtrArray *names);
+
 /* Appends every section but the selections, with every key spelled out. */
 void config_write(const struct config *config, GString *out);

@@ -58,9 +58,7 @@ static const char *nearest_benchmark(const GPtrArray *catalog, const char *name)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < catalog->len; i++)
         g_ptr_array_add(names, ((struct known_benchmark *)catalog->pdata[i])->name);
-    static const char *const others[] = {"run", "sweep", "power", "program", "check"};
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        g_ptr_array_add(names, (gpointer)others[i]);
+    config_add_section_names(names);
     return text_nearest(name, names);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/folder.h"
 #include "base/paths.h"
+#include "base/protocol.h"
 #include "base/text.h"
 #include "base/trace_file.h"
 #include "base/user.h"
@@ -72,10 +73,11 @@ static void take_file(struct profile *profile, GHashTable *by_name, struct trace
 {
     file->refusal[sizeof file->refusal - 1] = file->names[sizeof file->names - 1] = '\0';
     if (file->state < TRACE_RUNNING && !profile->unavailable) {
-        const char *reason =
-            *file->refusal ? file->refusal : "CUPTI crashed as it started, as it can without root";
+        const char *reason = *file->refusal
+                                 ? file->refusal
+                                 : "the tracer crashed as it started, perhaps because " ROOT_MAY_HELP;
         profile->unavailable = g_strconcat(
-            reason, may_rise && strstr(reason, "root") ? "; use sudo and --trace-as-root" : "", NULL);
+            reason, may_rise && strstr(reason, ROOT_MAY_HELP) ? "; use sudo and --trace-as-root" : "", NULL);
     }
     note_gap(profile, file);
     profile->busy_ns += (double)file->busy_ns;

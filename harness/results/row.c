@@ -2,6 +2,7 @@
 
 #include "base/case_name.h"
 #include "base/csv.h"
+#include "base/protocol.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -52,7 +53,7 @@ const char *row_merge_flags(const char *flags, const char *more)
 
 const char *status_name(enum status status)
 {
-    static const char *const names[] = {"ok", "skipped", "failed"};
+    static const char *const names[] = {STATUS_WORDS};
     return names[status];
 }
 

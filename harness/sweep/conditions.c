@@ -33,7 +33,7 @@ bool conditions_store(const struct conditions *conditions, const struct setting 
     csv_put_text(row, slash ? slash + 1 : "found");
     for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
         csv_put_number(row, setting->fixed_hz[domain] ? (double)setting->fixed_hz[domain] : NAN);
-    csv_put_text(row, failure ? "failed" : "ok");
+    csv_put_text(row, status_name(failure ? STATUS_FAILED : STATUS_OK));
     csv_put_number(row, conditions->hottest_c);
     csv_put_number(row, failure ? NAN : conditions->cpu_cores);
     csv_put_number(row, failure ? NAN : conditions->gpu_multiprocessors);

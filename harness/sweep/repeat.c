@@ -39,7 +39,7 @@ static void fall_back_to_events(struct measurer *measurer, const char *reason)
     facts_set(measurer->facts, "timer", "events");
     facts_set(measurer->facts, "timer_fallback", reason);
     notice("%s.\nDevice times come from CUDA events instead, and their rows say so.", reason);
-    if (geteuid() != 0 || strstr(reason, "root"))
+    if (geteuid() != 0 || strstr(reason, ROOT_MAY_HELP))
         notice("to get CUPTI:  %s", measurer->sudo_line);
 }
 
@@ -154,7 +154,7 @@ static void account_for_end(struct attempt *attempt, const struct child_result *
     static const char *const subjects[] = {[DOING_NOTHING] = "the worker",
                                            [OPENING_GPU] = "while opening the GPU, the worker",
                                            [OPENING_CUPTI] =
-                                               "CUPTI may need root: while starting it, the worker",
+                                               ("perhaps " ROOT_MAY_HELP ": while starting it, the worker"),
                                            [DOING_TASK] = "the worker"};
     g_autofree char *end = child_describe_end(result);
     g_autofree char *note = g_strdup_printf("%s %s", subjects[attempt->doing], end);

@@ -127,7 +127,7 @@ static void say_figures(const struct worker *worker, const struct task *task, co
 
 static void say_end(const struct trial *trial, const struct samples *samples)
 {
-    static const char *const outcomes[] = {"ok", "skipped", "failed"};
+    static const char *const outcomes[] = {STATUS_WORDS};
     g_autofree char *window = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %zu",
                                               samples->start_ns, samples->end_ns, samples->count);
     say(SAY_END, outcomes[trial->outcome], window, trial->flags, trial->note, NULL);

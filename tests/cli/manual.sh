@@ -18,7 +18,7 @@ test_its_links_and_quoted_messages_exist() {
             [ -e "$(dirname "$page")/$target" ] || fail "$page links to $target"
         done < <(grep -oP '\]\(\K(?!http)[^)#]+' "$page")
     done
-    sources=$(cat harness/*/*.c | tr -d '\n' | sed 's/" *"//g')
+    sources=$(cat harness/*/*.[ch] | tr -d '\n' | sed 's/" *"//g')
     while read -r message; do
         [[ $sources == *"$message"* ]] || fail "no source says: $message"
     done < <(grep -oP '^\| `\K[^`]+' docs/troubleshooting.md)

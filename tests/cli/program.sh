@@ -98,6 +98,8 @@ test_under_sudo_it_runs_as_the_user() {
     has run/program.log "65534 $(getent passwd 65534 | cut -d: -f6)"
     SUDO_UID=65534 SUDO_GID=65534 JETMARK_DOUBLE=cupti=refuse measure 0 refused --repeats 1 -- "$APP"
     has err 'use sudo and --trace-as-root'
+    SUDO_UID=65534 SUDO_GID=65534 JETMARK_DOUBLE=cupti=crash measure 0 crashed --repeats 1 -- "$APP"
+    has err 'use sudo and --trace-as-root'
 }
 
 test_a_cpu_program_is_swept_and_gated_with_no_gpu() {
