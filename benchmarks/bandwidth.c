@@ -38,11 +38,11 @@ static bool verify(struct trial *trial)
 
 static const struct variant VARIANTS[] = {
     EACH_OPERATION("device", DEVICE),
-    {"copy-prefetch-device", "A kernel copies within device memory, prefetching its source", stream_once,
-     STREAM_METRICS, &(const struct recipe){STREAM_COPY, &MEMORY_DEVICE, true}},
     EACH_OPERATION("pinned", PINNED),
     EACH_OPERATION("registered", REGISTERED),
     EACH_OPERATION("managed", MANAGED),
+    {"copy-prefetch-device", "A kernel copies within device memory, prefetching its source", stream_once,
+     STREAM_METRICS, &(const struct recipe){STREAM_COPY, &MEMORY_DEVICE, true}},
     {0},
 };
 

@@ -74,11 +74,14 @@ bool stream_set_up(struct trial *trial, struct stream *stream, enum stream_opera
  */
 bool stream_prefetch(struct trial *trial, struct stream *stream)
 {
-    if (stream->kernel != KERNEL_ADDRESS(stream_copy))
+    if (stream->kernel != KERNEL_ADDRESS(stream_copy)) {
+        trial_note(trial, "the plain copy");
         return true;
+    }
     word64 vectors = stream->args.last_vector + 1;
     unsigned threads = (unsigned)MIN(vectors, (word64)gpu_attribute(cudaDevAttrMaxThreadsPerBlock));
-    int shared_bytes = gpu_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / 2 + 1;
+    bool two_would_fit = 2 * threads <= (unsigned)gpu.threads_per_sm;
+    int shared_bytes = two_would_fit ? gpu_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / 2 + 1 : 0;
     stream->kernel = KERNEL_ADDRESS(prefetching_copy);
     stream->shape = (struct shape){(unsigned)(vectors / threads), threads, (unsigned)shared_bytes};
     stream->args.ahead_vectors = (word64)gpu.sm_count * threads;

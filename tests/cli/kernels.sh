@@ -21,7 +21,7 @@ test_every_case_verifies_and_is_drawn() {
 
 test_a_nano_skips_what_it_lacks() {
     all_of_them
-    JETMARK_DOUBLE=board=nano jm 0 run c.ini -o run --repeats 1 --timer events --only 'alloc/*/4K' --only 'bandwidth/read-*/4K' --only 'bandwidth/copy-prefetch-device/512K' --only 'compute/*int8-256'
+    JETMARK_DOUBLE=board=nano jm 0 run c.ini -o run --repeats 1 --timer events --only 'alloc/*/4K' --only 'bandwidth/read-*/4K' --only 'compute/*int8-256'
     same "$(distinct run/summary.csv variant status=skipped)" 'gemm-int8-256 pool read-registered registered'
 }
 
@@ -30,6 +30,17 @@ test_bytes_and_operations_are_counted_as_documented() {
     JETMARK_DOUBLE=kernel-ns=4096 jm 0 run c.ini -o run --repeats 1
     # 2 multiprocessors of 1024 threads do one round of 512 multiply-adds.
     same "$(cells run/summary.csv median timer=cupti | paste -sd' ')" '256 256 512 768 512 0.5 0.5 512 1024 8192'
+}
+
+test_the_prefetching_copy_runs_one_block_on_a_multiprocessor() {
+    config c.ini '[bandwidth]' 'variants = copy-prefetch-device' 'sizes = 4K, 512K'
+    # All but the last block on each of 2 multiprocessors prefetch.
+    for board in orin:0 nano:32769 discrete:83969; do
+        name=${board%:*}
+        JETMARK_DOUBLE="board=$name shape=prefetching_copy log=$PWD/$name.log" jm 0 run c.ini -o "$name" --repeats 1
+        same "$(grep blocks "$name.log" | sort -u)" "32 blocks of 1024, ${board#*:} shared, 30720 prefetches"
+    done
+    same "$(cells orin/summary.csv note timer=cupti | paste -sd,)" 'the plain copy,'
 }
 
 test_each_wrong_result_is_noticed() {

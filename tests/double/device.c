@@ -52,6 +52,7 @@ static int attribute_value(enum cudaDeviceAttr attribute)
     case cudaDevAttrMultiProcessorCount:
         return 2;
     case cudaDevAttrMaxThreadsPerMultiProcessor:
+        return nano || discrete ? 2048 : 1024;
     case cudaDevAttrMaxThreadsPerBlock:
         return 1024;
     case cudaDevAttrMaxSharedMemoryPerBlock:

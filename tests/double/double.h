@@ -15,6 +15,7 @@
  *   kernel-ns=N                 what CUPTI reports for every kernel
  *   slow=KERNEL                 it takes 2 ms more
  *   log=FILE                    gets a line for each process, launch and subscription
+ *   shape=KERNEL                the log also gets its launch shape and how often it prefetched
  *
  * As on a Jetson, managed pages fault between a launch and the next synchronisation unless the board is
  * discrete.

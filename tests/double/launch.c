@@ -18,6 +18,7 @@ struct kernel {
 struct launch {
     const struct kernel *kernel;
     struct double_position position;
+    size_t shared_bytes;
     _Alignas(16) char args[4096];
 };
 
@@ -27,6 +28,7 @@ struct double_event {
 
 static struct kernel kernels[64];
 static size_t kernel_count;
+static size_t prefetch_count;
 static GPtrArray *capture;
 static GThread *waiting; /* a kernel that waits for the host has to run beside it */
 
@@ -52,6 +54,22 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, int attribute, int value)
     return call_begin();
 }
 
+void double_prefetch(const void *address)
+{
+    /* Read, so that the sanitizer sees an address outside the buffer. */
+    (void)*(const volatile char *)address;
+    prefetch_count++;
+}
+
+static void log_shape(const struct launch *launch)
+{
+    g_autofree char *line =
+        g_strdup_printf("%u blocks of %u, %zu shared, %zu prefetches", launch->position.grid.x,
+                        launch->position.block.x, launch->shared_bytes, prefetch_count);
+    script_log(line);
+    prefetch_count = 0;
+}
+
 static gpointer run_grid(gpointer data)
 {
     struct launch *launch = data;
@@ -60,6 +78,8 @@ static gpointer run_grid(gpointer data)
     for (at->block_index.x = 0; at->block_index.x < at->grid.x; at->block_index.x++, skipped = 0)
         for (at->thread_index.x = skipped; at->thread_index.x < at->block.x; at->thread_index.x++)
             launch->kernel->run(at, launch->args);
+    if (script_says("shape", launch->kernel->name))
+        log_shape(launch);
     g_free(launch);
     return NULL;
 }
@@ -113,6 +133,7 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
         return cudaErrorInvalidValue;
     struct launch *launch = g_new(struct launch, 1);
     launch->kernel = found;
+    launch->shared_bytes = shared_bytes;
     launch->position = (struct double_position){.grid = grid, .block = block};
     if (found->args_bytes)
         memcpy(launch->args, args[0], found->args_bytes);

@@ -15,6 +15,8 @@ struct double_position {
 typedef void double_kernel(const struct double_position *position, void *args);
 void double_register(const void *address, const char *name, double_kernel *kernel, size_t args_bytes);
 
+void double_prefetch(const void *address);
+
 static _Thread_local const struct double_position *here __attribute__((unused));
 #define gridDim here->grid
 #define blockDim here->block
@@ -39,7 +41,7 @@ static _Thread_local const struct double_position *here __attribute__((unused));
 #define BARE_KERNEL(name) SHIM_KERNEL(name, 0, name()) void name(void)
 
 #define device_now_ns() ((unsigned long long)clock_now_ns())
-#define prefetch_to_l2(address) ((void)*(const volatile char *)(address))
+#define prefetch_to_l2(address) double_prefetch(address)
 #define atomicAdd(target, value) (*(target) += (value))
 
 /* A block's threads run one after another, which suits every kernel that jetmark has. */
