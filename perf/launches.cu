@@ -1,5 +1,7 @@
 // launches COUNT plain|after-graph|in-graphs: that many empty kernels, then the memory that the process took.
-// For what tracing adds to it. Needs CUDA 11.4 or later.
+// For what tracing adds to it.
+#include "../harness/gpu/compat.h"
+
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -21,10 +23,10 @@ static cudaGraphExec_t make_graph(cudaStream_t stream)
 {
     cudaGraph_t graph = NULL;
     cudaGraphExec_t executable = NULL;
-    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    compat_begin_capture(stream);
     launch(GRAPH_KERNELS, stream);
     cudaStreamEndCapture(stream, &graph);
-    cudaGraphInstantiateWithFlags(&executable, graph, 0);
+    compat_instantiate(&executable, graph);
     return executable;
 }
 

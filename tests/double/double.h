@@ -7,7 +7,7 @@
  *   wrong-arch                  every launch is refused
  *   alloc-fails=BYTES           allocations of that size fail
  *   corrupt-copy=BYTES          copies of that size flip one bit
- *   idle=KERNEL|graphs|all     reports success and computes nothing
+ *   idle=KERNEL|graphs|all      reports success and computes nothing
  *   wrong=KERNEL                its first thread does nothing
  *   crash=, hang=, sticky=KERNEL   the process dies, stops, or loses its context
  *   cupti=refuse|busy|crash|silent  CUPTI fails as it starts
