@@ -66,6 +66,16 @@ test_a_card_at_its_power_limit_flags_only_the_case_that_took_it_there() {
     same "$(distinct run/repeats.csv gpu_hz benchmark=launch)" 1000000000
 }
 
+test_a_mild_dip_flags_a_light_case_but_not_arithmetic() {
+    config c.ini '[compute]' 'variants = fp32' '[latency]' 'variants = device' 'sizes = 4K'
+    JETMARK_DOUBLE='board=discrete power-hungry=fma_fp32 mild-dip' jm 0 run c.ini -o mild --repeats 2
+    same "$(grep -c throttled mild/repeats.csv) $(distinct mild/repeats.csv gpu_hz benchmark=compute)" '0 880000000'
+    JETMARK_DOUBLE='board=discrete power-hungry=fma_fp32' jm 0 run c.ini -o deep --repeats 2
+    same "$(distinct deep/summary.csv flags benchmark=compute)" throttled
+    JETMARK_DOUBLE='board=discrete power-hungry=chase_chain mild-dip' jm 0 run c.ini -o light --repeats 2
+    has <(cells light/summary.csv flags benchmark=latency) throttled
+}
+
 flagged() {
     grep -E "^default,.*,[^,]*$1[^,]*," run/summary.csv | cut -d, -f3 | sort -u | paste -sd' '
 }

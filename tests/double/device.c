@@ -52,7 +52,7 @@ unsigned long long double_cycles(void)
     static bool is_second;
     static double ghz;
     if (!is_second)
-        ghz = clock_now_ns() < slow_until_ns ? 0.8 : 1;
+        ghz = clock_now_ns() < slow_until_ns ? (script_value("mild-dip") ? 0.88 : 0.8) : 1;
     is_second = !is_second;
     return (unsigned long long)((double)last_timer_ns * ghz);
 }

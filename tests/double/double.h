@@ -19,6 +19,7 @@
  *   slow=KERNEL                 it takes 2 ms more
  *   slow-call                   each launch call takes 2 ms
  *   power-hungry=KERNEL         it lowers the clock by 20% for 30 ms
+ *   mild-dip                    by 12% instead
  *   governor=FOLDER             plays a Jetson's governor in a fixture's devfreq folder; see governor.c
  *   forgetful                   that governor remembers no load
  *   log=FILE                    gets a line for each process, launch and subscription

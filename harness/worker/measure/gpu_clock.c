@@ -18,6 +18,8 @@
 #define SAME_CLOCK_SHARE 0.03
 /* A card that is counted just after a case reads up to 9% low although the case was not slowed. */
 #define SAGGED_SHARE 0.1
+/* A burst of arithmetic dips up to 16%, often too late to move its median. A power limit takes over 20%. */
+#define HEAVY_SAGGED_SHARE 0.18
 enum {
     REMEMBERED_COUNTS = 255
 };
@@ -91,9 +93,14 @@ static bool is_below(double hz, double other_hz)
     return hz < other_hz * (1 - SAME_CLOCK_SHARE);
 }
 
-static bool has_sagged(double hz)
+static bool is_light(const struct trial *trial)
 {
-    return hz < state.top_hz * (1 - SAGGED_SHARE);
+    return trial->bytes || trial->variant->sparse;
+}
+
+static bool has_sagged(const struct trial *trial)
+{
+    return trial->gpu_hz < state.top_hz * (1 - (is_light(trial) ? SAGGED_SHARE : HEAVY_SAGGED_SHARE));
 }
 
 static void let_fall(void)
@@ -219,8 +226,8 @@ bool gpu_clock_end(struct trial *trial)
     trial->emc_hz = state.emc.hz.count ? round(state.emc.hz.mean) : NAN;
     /* A card can still be answering the case before this one, and a copy or a single launch is too light to
      * be the cause. */
-    if (!source.devfreq_folder && (trial->bytes || trial->variant->sparse))
-        return !has_sagged(trial->gpu_hz);
+    if (!source.devfreq_folder && is_light(trial))
+        return !has_sagged(trial);
     return !state.is_governed || trial->variant->sparse || !is_below(state.gpu.lowest_hz, state.top_hz);
 }
 
@@ -228,7 +235,6 @@ void gpu_clock_flag(struct trial *trial)
 {
     if (moved(&state.gpu) || moved(&state.emc))
         trial_flag(trial, "clock-moved");
-    if (count_over_current() > state.over_current_events ||
-        (!source.devfreq_folder && has_sagged(trial->gpu_hz)))
+    if (count_over_current() > state.over_current_events || (!source.devfreq_folder && has_sagged(trial)))
         trial_flag(trial, "throttled");
 }
