@@ -62,7 +62,7 @@ test_watts_and_joules_of_a_steady_load() {
 
 test_nvml_gives_the_watts_of_a_discrete_gpu() {
     [ ! -e /etc/nv_tegra_release ] || skip 'this is a Jetson'
-    config c.ini '[launch]' 'variants = null-kernel' '[power]' 'cases = launch' 'load_time = 300ms' 'interval = 10ms' 'idle_time = 0'
+    config c.ini '[launch]' 'variants = null-kernel' '[power]' 'cases = launch' 'load_time = 700ms' 'interval = 10ms' 'idle_time = 0'
     LD_LIBRARY_PATH=$BUILD/double JETMARK_DOUBLE='board=discrete nvml=123500 nvml-held=4' \
         exits 0 "$JETMARK" run c.ini -o run --repeats 1
     same "$(cells run/summary.csv median metric=power) $(cells run/settings.csv gpu_hz) $(fact run power_total)" '123.5 1000000000 NVML'
@@ -88,7 +88,7 @@ test_over_current_and_heat_flag_a_repeat() {
 
 test_a_sweep_is_drawn() {
     board orin_nano_super
-    brief 'cases = launch' 'load_time = 150ms' 'interval = 5ms'
+    brief 'cases = launch' 'load_time = 700ms' 'interval = 5ms'
     sweep 0 --modes 15W,25W
     for plot in pareto-launch-null-kernel across-launch-null-kernel-energy-sensor time-clock time-power time-temperature launch-15W-dynamic; do
         xmllint --noout "run/plots/$plot.svg"

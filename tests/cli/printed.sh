@@ -128,7 +128,7 @@ END
 
 test_the_clock_of_a_dla_is_recorded_while_it_is_on() {
     board agx_orin_jp6
-    once 'load_time = 30ms' 'interval = 2ms'
+    once 'load_time = 600ms' 'interval = 2ms'
     for core in 0:614400000:1 1:1600000000:0; do
         IFS=: read -r number hz users <<<"$core"
         mkdir -p "board/sys/kernel/debug/clk/dla${number}_core"

@@ -99,11 +99,11 @@ test_under_sudo_it_runs_as_the_user() {
 test_a_cpu_program_is_swept_and_gated_with_no_gpu() {
     JETMARK=$BUILD/no-cuda/jetmark
     board nano
-    config p.ini '[sweep]' 'probe_time = 0' '[power]' 'idle_time = 0' 'load_time = 100ms' 'interval = 5ms' '[program]' 'warmup_runs = 0'
+    config p.ini '[sweep]' 'probe_time = 0' '[power]' 'idle_time = 0' 'load_time = 700ms' 'interval = 5ms' '[program]' 'warmup_runs = 0'
     measure 0 quick --sysroot board --modes all --clocks max --repeats 4 -- sleep 0.03
     as_found
     holds "($(cells quick/summary.csv median metric=energy setting=5W/max) / 2.1e-9 / $(cells quick/summary.csv median metric=wall setting=5W/max) - 1) ^ 2 < 0.2"
-    measure 0 slow --sysroot board --modes all --clocks max --repeats 4 -- sleep 0.2
+    measure 0 slow --sysroot board --modes all --clocks max --repeats 4 -- sleep 0.1
     jm 1 check quick slow
     matches out '^MAXN/max program/sleep wall .* \+[0-9.]+%'
     jm 0 advise quick
@@ -112,7 +112,7 @@ test_a_cpu_program_is_swept_and_gated_with_no_gpu() {
 
 test_a_program_is_never_started_unattended() {
     board orin_nano_super
-    config p.ini '[sweep]' 'probe_time = 0' '[power]' 'idle_time = 0' 'load_time = 30ms' 'interval = 2ms'
+    config p.ini '[sweep]' 'probe_time = 0' '[power]' 'idle_time = 0' 'load_time = 600ms' 'interval = 2ms'
     measure 2 run --sysroot board --modes all --allow-reboot -- /bin/true
     has err unattended
     JETMARK_DOUBLE=driver=none measure 5 run --sysroot board --modes 25W,7W -- /bin/sleep 0.04
@@ -127,7 +127,7 @@ test_a_program_is_never_started_unattended() {
 test_each_step_across_reboots_is_one_command_to_paste() {
     JETMARK=$BUILD/no-cuda/jetmark
     board agx_orin_jp6 locked
-    once 'load_time = 30ms' 'interval = 2ms' '[sweep]' 'probe_time = 0' 'cool_limit = 0' 'settle_limit = 0'
+    once 'load_time = 600ms' 'interval = 2ms' '[sweep]' 'probe_time = 0' 'cool_limit = 0' 'settle_limit = 0'
     script "my node" 'echo "$1" >>started; echo 7 fps; sleep 0.06'
     measure 5 run --sysroot board --modes all --allow-busy --metric 'speed:fps=(\d+) fps' -- './my node' "it's \$x"
     mkdir home

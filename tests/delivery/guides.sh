@@ -13,7 +13,7 @@ install_a_brief_jetmark() {
     for file in lib/share/configs/*.ini results/baselines/h100/config.ini; do
         sed -i -E '/^(probe_time|cool_limit|settle_limit|governor_limit|idle_time|load_time|interval) /d; s/^(warmup|sample_time) = [^#]*/\1 = 0 /
             s/^repeats = [0-9]+/repeats = 2/; s/^sizes = .*/sizes = 64KiB/; s|/[0-9]+MiB|/64KiB|g' "$file"
-        for pair in run:'governor_limit = 0' sweep:'probe_time = 0\ncool_limit = 0' power:'idle_time = 0\nload_time = 150ms\ninterval = 5ms'; do
+        for pair in run:'governor_limit = 0' sweep:'probe_time = 0\ncool_limit = 0' power:'idle_time = 0\nload_time = 700ms\ninterval = 5ms'; do
             grep -q "^\[${pair%%:*}\]" "$file" || echo "[${pair%%:*}]" >>"$file"
             sed -i "/^\[${pair%%:*}\]/a ${pair#*:}" "$file"
         done

@@ -41,7 +41,7 @@ test_a_run() {
 
 test_a_sweep() {
     board orin_nano_super
-    brief 'cases = launch' 'load_time = 150ms' 'interval = 5ms'
+    brief 'cases = launch' 'load_time = 700ms' 'interval = 5ms'
     sweep 0 --modes 15W,25W,MAXN_SUPER --clocks dynamic,max
     three_boards
     jm 0 report nx

@@ -6,7 +6,7 @@ orin() {
     sed -i /curr1_input/d original
     printf '%s\n' '[run]' 'repeats = 2' 'warmup = 0' 'sample_time = 0' 'governor_limit = 0' '[sweep]' 'probe_time = 0' \
         'cool_limit = 0' '[program]' 'warmup_runs = 1' 'metric = latency:us=took (\d+)' '[power]' 'idle_time = 0' \
-        'load_time = 30ms' 'interval = 4ms' >t.ini
+        'load_time = 600ms' 'interval = 4ms' >t.ini
 }
 
 tune() {
