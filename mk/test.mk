@@ -72,6 +72,7 @@ $(BUILD)/double/app $(BUILD)/double/node: $(BUILD)/double/%: $(BUILD)/double/tes
 	@$(LINK) $< $(DOUBLE_LIBS) $(LIBS) -pthread -o $@
 
 $(BUILD)/known: tests/programs/known.cu
+	@mkdir -p $(@D)
 	$(NVCC) $(GENCODE) -Wno-deprecated-gpu-targets $(NVCCFLAGS) $< -o $@
 
 # What only a GPU can run must still compile.
