@@ -5,8 +5,6 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/te
 # The longest start first, so that none is left running alone at the end.
 LONG_TESTS := $(patsubst %,tests/cli/%.sh,every_board tune bad_file)
 TESTS ?= $(LONG_TESTS) $(filter-out $(LONG_TESTS),$(wildcard tests/cli/*.sh)) $(UNIT_TESTS)
-# One more than there are cores, because a test spends a third of its time asleep.
-TEST_JOBS ?= $(shell expr $$(nproc) + 1)
 
 DOUBLE := $(BUILD)/double/libdouble.so
 DOUBLE_CFLAGS := -Itests/double/include -DJETMARK_GPU_RUNTIME='"test-double"' -DJETMARK_CUDA_ARCHS='"sm_00"' \
@@ -23,7 +21,7 @@ lenient = $(if $(filter tests/%,$<),-Wno-unused-parameter)
 test:
 	@scripts/need-packages $(TEST_PACKAGES)
 	@$(MAKE) $(JOBS) test-programs
-	@TEST_JOBS=$(TEST_JOBS) tests/run $(BUILD) $(TESTS)
+	@tests/run $(BUILD) $(TESTS)
 
 # Every step, signal, board and file, where `make test` takes a sample.
 test-thorough:
