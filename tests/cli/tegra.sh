@@ -62,18 +62,18 @@ test_a_card_at_its_power_limit_flags_only_the_case_that_took_it_there() {
     config c.ini '[memcpy]' 'variants = d2d' 'sizes = 4K' '[latency]' 'variants = device' 'sizes = 4K' '[launch]' 'variants = null-kernel'
     JETMARK_DOUBLE='board=discrete power-hungry=chase_chain' jm 0 run c.ini -o run --repeats 4
     same "$(cells run/summary.csv case flags='fits-l2' | sort -u)" memcpy/d2d/4KiB
-    same "$(grep -c throttled run/repeats.csv) $(distinct run/repeats.csv gpu_hz benchmark=latency)" '4 800000000'
+    same "$(grep -c throttled run/repeats.csv) $(distinct run/repeats.csv gpu_hz benchmark=latency)" '4 880000000'
     same "$(distinct run/repeats.csv gpu_hz benchmark=launch)" 1000000000
 }
 
-test_a_mild_dip_flags_a_light_case_but_not_arithmetic() {
-    config c.ini '[compute]' 'variants = fp32' '[latency]' 'variants = device' 'sizes = 4K'
-    JETMARK_DOUBLE='board=discrete power-hungry=fma_fp32 mild-dip' jm 0 run c.ini -o mild --repeats 2
-    same "$(grep -c throttled mild/repeats.csv) $(distinct mild/repeats.csv gpu_hz benchmark=compute)" '0 880000000'
-    JETMARK_DOUBLE='board=discrete power-hungry=fma_fp32' jm 0 run c.ini -o deep --repeats 2
-    same "$(distinct deep/summary.csv flags benchmark=compute)" throttled
-    JETMARK_DOUBLE='board=discrete power-hungry=chase_chain mild-dip' jm 0 run c.ini -o light --repeats 2
-    has <(cells light/summary.csv flags benchmark=latency) throttled
+# Some 30 samples, by the host's clock before the device's.
+test_a_dip_flags_a_case_only_if_it_came_before_the_median() {
+    config c.ini '[compute]' 'variants = fp32' 'sample_time = 60ms'
+    local card='board=discrete slow=fma_fp32 power-hungry=fma_fp32'
+    JETMARK_DOUBLE="$card hungry-from=22" jm 0 run c.ini -o late --repeats 1
+    same "$(distinct late/repeats.csv gpu_hz timer=host)/$(distinct late/repeats.csv flags timer=host)" 1000000000/
+    JETMARK_DOUBLE="$card hungry-from=3" jm 0 run c.ini -o early --repeats 1
+    same "$(distinct early/repeats.csv gpu_hz timer=host)/$(distinct early/repeats.csv flags timer=host)" 880000000/throttled
 }
 
 flagged() {

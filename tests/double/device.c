@@ -2,6 +2,7 @@
 #include "double.h"
 
 #include <kernel_shim.h>
+#include <glib.h>
 #include <stdio.h>
 
 static cudaError_t sticky;
@@ -43,7 +44,10 @@ unsigned long long double_timer_ns(void)
 
 void clock_drop_for_power(void)
 {
-    slow_until_ns = clock_now_ns() + 30 * NS_PER_MS;
+    static int64_t launches;
+    const char *from = script_value("hungry-from");
+    if (++launches >= (from ? g_ascii_strtoll(from, NULL, 10) : 0))
+        slow_until_ns = clock_now_ns() + 30 * NS_PER_MS;
 }
 
 /* 1 GHz, as of the timer's last reading, so that the scheduler cannot come between the two. */
@@ -52,7 +56,7 @@ unsigned long long double_cycles(void)
     static bool is_second;
     static double ghz;
     if (!is_second)
-        ghz = clock_now_ns() < slow_until_ns ? (script_value("mild-dip") ? 0.88 : 0.8) : 1;
+        ghz = clock_now_ns() < slow_until_ns ? 0.88 : 1;
     is_second = !is_second;
     return (unsigned long long)((double)last_timer_ns * ghz);
 }

@@ -18,8 +18,8 @@
  *   kernel-ns=N                 what CUPTI reports for every kernel
  *   slow=KERNEL                 it takes 2 ms more
  *   slow-call                   each launch call takes 2 ms
- *   power-hungry=KERNEL         it lowers the clock by 20% for 30 ms
- *   mild-dip                    by 12% instead
+ *   power-hungry=KERNEL         it lowers the clock by 12% for 30 ms
+ *   hungry-from=N               but only from its Nth launch on
  *   governor=FOLDER             plays a Jetson's governor in a fixture's devfreq folder; see governor.c
  *   forgetful                   that governor remembers no load
  *   log=FILE                    gets a line for each process, launch and subscription

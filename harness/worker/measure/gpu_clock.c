@@ -16,12 +16,12 @@
 /* A card that has hit its power limit is back at its clock by then. */
 #define RECOVERY_NS (300 * NS_PER_MS)
 #define SAME_CLOCK_SHARE 0.03
-/* A card that is counted just after a case reads up to 9% low although the case was not slowed. */
+/* A count can read up to 9% low although the case was not slowed. */
 #define SAGGED_SHARE 0.1
-/* A burst of arithmetic dips up to 16%, often too late to move its median. A power limit takes over 20%. */
-#define HEAVY_SAGGED_SHARE 0.18
 enum {
-    REMEMBERED_COUNTS = 255
+    REMEMBERED_COUNTS = 255,
+    /* With this many, a count between two of them cannot move their median. */
+    UNDISTURBED_SAMPLES = 8
 };
 
 struct watch {
@@ -42,6 +42,7 @@ static struct {
     int64_t changed_ns;
     int64_t give_up_ns;
     int64_t polled_ns;
+    bool was_counted;
     double over_current_events;
     struct watch gpu;
     struct watch emc;
@@ -93,14 +94,9 @@ static bool is_below(double hz, double other_hz)
     return hz < other_hz * (1 - SAME_CLOCK_SHARE);
 }
 
-static bool is_light(const struct trial *trial)
-{
-    return trial->bytes || trial->variant->sparse;
-}
-
 static bool has_sagged(const struct trial *trial)
 {
-    return trial->gpu_hz < state.top_hz * (1 - (is_light(trial) ? SAGGED_SHARE : HEAVY_SAGGED_SHARE));
+    return trial->gpu_hz < state.top_hz * (1 - SAGGED_SHARE);
 }
 
 static void let_fall(void)
@@ -156,13 +152,6 @@ static void let_recover(struct trial *trial)
     state.top_hz = order_median(sorted_hz, MIN(count, REMEMBERED_COUNTS));
 }
 
-/* A clock that is held down stays down for milliseconds, and one that only wavers does not. */
-static double counted_hz(struct trial *trial)
-{
-    double hz = source.count_hz(trial);
-    return is_below(hz, state.top_hz) ? fmax(hz, source.count_hz(trial)) : hz;
-}
-
 void gpu_clock_prepare(struct trial *trial)
 {
     if (trial->needs_gpu && state.is_governed && trial->variant->sparse)
@@ -199,14 +188,32 @@ static void note_clocks(const struct trial *trial)
     state.polled_ns = clock_now_ns();
 }
 
+static void count_once(struct trial *trial)
+{
+    /* Under a tool that runs one kernel at a time, the count would wait for work that was left running. */
+    if (state.was_counted || !trial->needs_gpu || source.devfreq_folder || !trial_ok(trial) ||
+        trial->variant->leaves_work)
+        return;
+    state.was_counted = true;
+    double hz = source.count_hz(trial);
+    /* A clock that is held down stays down for milliseconds, and one that only wavers does not. */
+    if (is_below(hz, state.top_hz))
+        hz = fmax(hz, source.count_hz(trial));
+    note(&state.gpu, round(hz / 1e6) * 1e6);
+}
+
 void gpu_clock_begin(struct trial *trial)
 {
+    state.was_counted = false;
     state.gpu = state.emc = (struct watch){.lowest_hz = NAN, .highest_hz = NAN};
     note_clocks(trial);
 }
 
-void gpu_clock_poll(struct trial *trial)
+void gpu_clock_poll(struct trial *trial, bool is_past_halfway)
 {
+    /* A load pulls the clock down in steps, so the median sample ran at the clock of halfway. */
+    if (is_past_halfway && trial->sample_count >= UNDISTURBED_SAMPLES && !trial->variant->sparse)
+        count_once(trial);
     if (state.is_governed && trial->mark_ns[MARK_END] - state.polled_ns >= POLL_NS)
         note_clocks(trial);
 }
@@ -218,15 +225,13 @@ static bool moved(const struct watch *watch)
 
 bool gpu_clock_end(struct trial *trial)
 {
-    /* Under a tool that runs one kernel at a time, the count would wait for work that was left running. */
-    if (trial->needs_gpu && !source.devfreq_folder && trial_ok(trial) && !trial->variant->leaves_work)
-        note(&state.gpu, round(counted_hz(trial) / 1e6) * 1e6);
+    count_once(trial);
     note_clocks(trial);
     trial->gpu_hz = state.gpu.hz.count ? round(state.gpu.hz.mean) : NAN;
     trial->emc_hz = state.emc.hz.count ? round(state.emc.hz.mean) : NAN;
     /* A card can still be answering the case before this one, and a copy or a single launch is too light to
      * be the cause. */
-    if (!source.devfreq_folder && is_light(trial))
+    if (!source.devfreq_folder && (trial->bytes || trial->variant->sparse))
         return !has_sagged(trial);
     return !state.is_governed || trial->variant->sparse || !is_below(state.gpu.lowest_hz, state.top_hz);
 }

@@ -32,7 +32,7 @@ bool gpu_clock_is_moving(const struct trial *trial);
 /* Around the sampling, and between its operations. The end sets the trial's clocks and returns whether they
  * held. */
 void gpu_clock_begin(struct trial *trial);
-void gpu_clock_poll(struct trial *trial);
+void gpu_clock_poll(struct trial *trial, bool is_past_halfway);
 bool gpu_clock_end(struct trial *trial);
 
 /* Flags the trial for what the last sampling showed. */

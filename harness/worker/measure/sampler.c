@@ -124,6 +124,12 @@ static bool wants_more(const struct trial *trial, const struct sampling *samplin
                MAX(sampling->sample_ns, has_too_few ? sampling->limit_ns : 0);
 }
 
+static bool is_past_halfway(const struct trial *trial, const struct sampling *sampling)
+{
+    return 2 * (trial->mark_ns[MARK_END] - samples.start_ns) >= sampling->sample_ns &&
+           2 * samples.count >= trial->variant->least_samples;
+}
+
 /* Returns whether the samples stand: the clock stayed where it should, and no warm-up was needed but left
  * out. */
 static bool sample(const struct benchmark *benchmark, struct trial *trial, const struct sampling *sampling,
@@ -147,7 +153,7 @@ static bool sample(const struct benchmark *benchmark, struct trial *trial, const
         if (!sampling->steady_load)
             memcpy(samples.mark_ns[samples.count], trial->mark_ns, sizeof trial->mark_ns);
         trial->sample_count = ++samples.count;
-        gpu_clock_poll(trial);
+        gpu_clock_poll(trial, is_past_halfway(trial, sampling));
         needs_warm_up =
             !is_warm && host_ns(samples.count - 1) < MAX(sampling->warmup_ns, sampling->sample_ns);
     }
