@@ -4,6 +4,7 @@
 #include "gpu/compat.h"
 #include "gpu/gpu.h"
 #include "gpu/support.h"
+#include "measure/gpu_clock.h"
 #include "measure/symbols.h"
 #include "stats/order.h"
 #include "util/units.h"
@@ -147,6 +148,10 @@ static double time_ms(struct trial *trial, const struct convolution *convolution
     struct timing_args wait = {gpu.mailbox_on_device->reading, HEAD_START_NS};
     double times_ms[TRIES];
     size_t count = 0;
+    /* Planning a way can leave the GPU idle for long, and on a rising clock the last way would win. */
+    if (!can_do(trial, convolution, way) || !gpu_sync(trial))
+        return INFINITY;
+    gpu_clock_prepare(trial);
     while (count < TRIES && can_do(trial, convolution, way) &&
            LAUNCH(trial, count_cycles, ONE_THREAD, wait)) {
         float took_ms = INFINITY;

@@ -58,6 +58,13 @@ test_old_cupti_is_started_before_the_context_in_a_process_of_its_own() {
     same "$(distinct run/summary.csv timer) $(grep -E '^(process|subscribe)' log | paste -sd' ')" 'cupti host process subscribe process'
 }
 
+test_engines_are_not_compared_on_a_rising_clock() {
+    board nano
+    config c.ini '[sweep]' 'probe_time = 0' '[power]' 'idle_time = 0' '[conv]' 'variants = depthwise-256'
+    governed run many-engines --repeats 1
+    has run/summary.csv 'the engine that it ranks 2'
+}
+
 test_a_card_at_its_power_limit_flags_only_the_case_that_took_it_there() {
     config c.ini '[memcpy]' 'variants = d2d' 'sizes = 4K' '[latency]' 'variants = device' 'sizes = 4K' '[launch]' 'variants = null-kernel'
     JETMARK_DOUBLE='board=discrete power-hungry=chase_chain' jm 0 run c.ini -o run --repeats 4

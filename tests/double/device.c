@@ -1,8 +1,8 @@
 /* The double's identity and its errors. */
 #include "double.h"
 
-#include <kernel_shim.h>
 #include <glib.h>
+#include <kernel_shim.h>
 #include <stdio.h>
 
 static cudaError_t sticky;

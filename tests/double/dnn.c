@@ -125,7 +125,7 @@ static double convolve(void *data)
     }
     if (job->is_slow)
         g_usleep(2 * (gulong)(g_get_monotonic_time() - start_us));
-    return count_of(&job->output);
+    return count_of(&job->output) * (1 + job->extra_work);
 }
 
 bool dnn_can_do(const struct job *job)

@@ -19,7 +19,8 @@ struct job {
     const void *from;
     const void *weights;
     void *to;
-    bool is_slow; /* it takes three times as long */
+    bool is_slow;      /* it takes three times as long */
+    double extra_work; /* as a share, where a governor is played */
 };
 
 #define EXPORT(type, name, parameters) \

@@ -1,6 +1,7 @@
 /*
  * The double as cuDNN's graph interface, which offers nothing before version 8. Of its three engines the
- * first cannot be planned, and with slow=engine the second is slow.
+ * first cannot be planned, and with slow=engine the second is slow. With many-engines there are ten, each
+ * with 10% more work than the one before.
  */
 #include "tests/double/dnn.h"
 
@@ -18,7 +19,8 @@ enum {
 enum {
     REFUSING_RANK,
     SLOW_RANK,
-    ENGINE_COUNT = 3
+    FEW_ENGINES = 3,
+    MANY_ENGINES = 10
 };
 
 union value {
@@ -53,7 +55,8 @@ static struct job job_of(const struct descriptor *engine)
     struct job job = {.input = form_of(part(engine->operation, INPUT)),
                       .filters = form_of(part(engine->operation, FILTERS)),
                       .output = form_of(part(engine->operation, OUTPUT)),
-                      .is_slow = engine->rank == SLOW_RANK && script_says("slow", "engine")};
+                      .is_slow = engine->rank == SLOW_RANK && script_says("slow", "engine"),
+                      .extra_work = script_value("many-engines") ? 0.1 * engine->rank : 0};
     job.convolution = (struct form){.pad = (int)convolution->values[PADDING][0].number,
                                     .stride = (int)convolution->values[STRIDES][0].number,
                                     .groups = job.input.channels / job.filters.channels};
@@ -105,7 +108,8 @@ EXPORT(int, cudnnBackendGetAttribute,
 {
     if (!descriptor->is_final || (name != HEURISTICS_RESULTS && name != PLAN_WORKSPACE_BYTES))
         return BAD_PARAMETER;
-    *count = MIN(most, name == HEURISTICS_RESULTS ? ENGINE_COUNT : 1);
+    int engine_count = script_value("many-engines") ? MANY_ENGINES : FEW_ENGINES;
+    *count = MIN(most, name == HEURISTICS_RESULTS ? engine_count : 1);
     if (name == PLAN_WORKSPACE_BYTES)
         *(int64_t *)values = 0;
     for (int rank = 0; name == HEURISTICS_RESULTS && rank < *count; rank++) {
