@@ -113,3 +113,15 @@ test_a_soak_says_when_and_how_far() {
     jm 0 report run
     xmllint --noout run/plots/soak.svg
 }
+
+test_a_soak_names_its_limit_whatever_the_shape_of_its_curve() {
+    FACTS=$'board,b\nduration_s,900' SPREAD=0 REPEATS=30 made_up run "$(work default 1000 20)"
+    jm 0 advise run
+    has out 'Nothing limited it.'
+    printf 'setting,gpu_hz,emc_hz,flags\ndefault,,,hot\n' >run/settings.csv
+    jm 0 advise run
+    has out 'It held that speed, but was limited by heat.'
+    awk -F, -v OFS=, '$5 == "throughput" && $8 > 8 && $8 != 29 { $11 = 750 } 1' run/repeats.csv >sagged && mv sagged run/repeats.csv
+    jm 0 advise run
+    has out '750 GFLOP/s after 1.00 TFLOP/s. It sags now and then, limited by heat.'
+}

@@ -42,6 +42,7 @@ static double first_figure(const struct series *series)
                         (size_t)CLAMP(count, 1, series->values->len / 3.0));
 }
 
+/* NULL if no sensor showed one. */
 static const char *limit_of(const struct series *series)
 {
     bool is_hot = text_has_word(series->result->conditions.flags, "hot");
@@ -50,8 +51,7 @@ static const char *limit_of(const struct series *series)
                       : "over-current events: the supply or the module's limit";
     if (is_hot || text_has_word(series->flags, "busy"))
         return is_hot ? "heat" : "other programs";
-    return text_has_word(series->flags, "throttled") ? "throttling, for heat or power"
-                                                     : "something that no sensor showed";
+    return text_has_word(series->flags, "throttled") ? "throttling, for heat or power" : NULL;
 }
 
 static void advise(struct advice *advice, const struct series *series)
@@ -69,12 +69,15 @@ static void advise(struct advice *advice, const struct series *series)
     if (text->len && repeat_s(series) > 0)
         g_string_append_printf(text, ", about %s in",
                                time_left_text((int64_t)(from * repeat_s(series) * 1e9)).text);
+    if (!text->len && last < first * (1 - SOAK_DROP))
+        g_string_append(text, " It sags now and then");
+    const char *limit = limit_of(series);
     if (text->len)
-        g_string_append_printf(text, ", limited by %s.", limit_of(series));
-    else if (last >= first * (1 - SOAK_DROP))
-        g_string_append(text, text_has_word(series->result->conditions.flags, "over-current")
-                                  ? " Over-current events limited it from the start."
-                                  : " Nothing limited it.");
+        g_string_append_printf(text, ", limited by %s.", limit ? limit : "something that no sensor showed");
+    else if (limit)
+        g_string_append_printf(text, " It held that speed, but was limited by %s.", limit);
+    else
+        g_string_append(text, " Nothing limited it.");
     advice_say(advice, NULL, series, "%s sustains %.0f%% of its first minute's speed: %s after %s.%s",
                series->case_name, 100 * last / first, figure_text(last, series->unit).text,
                figure_text(first, series->unit).text, text->str);
