@@ -82,7 +82,8 @@ void overview_caveats(struct document *document, const struct run *run, bool by_
     const char *flags =
         run->results->len == 1 ? ((struct result *)run->results->pdata[0])->conditions.flags : "";
     if (*flags && !by_name)
-        document_text(document, "Some rows are flagged: %s.", flags);
+        document_text(document, "Some rows are flagged: %s. The flags are explained in docs/measuring.md.",
+                      flags);
 }
 
 void overview_conditions(struct document *document, const struct run *run)
