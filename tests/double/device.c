@@ -1,7 +1,6 @@
 /* The double's identity and its errors. */
 #include "double.h"
 
-#include <glib.h>
 #include <kernel_shim.h>
 #include <stdio.h>
 
@@ -44,9 +43,8 @@ unsigned long long double_timer_ns(void)
 
 void clock_drop_for_power(void)
 {
-    static int64_t launches;
-    const char *from = script_value("hungry-from");
-    if (++launches >= (from ? g_ascii_strtoll(from, NULL, 10) : 0))
+    static uint64_t launches;
+    if (++launches >= script_number("hungry-from"))
         slow_until_ns = clock_now_ns() + 30 * NS_PER_MS;
 }
 
