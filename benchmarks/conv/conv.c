@@ -5,10 +5,14 @@
 #include "benchmarks/conv/cudnn.h"
 #include "gpu/gpu.h"
 
+#include <glib.h>
+
 enum {
     LAUNCHED = 1,
     CHECKED_ENTRIES = 32,
-    FIRST_WITH_TENSOR_CORES = 70
+    FIRST_WITH_TENSOR_CORES = 70,
+    NUMBERS_IN_A_PAGE = 1 << 20,
+    NUMBERS_BEFORE_FILTERS = 256
 };
 
 static const struct numbers INPUT = {FORMAT_FP16, 3ULL << 50};
@@ -25,6 +29,15 @@ static uint64_t output_count(const struct layer *layer)
     return size * size * (uint64_t)layer->outputs;
 }
 
+/* An H100 takes up to 7% longer over the stem, depending on where in a page of 2 MiB its filters lie. CUDA
+ * packs small buffers as they come, so the filters get a page to themselves, and a quick place in it. */
+static void *take_filters(struct trial *trial, const struct layer *layer)
+{
+    uint64_t count = NUMBERS_BEFORE_FILTERS + (uint64_t)terms_of(layer) * (uint64_t)layer->outputs;
+    struct buffer *page = gpu_take_numbers(trial, FILTERS, MAX(count, NUMBERS_IN_A_PAGE));
+    return page ? (uint16_t *)page->device + NUMBERS_BEFORE_FILTERS : NULL;
+}
+
 static bool setup(struct trial *trial)
 {
     struct convolution *convolution = trial->state;
@@ -34,8 +47,7 @@ static bool setup(struct trial *trial)
     *convolution = (struct convolution){*layer, gpu_architecture() >= FIRST_WITH_TENSOR_CORES};
     convolution->input = gpu_take_numbers(
         trial, INPUT, (uint64_t)layer->size * (uint64_t)layer->size * (uint64_t)layer->inputs);
-    convolution->filters =
-        gpu_take_numbers(trial, FILTERS, (uint64_t)terms_of(layer) * (uint64_t)layer->outputs);
+    convolution->filters = take_filters(trial, layer);
     convolution->output = gpu_take_result(trial, 2 * output_count(layer));
     trial->work = 2 * (double)output_count(layer) * terms_of(layer) / 1e9;
     trial->kernel_count = 0;
@@ -65,6 +77,7 @@ static double wanted_at(const struct convolution *convolution, int output, int y
     const struct layer *layer = &convolution->layer;
     int depth = layer->inputs / layer->groups;
     int first_input = output / (layer->outputs / layer->groups) * depth;
+    uint64_t first_filter = NUMBERS_BEFORE_FILTERS + (uint64_t)output * (uint64_t)terms_of(layer);
     double sum = 0;
     for (int term = 0; term < terms_of(layer); term++) {
         int down = term / depth / layer->filter_size;
@@ -74,9 +87,8 @@ static double wanted_at(const struct convolution *convolution, int output, int y
         if (from_y >= 0 && from_y < layer->size && from_x >= 0 && from_x < layer->size)
             sum += numbers_value(INPUT, index_of(convolution, layer->inputs, layer->size,
                                                  first_input + term % depth, from_y, from_x)) *
-                   numbers_value(FILTERS, (uint64_t)output * (uint64_t)terms_of(layer) +
-                                              index_of(convolution, depth, layer->filter_size, term % depth,
-                                                       down, across));
+                   numbers_value(FILTERS, first_filter + index_of(convolution, depth, layer->filter_size,
+                                                                  term % depth, down, across));
     }
     return sum;
 }

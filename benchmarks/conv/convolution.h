@@ -27,7 +27,7 @@ struct convolution {
     struct layer layer;
     bool channels_last; /* as tensor cores want them */
     struct buffer *input;
-    struct buffer *filters;
+    void *filters; /* on the device */
     struct buffer *output;
     struct buffer *workspace;
     void *descriptors[4]; /* of the input, the output, the filters and the convolution */

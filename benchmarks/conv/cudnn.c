@@ -126,7 +126,7 @@ static int forward(const struct convolution *convolution, size_t way)
     if (way >= G_N_ELEMENTS(ALGORITHMS))
         return engines_launch(convolution->engines, (int)(way - G_N_ELEMENTS(ALGORITHMS)));
     return dnn.forward(dnn.handle, &(float){1}, forms[INPUT], convolution->input->device, forms[FILTERS],
-                       convolution->filters->device, forms[CONVOLUTION], ALGORITHMS[way].number,
+                       convolution->filters, forms[CONVOLUTION], ALGORITHMS[way].number,
                        convolution->workspace->device, CUDNN_WORKSPACE_BYTES, &(float){0}, forms[OUTPUT],
                        convolution->output->device);
 }

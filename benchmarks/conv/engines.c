@@ -119,8 +119,7 @@ void engines_use_buffers(struct engines *engines, const struct convolution *conv
     if (!engines)
         return;
     const int64_t ids[] = {1, 2, 3};
-    void *addresses[] = {convolution->input->device, convolution->filters->device,
-                         convolution->output->device};
+    void *addresses[] = {convolution->input->device, convolution->filters, convolution->output->device};
     engines->buffers =
         DESCRIBE(BUFFERS, {BUFFER_ADDRESSES, POINTER, 3, addresses}, {BUFFER_IDS, INT64, 3, ids},
                  {BUFFER_WORKSPACE, POINTER, 1, &convolution->workspace->device});
