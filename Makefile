@@ -32,7 +32,7 @@ WORKER_LIBS = $(call package_libs,hwloc) $(LIBS)
 sources = $(wildcard $(patsubst %,harness/%/*.c,$(1)))
 objects = $(patsubst %,$(BUILD)/$(1)/%.o,$(2))
 
-COMMON_SOURCES := $(call sources,common/util common/stats)
+COMMON_SOURCES := $(call sources,common/util common/stats common/protocol)
 CLI_SOURCES := $(call sources,driver/cli)
 # A benchmark's view is part of jetmark, and the rest of its folder is part of the worker.
 VIEW_SOURCES := $(wildcard benchmarks/*/view*.c)
@@ -42,8 +42,9 @@ HOST_NAMES := $(shell sed -n 's/^HOST_BENCHMARK.\([a-z0-9_]*\),.*/\1/p' benchmar
 HOST_BENCHMARKS := $(filter $(HOST_NAMES:%=benchmarks/%.c) $(addsuffix /%,$(HOST_NAMES:%=benchmarks/%)),$(BENCHMARK_SOURCES))
 MEASURE_SOURCES := $(call sources,worker/measure)
 WORKER_SOURCES := $(call sources,worker) $(HOST_BENCHMARKS)
-FRAME_SOURCES := harness/tracer/frames.c harness/tracer/shared_frames.c
-TRACE_SOURCES := $(filter-out %/frames.c,$(call sources,tracer)) harness/worker/gpu/cupti_library.c
+RANGE_SOURCES := $(patsubst %,harness/tracer/%.c,frames open_frames frame_ring)
+FRAME_SOURCES := $(RANGE_SOURCES) harness/tracer/shared_frames.c
+TRACE_SOURCES := $(filter-out $(RANGE_SOURCES),$(call sources,tracer)) harness/worker/gpu/cupti_library.c
 
 DATA_FOLDERS := configs plots reference deploy results/baselines
 BUILD_PACKAGES := gcc libc6-dev pkg-config libglib2.0-dev libhwloc-dev

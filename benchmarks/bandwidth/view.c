@@ -50,7 +50,7 @@ static void advise(struct advice *advice, const struct result *result)
 {
     const struct series *shared = result_find(result, "bandwidth/read-shared:bandwidth:device");
     const struct series *device = headline_pick(result, "bandwidth/read-device:bandwidth:device", 0);
-    if (shared && device && !text_has_word(device->flags, "fits-l2"))
+    if (shared && device && !flags_has(device->flags, FLAG_FITS_L2))
         advice_say(advice, NULL, shared,
                    "Shared memory reads %.0f times as fast as device memory, so keep there what a block "
                    "reads more than once.",
@@ -66,7 +66,7 @@ static void summarise(struct document *document, const struct result *result)
         const struct series *series = headline_pick(result, rows, 0);
         if (!series)
             continue;
-        bool cached = text_has_word(series->flags, "fits-l2");
+        bool cached = flags_has(series->flags, FLAG_FITS_L2);
         double peak = series->key.bytes ? result->conditions.peak_gb_per_s : shared_peak(result);
         table_printf(table, "%s%s%s%s", stream->label, series->key.bytes ? ", " : "",
                      series->key.bytes ? size_text(series->key.bytes).text : "", cached ? ", in the L2" : "");

@@ -73,7 +73,7 @@ static void draw_roofline(struct gallery *gallery, const struct result *result)
     for (size_t i = 0; i < G_N_ELEMENTS(intensities); i++)
         plot_tick(plot, intensities[i], number_text(intensities[i]).text);
     for (const struct axis_value *label = LABELS;
-         memory && !text_has_word(memory->flags, "fits-l2") && label < LABELS + CEILINGS; label++) {
+         memory && !flags_has(memory->flags, FLAG_FITS_L2) && label < LABELS + CEILINGS; label++) {
         const struct series *ceiling = ceiling_of(result, label);
         double ridge = ceiling ? ceiling->median / memory->median : NAN;
         if (!(ridge > 0))

@@ -37,7 +37,7 @@ static void ask_for_priority(struct trial *trial, struct state *state)
     state->old_policy = sched_getscheduler(0);
     sched_getparam(0, &state->old_priority);
     bool granted = sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){PRIORITY}) == 0;
-    trial_flag(trial, granted ? "sched-fifo" : "sched-inherited");
+    trial_flag(trial, granted ? FLAG_SCHED_FIFO : FLAG_SCHED_INHERITED);
     if (granted)
         trial_note(trial, "SCHED_FIFO, priority %d", PRIORITY);
     else

@@ -66,7 +66,7 @@ static bool setup(struct trial *trial)
                            : gpu_attribute(cudaDevAttrAsyncEngineCount) < 2 ? "this GPU has one copy engine"
                                                                             : NULL;
     if (route->and_back && obstacle) {
-        trial_flag(trial, "sequential");
+        trial_flag(trial, FLAG_SEQUENTIAL);
         trial_note(trial, "one way after the other, since %s", obstacle);
     }
     return true;

@@ -2,10 +2,12 @@
 #include "report/charts.h"
 #include "report/section.h"
 #include "store/lookup.h"
+#include "store/program_facts.h"
 #include "util/text.h"
 #include "view/headline.h"
 
 #include <math.h>
+#include <string.h>
 
 static const struct axis_value LABELS[] = {{"program:p50", "median frame"},
                                            {"program:p99", "p99 frame"},
@@ -18,6 +20,31 @@ static const struct axis_value LABELS[] = {{"program:p50", "median frame"},
                                            {"program:energy_per_frame", "energy per frame"},
                                            {"program:gpu_busy", "GPU busy"},
                                            {0}};
+
+/* The rows of one name among ranges of several, such as rate.cam0. */
+#define ROWS_OF_A_RANGE "program:p50.*, program:p99.*, program:rate.*"
+
+static const struct series *range_figure(const struct series *rate, const char *metric)
+{
+    g_autofree char *name = g_strconcat(metric, strchr(rate->key.metric, '.'), NULL);
+    return series_beside(rate, name);
+}
+
+static void add_ranges(struct document *document, const struct result *result)
+{
+    g_autoptr(GPtrArray) rates = result_select(result, "program:rate.*");
+    if (rates->len)
+        document_text(document, "The ranges have %u names, and each figure above is that of the worst.",
+                      rates->len);
+    struct table *table = document_table(document, "range,>median frame,>p99 frame,>frame rate");
+    for (guint i = 0; i < rates->len; i++) {
+        const struct series *rate = rates->pdata[i];
+        table_text(table, strchr(rate->key.metric, '.') + 1);
+        table_series(table, range_figure(rate, "p50"));
+        table_series(table, range_figure(rate, "p99"));
+        table_series(table, rate);
+    }
+}
 
 static void say_frames(struct document *document, const struct series *median)
 {
@@ -36,12 +63,17 @@ static void say_frames(struct document *document, const struct series *median)
     if (energy)
         g_string_append_printf(line, " A frame costs %s.", series_text(energy).text);
     document_text(document, "%s", line->str);
-    if (series_beside(median, "p99") && text_has_word(series_beside(median, "p99")->flags, "few-frames"))
+    if (series_beside(median, "p99") && flags_has(series_beside(median, "p99")->flags, FLAG_FEW_FRAMES))
         document_text(document,
                       "A repeat had under 100 frames, so p99 says little more than the longest does.");
-    if (text_has_word(median->flags, "stalled"))
-        document_text(document, "The frames stopped coming before the time was over. The rate allows for "
-                                "that, and the percentiles cannot.");
+    if (flags_has(median->flags, FLAG_STALLED))
+        document_text(document,
+                      "The frames stopped coming. The rate allows for that, and the percentiles cannot.");
+    if (program_waits_are_unchecked(median->result->run))
+        document_text(
+            document,
+            "No trace showed the range's launches, so it was not checked that it waits for the GPU.");
+    add_ranges(document, median->result);
 }
 
 static void summarise(struct document *document, const struct result *result)
@@ -53,7 +85,8 @@ static void summarise(struct document *document, const struct result *result)
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < figures->len; i++) {
         const struct series *series = figures->pdata[i];
-        if (!text_has_word(series->flags, "detail"))
+        bool is_in_the_table = series_beside(first, "first_frame") && view_picks(ROWS_OF_A_RANGE, series);
+        if (!flags_has(series->flags, FLAG_DETAIL) && !is_in_the_table)
             text_append_item(line, ", ", "%s %s", view_metric_label(series), series_text(series).text);
     }
     /* A program that is only run for a --duration has no speed. */

@@ -54,7 +54,7 @@ static void summarise(struct document *document, const struct result *result)
     add_table(document, totals, MIN(totals->len, MOST_SCREEN_ROWS), labels);
     if (totals->len > MOST_SCREEN_ROWS)
         document_text(document, "There are %u more, which the report lists.", totals->len - MOST_SCREEN_ROWS);
-    if (totals->len && text_has_word(((struct series *)totals->pdata[0])->flags, "partial"))
+    if (totals->len && flags_has(((struct series *)totals->pdata[0])->flags, FLAG_PARTIAL))
         document_text(document,
                       "The trace is incomplete, so these counts and totals are too low and gate nothing.");
     document_fold(document, "Every kernel, by its full name");

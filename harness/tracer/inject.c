@@ -3,6 +3,7 @@
  * is a guest there: it uses the C library alone, prints nothing, and takes no signal.
  */
 #include "gpu/cupti_library.h"
+#include "tracer/frame_work.h"
 #include "tracer/shared_frames.h"
 #include "tracer/tally.h"
 #include "util/clock.h"
@@ -23,14 +24,15 @@ enum {
     FLUSH_PERIOD_US = 50000,
     /* Flushes after a wait for the GPU take at most this many ms, and then this share of the time. */
     FREE_FLUSH_MS = 200,
-    FLUSH_PERCENT = 5
+    FLUSH_PERCENT = 5,
+    CLOCK_TRIES = 3
 };
 
 static struct trace_file *file;
 static pid_t owner; /* a forked child inherits the exit handler, but not CUDA */
 static pthread_mutex_t tally_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
-static const struct frame_file *frames; /* NULL if all of the execution counts */
+static struct frame_header *frames; /* NULL if all of the execution counts */
 static int64_t began_ns;
 static int64_t cupti_lead_ns; /* of its clock over ours */
 
@@ -45,9 +47,11 @@ static const char *copy_name(uint8_t kind)
     return names[kind < sizeof names / sizeof *names ? kind : 0];
 }
 
-static void take_work(const char *name, uint64_t start_ns, uint64_t end_ns)
+static void take_work(const char *name, uint32_t id, uint64_t start_ns, uint64_t end_ns)
 {
     int64_t at_ns = (int64_t)start_ns - cupti_lead_ns;
+    if (start_ns && end_ns >= start_ns)
+        frame_work_note_record(id, at_ns, (int64_t)end_ns - cupti_lead_ns);
     bool by_frames = frames && *frames->pattern;
     if (frames && start_ns) {
         int64_t from_ns = by_frames ? frames->opened_ns : frames->window_start_ns;
@@ -66,14 +70,31 @@ static void take_record(const CUpti_Activity *activity)
     const CUpti_ActivityMemcpy *copy = (const void *)activity;
     uint32_t id = 0;
     if (activity->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
-        take_work(kernel->name ? kernel->name : "unnamed", kernel->start, kernel->end);
         id = kernel->correlationId;
+        take_work(kernel->name ? kernel->name : "unnamed", id, kernel->start, kernel->end);
     } else if (activity->kind == CUPTI_ACTIVITY_KIND_MEMCPY || activity->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
-        take_work(activity->kind == CUPTI_ACTIVITY_KIND_MEMSET ? TRACE_FILL : copy_name(copy->copyKind),
-                  copy->start, copy->end);
         id = copy->correlationId;
+        take_work(activity->kind == CUPTI_ACTIVITY_KIND_MEMSET ? TRACE_FILL : copy_name(copy->copyKind), id,
+                  copy->start, copy->end);
     }
     file->last_record_id = id > file->last_record_id ? id : file->last_record_id;
+}
+
+/* Of a few tries the quickest, since the thread may be held up between the two clocks. */
+static void match_clocks(void)
+{
+    int64_t quickest_ns = INT64_MAX;
+    for (int try = 0; try < CLOCK_TRIES; try++) {
+        uint64_t cupti_now_ns;
+        int64_t before_ns = clock_now_ns();
+        if (cupti.get_timestamp(&cupti_now_ns) != CUPTI_SUCCESS)
+            return;
+        int64_t took_ns = clock_now_ns() - before_ns;
+        if (took_ns >= quickest_ns)
+            continue;
+        quickest_ns = took_ns;
+        cupti_lead_ns = (int64_t)cupti_now_ns - (before_ns + took_ns / 2);
+    }
 }
 
 static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream_id, uint8_t *buffer, size_t size_bytes,
@@ -81,9 +102,8 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream_id, uint8_t 
 {
     (void)size_bytes;
     pthread_mutex_lock(&tally_lock);
-    uint64_t cupti_now_ns;
-    if (frames && cupti.get_timestamp(&cupti_now_ns) == CUPTI_SUCCESS)
-        cupti_lead_ns = (int64_t)cupti_now_ns - clock_now_ns();
+    if (frames)
+        match_clocks();
     if (frames && frames->last_end_ns > file->pending_after_ns) {
         file->pending_after_ns = frames->last_end_ns;
         tally_commit(file);
@@ -118,6 +138,8 @@ static void CUPTIAPI note_call(void *unused, CUpti_CallbackDomain domain, CUpti_
     (void)unused, (void)id;
     const CUpti_CallbackData *call = data;
     const char *name = call->functionName;
+    if (name)
+        frame_work_note_call(name, call->correlationId, call->callbackSite == CUPTI_API_EXIT);
     if (name && (strstr(name, "LaunchKernel") || strstr(name, "GraphLaunch")))
         atomic_store_explicit(&file->last_launch_id, call->correlationId, memory_order_relaxed);
     /* Not within the window of a program that jetmark stops itself. */
@@ -201,7 +223,9 @@ int InitializeInjection(void)
 {
     if (file || !map_file())
         return 1;
-    frames = shared_frames_map();
+    struct frame_file *frame_file = shared_frames_map();
+    frames = frame_file ? &frame_file->header : NULL;
+    frame_work_init(frames);
     began_ns = clock_now_ns();
     const char *reason = start_cupti();
     snprintf(file->refusal, sizeof file->refusal, "%s", reason ? reason : "");

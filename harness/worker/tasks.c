@@ -5,6 +5,7 @@
 #include "measure/figure.h"
 #include "measure/gpu_clock.h"
 #include "measure/topology.h"
+#include "util/bounds.h"
 #include "util/error.h"
 #include "util/text.h"
 #include "worker/registry.h"
@@ -14,7 +15,7 @@
 #include <string.h>
 
 enum {
-    KEPT_SAMPLES = 500,
+
     FIXED_ARGUMENTS = 4
 };
 
@@ -73,10 +74,12 @@ static void start_timer(struct worker *worker)
         say(SAY_OPENING, "cupti", NULL);
         worker->timer = device_start_cupti(&cupti_result);
     }
-    if (!worker->timer && text_equal(worker->timer_choice, "cupti"))
+    if (!worker->timer && text_equal(worker->timer_choice, "cupti")) {
         *result = cupti_result;
-    else if (!worker->timer)
+        say(SAY_NO_CUPTI, cupti_result.note, NULL);
+    } else if (!worker->timer) {
         worker->timer = device_start_events(result);
+    }
     if (worker->timer)
         say(SAY_TIMER, worker->timer->name, cupti_result.note, NULL);
 }
@@ -111,7 +114,7 @@ static void meet_prerequisites(struct worker *worker, const struct task *task)
 static void say_samples(const struct metric *metric, const struct trial *trial, const struct samples *samples)
 {
     g_autoptr(GString) values = g_string_new(NULL);
-    size_t kept = MIN(samples->count, KEPT_SAMPLES);
+    size_t kept = MIN(samples->count, LIMIT_KEPT_SAMPLES);
     for (size_t i = 0; i < kept; i++)
         text_append_item(values, " ", "%s",
                          number_text(figure_sample(metric, trial, samples, i * samples->count / kept)).text);
@@ -144,7 +147,7 @@ static void say_end(const struct trial *trial, const struct samples *samples)
     static const char *const outcomes[] = {STATUS_WORDS};
     g_autofree char *window = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %zu",
                                               samples->start_ns, samples->end_ns, samples->count);
-    say(SAY_END, outcomes[trial->outcome], window, trial->flags, trial->note, NULL);
+    say(SAY_END, outcomes[trial->outcome], window, flags_text(trial->flags), trial->note, NULL);
 }
 
 /* Returns whether this process is fit for further tasks. */
@@ -170,9 +173,9 @@ static bool run_task(struct worker *worker, struct task *task)
     if (task->needs_gpu)
         device_end_case(&trial);
     if (task->variant->once)
-        trial_flag(&trial, "one-off");
+        trial_flag(&trial, FLAG_ONE_OFF);
     if (!worker->pinned)
-        trial_flag(&trial, "unpinned");
+        trial_flag(&trial, FLAG_UNPINNED);
     if (trial_ok(&trial) && task->phase != PHASE_LOAD)
         say_figures(worker, task, &trial, samples);
     if (*trial.library[0])

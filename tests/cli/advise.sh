@@ -16,8 +16,8 @@ test_modes_are_ranked_for_each_kind_of_work() {
         "$(work 25W/max 9000 9 busy)" 'MAXN/max launch null-kernel - round_trip host ns 15000' \
         'MAXN/dynamic launch null-kernel - round_trip host ns 35000' '15W/max launch null-kernel - round_trip host ns 12000'
     sed -i '1s/$/,note/; /,sensor,/s/$/,rail VDD_IN/' run/repeats.csv
-        jm 0 advise run
-    has out 'Not ranked, because other programs were loading the board: 25W/max.'
+    jm 0 advise run
+    has out '25W/max: it shared the board with other programs'
     has out 'Fastest: MAXN/max, 2.00 TFLOP/s at 30.0 W. Same: MAXN/dynamic'
     has out 'Most frugal: 15W/max, 1.20 TFLOP/s at 12.0 W, 10.0 mJ per operation.'
     has out 'mean of rail VDD_IN under that load'
@@ -28,7 +28,7 @@ test_modes_are_ranked_for_each_kind_of_work() {
     has out 'If you choose 15W/max: its clocks must be locked again'
     jm 0 advise run --max-watts 10W
     same "$(head -n 1 out)" 'Use 7W/max: throughput 500 GFLOP/s at 7.00 W, within 10.0 W.'
-    jm 0 advise run --max-watts 3
+    jm 1 advise run --max-watts 3
     has out 'No setting stays within 3.00 W. The nearest is 7W/max'
     jm 2 advise run --max-watts lots
 }

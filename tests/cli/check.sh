@@ -65,15 +65,39 @@ test_what_cannot_be_compared_never_passes() {
     usual base 5000 40
     FACTS=board,p3701-0005 usual board 5000 40
     SETTING=15W/max usual setting 5000 40
-    TIMER=events usual timer 5000 40
     REPEATS=1 usual single 5000 40
     made_up apart 'MAXN/max host copy 4096 bandwidth host GB/s 9'
     REPEATS=0 usual empty 5000 40
-    for pair in board:'own baseline' setting:"baseline's setting" timer:sudo single:'single repeat' apart:'no gated row' empty:'no rows'; do
+    for pair in board:'own baseline' setting:"baseline's setting" single:'single repeat' apart:'no gated row' empty:'no rows'; do
         jm 2 check base "${pair%%:*}" --junit junit.xml
         has err "${pair#*:}"
         has junit.xml '<error'
     done
+}
+
+test_what_cannot_be_compared_leaves_the_verdict_to_the_other_rows() {
+    usual base 5000 40
+    TIMER=events usual timer 5000 40
+    TIMER=events usual slower 6000 40
+    jm 0 check base timer
+    says 'but 1 more could not be compared'
+    says 'run with sudo as the baseline was'
+    jm 1 check base slower
+    printf '[check]\ngate = launch:device\n' >device.ini
+    jm 2 check base timer --config device.ini
+    has err sudo
+
+    local energy='MAXN/max compute fp32 - energy sensor J'
+    usual rail 5000 40 "$energy 1"
+    usual other 5000 40 "$energy 2"
+    sed -i '1s/$/,note/; /,sensor,/s/$/,rail VDD_IN/' rail/repeats.csv
+    sed -i '1s/$/,note/; /,sensor,/s/$/,rail VDD_GPU_SOC/' other/repeats.csv
+    printf '[check]\ngate = launch, compute:energy\n' >both.ini
+    jm 0 check rail other --config both.ini
+    says 'of another rail: compute/fp32 energy'
+    printf '[check]\ngate = compute:energy\n' >energy.ini
+    jm 2 check rail other --config energy.ini
+    has err 'another rail'
 }
 
 test_a_new_jetpack_is_listed_and_a_slow_clock_explains() {
@@ -140,12 +164,14 @@ test_no_row_leaves_the_gate_unseen() {
     jm 2 check base halved --config typo.ini
     usual broken 5000 failed
     usual zero 5000 0
-    sed -i s/complete/running/ zero/run.csv
     jm 0 check broken base
-    says '64MiB bandwidth (no figure in the baseline)'
-    jm 0 check base zero
-    says '64MiB bandwidth (0 or less)'
-    has out 'zero is unfinished'
+    says 'the baseline has no figure above 0: memcpy/d2d/64MiB bandwidth'
+    jm 1 check base zero
+    says 'bandwidth has a rate of 0'
+    usual unfinished 5000 40
+    sed -i s/complete/running/ unfinished/run.csv
+    jm 3 check base unfinished
+    has out 'NO VERDICT: the run is unfinished'
 }
 
 test_a_kernel_is_minor_by_its_median_share() {

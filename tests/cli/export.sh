@@ -13,10 +13,10 @@ history() {
 test_csv_is_one_table_in_time_order() {
     history
     jm 0 export runs --to csv
-    same "$(head -n 1 out)" date,board,setting,case,metric,timer,unit,status,repeats,median,ci_low,ci_high,run,label
-    same "$(sed -n 2p out)" 2026-03-01T10:00:00Z,b,MAXN/max,launch/null-kernel,call,host,ns,ok,5,5000,4951.034,5049.198,z,first
+    same "$(head -n 1 out)" date,board,setting,case,metric,timer,unit,status,repeats,median,ci_low,ci_high,run,label,valid,flags
+    same "$(sed -n 2p out)" 2026-03-01T10:00:00Z,b,MAXN/max,launch/null-kernel,call,host,ns,ok,5,5000,4951.034,5049.198,z,first,yes,
     same "$(cells out median metric=call | paste -sd' ')" '5000 6000'
-    matches out ',memcpy/d2d/64MiB,bandwidth,host,GB/s,failed,5,,,,a,second$'
+    matches out ',memcpy/d2d/64MiB,bandwidth,host,GB/s,failed,5,,,,a,second,no,$'
     same "$(wc -l <out)" 10
     mv out printed
     jm 0 export runs --to csv -o folder

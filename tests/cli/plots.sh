@@ -76,7 +76,7 @@ test_a_sweeps_verdict_agrees_with_its_first_picture() {
     local copy='memcpy d2d 1048576 bandwidth host GB/s'
     made_up run "7W/max $copy 10" "25W/max $copy 40" "15W/max $copy 39"
     jm 0 report run
-    has run/report.html 'Of 3 settings, 25W/max is the fastest, with 1 other within 5%. The slowest, 7W/max, has 0.250× its speed.'
+    has run/report.html '25W/max and 15W/max are the fastest, within 5% of each other.'
     same "$(listed run/plots/settings tick text)" '25W/max 15W/max 7W/max'
     same "$(listed run/plots/settings point y)" '1 0.975 0.25'
 }

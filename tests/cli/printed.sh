@@ -11,7 +11,7 @@ printed() {
 }
 
 test_a_metric_is_the_median_of_its_matches_in_the_stored_unit() {
-    script talker 'echo "step 3 ms, step 1 ms"' 'echo "step 200 ms" >&2' 'printf "\033[1m29,5\033[0m FPS\r"' 'printf "#7 1.5e2 tok/s"'
+    script talker 'echo "step 3 ms"' 'echo "step 1 ms"' 'echo "step 200 ms" >&2' 'printf "\033[1m29,5\033[0m FPS\r"' 'printf "#7 1.5e2 tok/s"'
     untraced 0 run --metric 'step:ms=step (\S+) ms' --metric 'speed:FPS=(\S+) FPS' --metric 'text:tokens/s=(\S+) tok' \
         --metric 'id:count=#(\d)' -- ./talker
     same "$(printed) $(figure step samples)" 'step=3000000 ns,speed=29.5 frames/s,text=150 tokens/s,id=7 count 3'

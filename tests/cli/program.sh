@@ -34,7 +34,8 @@ test_check_names_the_kernel_that_slowed() {
     tr '\n' ' ' <out >joined
     matches joined "worse \\(.* kernel/conv.* not gated: .*kernel/tiny total \\(under 1% of the GPU's time\\)"
     JETMARK_DOUBLE=cupti=refuse measure 0 untraced -- "$APP"
-    jm 2 check before untraced
+    printf '[check]\ngate = kernel\n' >kernels.ini
+    jm 2 check before untraced --config kernels.ini
     has err trace-as-root
 }
 
@@ -79,7 +80,7 @@ JETMARK_DOUBLE=cupti-drop=tiny|$APP|1 records were dropped
 JETMARK_DOUBLE=driver=none|/bin/true|no GPU
 CUDA_INJECTION64_PATH=/other.so|$APP|another profiler is attached
 A=1|$APP 5 own-cupti|uses CUPTI or a profiler itself
-A=1|/bin/true|no process started CUDA
+A=1|/bin/true|no process of the program opened the GPU
 END
 }
 

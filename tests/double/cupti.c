@@ -7,6 +7,7 @@
 #include <glib.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 
 union record {
     CUpti_Activity any;
@@ -33,9 +34,10 @@ static size_t pending_count;
 static size_t dropped_count;
 static GRecMutex lock;
 
-/* As the driver does when CUDA starts. */
-static void inject(void)
+/* As the driver does: it opens the device, for as long as the process lasts, and loads any tracer. */
+static void start_cuda(void)
 {
+    memfd_create("/dev/nvidia0", MFD_CLOEXEC);
     const char *path = g_getenv("CUDA_INJECTION64_PATH");
     void *library = path ? dlopen(path, RTLD_NOW) : NULL;
     int (*start)(void);
@@ -46,7 +48,7 @@ static void inject(void)
 void trace_call(const char *name)
 {
     if (!correlation_id)
-        inject();
+        start_cuda();
     CUpti_CallbackData data = {++correlation_id, name};
     if (calls_enabled)
         on_call(NULL, CUPTI_CB_DOMAIN_RUNTIME_API, 0, &data);

@@ -1,8 +1,8 @@
 /* Feeds bytes to every parser that jetmark has of its own. It must return, whatever they are. */
 #pragma once
 
-#include "analysis/goal.h"
 #include "analysis/restraints.h"
+#include "analysis/standings.h"
 #include "board/modes.h"
 #include "board/nvpmodel.h"
 #include "files/date.h"
@@ -12,10 +12,13 @@
 #include "program/kernel_name.h"
 #include "program/known_tools.h"
 #include "program/printed.h"
+#include "program/printed_stall.h"
 #include "report/goal_report.h"
 #include "store/finished.h"
 #include "store/row_reader.h"
 #include "store/run.h"
+#include "util/clock.h"
+#include "util/text.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -38,17 +41,22 @@ static void feed_printed(const char *text)
     struct tool_reader reader = {0};
     for (char **line = lines; *line; line++) {
         tool_reader_take(&reader, *line, printed);
-        printed_match(printed, any, *line, false);
+        struct printed_line heard = {*line, 1 + (line - lines) * NS_PER_S, IN_WINDOW, true};
+        printed_match(printed, any, heard);
+        heard.moment = line[1] ? IN_WINDOW : AFTER_WINDOW;
         if (own)
-            printed_match(printed, own, *line, line[1] == NULL);
+            printed_match(printed, own, heard);
         g_ptr_array_add(names, *line);
     }
     tool_reader_clear(&reader);
+    g_free(printed_find_stall(printed, (struct printing_time){{1, 1000 * NS_PER_S}, 1, 0, true}).stall);
+    printed_end_execution(printed, 1, 1000 * NS_PER_S, true);
+    g_free(text_for_display(text));
     g_ptr_array_unref(kernel_name_labels(names));
-    /* A figure with neither would be read beyond its end when its median is taken. */
+    /* A figure that was counted and has no value would fail for no reason. */
     for (guint i = 0; i < printed->len; i++) {
         const struct printed_figure *figure = printed->pdata[i];
-        g_assert_true(figure->values->len || figure->unreadable);
+        g_assert_true(figure->values->len || !figure->count);
     }
 }
 
@@ -71,6 +79,7 @@ static void feed_run(const char *text)
         {"run.csv", g_str_has_prefix(text, "setting") ? "key,value\nformat,1\nboard,p3767-0005\n" : facts},
         {"settings.csv", text},
         {"finished.csv", text},
+        {"samples.csv", text},
         {"repeats.csv", "setting,benchmark,variant,bytes,metric,timer,unit,repeat,status,samples,median\n"
                         "25W/max,bandwidth,copy-device,67108864,bandwidth,cupti,GB/s,1,ok,3,20\n"
                         "25W/max,program,node,,p99,host,ns,1,ok,3,20\n"}};
@@ -82,8 +91,7 @@ static void feed_run(const char *text)
     if (run) {
         struct goal goal;
         goal_of_run(run, &goal);
-        const struct series *model = goal_figure(run, &goal, NULL);
-        g_autoptr(GArray) standings = model ? goal_standings(run, &goal, model) : NULL;
+        g_autoptr(Standings) standings = standings_of(run, &goal, NULL);
         g_array_unref(restraints_of(run->results->pdata[0]));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)

@@ -34,6 +34,9 @@ int main(int argc, char **argv)
     for (int i = 0; i < 2; i++)
         double_register(&names[i], names[i], nothing, 0);
     cudaMalloc(&device, 8);
+    /* CUDA takes this long to start, which is how a process with no tracer is seen to use the GPU. */
+    if (!g_getenv("CUDA_INJECTION64_PATH"))
+        g_usleep(100000);
     cudaHostAlloc(&pinned, 8, 0);
     if (g_str_equal(ending, "own-cupti"))
         cuptiActivityRegisterCallbacks(lend_buffer, lose_buffer);

@@ -62,7 +62,7 @@ static double search(const GArray *grid, double deadline_ns, guint32 seed)
         seen[index] = truth[index];
         seen[index].is_spent = true;
         best = fmin(best, cost_of(&truth[index], deadline_ns));
-        index = search_next(seen, grid->len, deadline_ns, NAN, seed);
+        index = search_next(seen, grid->len, (struct search_limits){deadline_ns, NAN, NAN}, seed);
     }
     return best;
 }
@@ -181,7 +181,7 @@ TEST(it_keeps_away_from_clocks_at_which_the_program_fails)
                                               1e16 / point->hz[0],
                                               point->hz[0] * point->hz[0] / 1e17,
                                               point->hz[0] / 1e10};
-            index = search_next(points, STEPS * STEPS, 3e7, NAN, seed);
+            index = search_next(points, STEPS * STEPS, (struct search_limits){3e7, NAN, NAN}, seed);
         }
     }
     /* The least energy lies at the edge of the failures, so some are the price of finding it. */

@@ -63,6 +63,8 @@ static void add_program(void)
                 g_array_append_val(keys, g_array_index(rows, struct row, r).key);
         }
     }
+    add_keys((struct row_key){.benchmark = PROGRAM_BENCHMARK, .variant = "app"},
+             "p50.range p99.range rate.range", TIMER_HOST);
     add_keys((struct row_key){.benchmark = KERNEL_BENCHMARK, .variant = "any"}, KERNEL_METRICS, "cupti");
 }
 

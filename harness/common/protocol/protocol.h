@@ -25,12 +25,13 @@
 #define SAY_NO_GPU "no-gpu" /* cause and remedy */
 
 /* measure */
-#define SAY_CPUS "cpus"       /* the measuring core's CPU numbers */
-#define SAY_OPENING "opening" /* "gpu" or "cupti": who is to blame for a crash before the next line */
-#define SAY_TIMER "timer"     /* "cupti" and its version, or "events" and why CUPTI was given up */
-#define SAY_BEGIN "begin"     /* the next task has started */
-#define SAY_FIGURE "figure"   /* metric, samples, median, min, p99, max, step, note */
-#define SAY_SAMPLES "samples" /* metric, blank-separated values */
+#define SAY_CPUS "cpus"         /* the measuring core's CPU numbers */
+#define SAY_OPENING "opening"   /* "gpu" or "cupti": who is to blame for a crash before the next line */
+#define SAY_TIMER "timer"       /* "cupti" and its version, or "events" and why CUPTI was given up */
+#define SAY_NO_CUPTI "no-cupti" /* why it was refused, where no other timer may be used */
+#define SAY_BEGIN "begin"       /* the next task has started */
+#define SAY_FIGURE "figure"     /* metric, samples, median, min, p99, max, step, note */
+#define SAY_SAMPLES "samples"   /* metric, blank-separated values */
 #define SAY_END "end" /* ok, skipped or failed; start_ns, end_ns and count of the sampling; flags, note */
 #define SAY_CLOCKS "clocks" /* gpu_hz, emc_hz */
 

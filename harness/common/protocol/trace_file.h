@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #define TRACE_LIBRARY "libjetmark-trace.so"
+#define TRACE_LIBRARY_VARIABLE "CUDA_INJECTION64_PATH"
 #define TRACE_FOLDER_VARIABLE "JETMARK_TRACE_FOLDER"
 /* Copies are named this, followed by their direction; no kernel's name can start so. */
 #define TRACE_COPY_PREFIX "memcpy "

@@ -8,6 +8,8 @@
 #define LIMIT_LINES 500000
 #define LIMIT_COLUMNS 100
 #define LIMIT_REPEATS 1000
+/* Of one row in one repeat, in samples.csv. */
+#define LIMIT_KEPT_SAMPLES 500
 /* Low enough that every run which can be planned can also be read back. */
 #define LIMIT_PLAN_ROWS 300000
 #define LIMIT_SETTINGS 1000

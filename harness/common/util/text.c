@@ -22,6 +22,24 @@ char *text_one_line(const char *text)
     return g_strstrip(g_string_free(line, FALSE));
 }
 
+/* SCHEME://USER: before anything up to the last @ of the word, unless that is a port and a path. */
+#define URL_PASSWORD "(://[^/\\s:]*:)(?![0-9]+/)\\S*(?=@)"
+#define NAMED_PASSWORD                                                                                       \
+    "((?<![a-z])(?:password|passwd|pwd|user-pw|proxy-pw|passphrase)=|[?&](?:pass|token|key)=)[^\\s&]*[^\\s&" \
+    "']"
+
+char *text_for_display(const char *text)
+{
+    static GRegex *passwords;
+    if (g_once_init_enter(&passwords))
+        g_once_init_leave(&passwords,
+                          g_regex_new(URL_PASSWORD "|" NAMED_PASSWORD, G_REGEX_CASELESS, 0, NULL));
+    g_autofree char *line = text_one_line(text);
+    if (!strpbrk(line, "@="))
+        return g_steal_pointer(&line);
+    return g_regex_replace(passwords, line, -1, 0, "\\1\\2***", 0, NULL);
+}
+
 char *text_shorten(const char *text, size_t most_bytes)
 {
     char *line = text_one_line(text);

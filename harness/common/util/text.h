@@ -25,7 +25,10 @@ void text_assign(char **slot, const char *value);
 /* Valid UTF-8 with a blank for each control character. */
 char *text_one_line(const char *text);
 
-/* The same within this many bytes, 12 or more. A text that is cut ends in a checksum, so two stay different.
+/* The same with *** for each password: that of a URL, and one that is given as password=... or the like. */
+char *text_for_display(const char *text);
+
+/* One line within this many bytes, 12 or more. A text that is cut ends in a checksum, so two stay different.
  */
 char *text_shorten(const char *text, size_t most_bytes);
 

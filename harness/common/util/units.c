@@ -92,6 +92,13 @@ bool parse_decimal(const char *text, double *value)
     return parse_scaled(text, suffixes, value);
 }
 
+bool parse_rate(const char *text, double *per_s)
+{
+    static const struct suffix suffixes[] = {{"", 1},   {"fps", 1},      {"Hz", 1}, {"qps", 1},
+                                             {"/s", 1}, {"frames/s", 1}, {NULL, 0}};
+    return parse_scaled(text, suffixes, per_s);
+}
+
 bool parse_watts(const char *text, double *watts)
 {
     static const struct suffix suffixes[] = {{"", 1}, {"W", 1}, {NULL, 0}};
@@ -213,6 +220,17 @@ struct scale unit_for_storing(const char *unit)
         if ((strlen(unit) > 2 ? g_ascii_strcasecmp : strcmp)(multiple->name, unit) == 0)
             return (struct scale){multiple->stored, 1 / multiple->factor};
     return (struct scale){unit, 1};
+}
+
+bool unit_counts_frames(const char *stored_unit)
+{
+    static const char *const units[] = {"frames/s",   "frame/s",      "queries/s", "cycles/s",
+                                        "images/s",   "img/s",        "it/s",      "samples/s",
+                                        "requests/s", "inferences/s", "infer/s",   NULL};
+    for (const char *const *unit = units; *unit; unit++)
+        if (g_ascii_strcasecmp(*unit, stored_unit) == 0)
+            return true;
+    return false;
 }
 
 struct short_text figure_text(double value, const char *unit)

@@ -19,6 +19,7 @@ bool parse_duration(const char *text, int64_t *duration_ns);   /* 20ms, 1.5 s, 2
 bool parse_frequency(const char *text, int64_t *frequency_hz); /* 612, 612MHz, 0.612 GHz */
 bool parse_percent(const char *text, double *fraction);        /* 5, 5%, 2.5 % */
 bool parse_watts(const char *text, double *watts);             /* 15, 7.5W */
+bool parse_rate(const char *text, double *per_s);              /* 30, 29.97fps, 10 Hz */
 bool parse_decimal(const char *text, double *value);
 bool parse_integer(const char *text, int64_t min, int64_t max, int64_t *value);
 
@@ -33,6 +34,9 @@ struct scale unit_for_reading(const char *stored_unit, double value);
 
 /* The unit that a run stores for one that a user wrote: ns for ms, J for mJ, frames/s for fps. */
 struct scale unit_for_storing(const char *unit);
+
+/* Whether a stored unit is frames, or the like, a second. Bytes and tokens are not. */
+bool unit_counts_frames(const char *stored_unit);
 
 struct short_text size_text(uint64_t bytes);          /* 64MiB; exact */
 struct short_text duration_text(int64_t duration_ns); /* 20ms; exact */

@@ -84,8 +84,11 @@ void causes_in_facts(GPtrArray *phrases, const struct facts *before, const struc
     /* A published run has no arguments, and the sides of an `ab` are meant to differ in them. */
     const char *old = facts_get(before, "program_arguments");
     const char *new = facts_get(after, "program_arguments");
+    /* A password that is cut in two could no longer be told. */
+    g_autofree char *old_shown = text_for_display(old);
+    g_autofree char *new_shown = text_for_display(new);
     if (*old && *new && !text_equal(old, new) && !*facts_get(after, "pair"))
-        g_ptr_array_add(phrases, g_strdup_printf("the command was %.300s, not %.300s", new, old));
+        g_ptr_array_add(phrases, g_strdup_printf("the command was %.300s, not %.300s", new_shown, old_shown));
 }
 
 const char *causes_rail(const struct result *result)
@@ -93,8 +96,7 @@ const char *causes_rail(const struct result *result)
     const struct facts *facts = result->run->facts;
     const struct series *power = result_find(result, "*:power:sensor");
     const char *covers = facts_get(reference_module(facts_get(facts, "board")), "total_power_covers");
-    const char *name = power && g_str_has_prefix(power->note, "rail ") ? power->note + strlen("rail ")
-                                                                       : facts_get(facts, "power_total");
+    const char *name = power ? series_rail(power) : "";
     g_autofree char *text = g_strdup_printf("%s%s%s%s", *name ? name : "an unnamed rail", *covers ? " (" : "",
                                             covers, *covers ? ")" : "");
     return g_intern_string(power ? text : "");
@@ -115,12 +117,14 @@ void causes_in_conditions(GPtrArray *phrases, const struct result *before, const
     if (*causes_rail(before) && *causes_rail(after) && causes_rail(before) != causes_rail(after))
         g_ptr_array_add(phrases, g_strdup_printf("watts and joules are of %s, not of %s", causes_rail(after),
                                                  causes_rail(before)));
-    bool are_alike = text_equal(new->flags, old->flags);
-    if (*new->flags)
+    const char *old_flags = flags_text(result_disturbances(before));
+    const char *new_flags = flags_text(result_disturbances(after));
+    bool are_alike = old_flags == new_flags;
+    if (*new_flags)
         g_ptr_array_add(phrases,
-                        g_strdup_printf("%s flagged %s", are_alike ? "both are" : "it is", new->flags));
-    if (*old->flags && !are_alike)
-        g_ptr_array_add(phrases, g_strdup_printf("the other is flagged %s", old->flags));
+                        g_strdup_printf("%s flagged %s", are_alike ? "both are" : "it is", new_flags));
+    if (*old_flags && !are_alike)
+        g_ptr_array_add(phrases, g_strdup_printf("the other is flagged %s", old_flags));
 }
 
 GPtrArray *causes_between(const struct result *before, const struct result *after)
@@ -143,9 +147,9 @@ const char *causes_explain(const struct series *before, const struct series *aft
             return g_intern_string(text);
         }
     }
-    if (d > 0 && text_has_word(after->flags, "throttled"))
+    if (d > 0 && flags_has(after->flags, FLAG_THROTTLED))
         return g_intern_static_string("the board was throttling");
-    return d > 0 && text_has_word(after->flags, "busy")
+    return d > 0 && flags_has(after->flags, FLAG_BUSY)
                ? g_intern_static_string("other programs were loading the board")
                : NULL;
 }

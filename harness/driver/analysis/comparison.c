@@ -2,6 +2,7 @@
 
 #include "analysis/causes.h"
 #include "analysis/pairs.h"
+#include "analysis/pooled.h"
 #include "store/lookup.h"
 #include "util/bounds.h"
 #include "util/text.h"
@@ -24,22 +25,51 @@ void comparison_free(struct comparison *comparison)
     g_free(comparison);
 }
 
-struct change *comparison_add(struct comparison *comparison, const struct series *before,
-                              const struct level *level, const struct series *after, double threshold)
+static struct change *add_change(struct comparison *comparison, const struct series *before,
+                                 const struct series *after)
 {
-    bool failed = !after || after->status != STATUS_OK;
     struct change *change = g_new(struct change, 1);
-    *change = (struct change){before,
-                              after,
-                              level && level->run_count > 1 ? level_to_figure(before, level->median)
-                                                            : before->median,
-                              {.d = NAN, .verdict = failed ? VERDICT_FAILED : VERDICT_UNCLEAR}};
-    if (level_exists(before) && level_exists(after))
-        change->difference = difference_between(level ? *level : level_of(before), after, threshold);
-    change->judged = series_direction(before) && change->difference.freedom > 0;
+    *change = (struct change){.before = before,
+                              .after = after,
+                              .before_figure = before->median,
+                              .difference = {.d = NAN, .verdict = VERDICT_UNCLEAR},
+                              .fault = FLAG_COUNT};
     g_ptr_array_add(comparison->changes, change);
     g_hash_table_insert(comparison->by_before, (gpointer)before, change);
     return change;
+}
+
+struct change *comparison_add(struct comparison *comparison, const struct series *before,
+                              const struct level *level, const struct series *after, double threshold)
+{
+    struct change *change = add_change(comparison, before, after);
+    if (level && level->run_count > 1)
+        change->before_figure = level_to_figure(before, level->median);
+    if (level_exists(before) && level_exists(after))
+        change->difference = difference_between(level ? *level : level_of(before), after, threshold);
+    change->judged = series_direction(before) && change->difference.freedom > 0;
+    return change;
+}
+
+struct change *comparison_add_failure(struct comparison *comparison, const struct series *before,
+                                      const struct series *after, enum flag fault)
+{
+    struct change *change = add_change(comparison, before, after);
+    change->difference.verdict = VERDICT_FAILED;
+    change->fault = fault;
+    if (before != after && level_exists(before) && level_exists(after))
+        change->difference.d =
+            level_from_figure(after, after->median) - level_from_figure(before, before->median);
+    return change;
+}
+
+void comparison_remove(struct comparison *comparison, guint index)
+{
+    const struct change *change = comparison->changes->pdata[index];
+    comparison->counts[change->difference.verdict] -= change->judged;
+    comparison->judged_count -= change->judged;
+    g_hash_table_remove(comparison->by_before, change->before);
+    g_ptr_array_remove_index(comparison->changes, index);
 }
 
 static void set_verdicts(struct comparison *comparison)
@@ -86,6 +116,16 @@ void comparison_judge(struct comparison *comparison)
     }
 }
 
+/* For compare, which shows a ratio where a check would not. */
+static enum mismatch mismatch_of_sides(const struct series *before, const struct series *after)
+{
+    if (mismatch_in_rails(before, after))
+        return MISMATCH_RAIL;
+    if (pooled_beyond_repair(before, after) || pooled_beyond_repair(after, before))
+        return MISMATCH_POOLED;
+    return mismatch_of_too_low(before) ? mismatch_of_too_low(before) : mismatch_of_too_low(after);
+}
+
 struct comparison *comparison_of(const struct result *reference, const struct result *result,
                                  double threshold)
 {
@@ -94,8 +134,11 @@ struct comparison *comparison_of(const struct result *reference, const struct re
     for (guint i = 0; i < reference->series->len; i++) {
         const struct series *before = reference->series->pdata[i];
         const struct series *after = before->status == STATUS_OK ? result_counterpart(result, before) : NULL;
-        if (after)
-            comparison_add(comparison, before, NULL, after, threshold);
+        if (!after)
+            continue;
+        struct change *change = comparison_add(comparison, before, NULL, after, threshold);
+        change->mismatch = mismatch_of_sides(before, after);
+        change->judged &= !change->mismatch;
     }
     comparison_judge(comparison);
     return comparison;
@@ -103,7 +146,15 @@ struct comparison *comparison_of(const struct result *reference, const struct re
 
 int change_worst_first(gconstpointer a, gconstpointer b)
 {
-    const struct difference *x = &(*(const struct change *const *)a)->difference;
-    const struct difference *y = &(*(const struct change *const *)b)->difference;
-    return x->verdict != y->verdict ? (int)x->verdict - (int)y->verdict : (x->d < y->d) - (x->d > y->d);
+    const struct change *x = *(const struct change *const *)a;
+    const struct change *y = *(const struct change *const *)b;
+    if (x->difference.verdict != y->difference.verdict)
+        return (int)x->difference.verdict - (int)y->difference.verdict;
+    if (x->fault != y->fault)
+        return (int)x->fault - (int)y->fault;
+    double x_d = isnan(x->difference.d) ? INFINITY : x->difference.d;
+    double y_d = isnan(y->difference.d) ? INFINITY : y->difference.d;
+    if (x_d != y_d)
+        return x_d > y_d ? -1 : 1;
+    return series_by_name(&x->before, &y->before);
 }

@@ -1,6 +1,7 @@
 /* Rows compared with their references and judged together. check, compare and advise all go by this. */
 #pragma once
 
+#include "analysis/comparability.h"
 #include "analysis/difference.h"
 #include "store/run.h"
 
@@ -11,6 +12,8 @@ struct change {
     struct difference difference; /* d is NaN unless both sides are above 0 */
     bool judged;                  /* its unit has a better direction, and both sides have a spread */
     const char *cause;            /* a condition that explains it, or NULL */
+    enum flag fault;              /* why its verdict is "failed"; else FLAG_COUNT */
+    enum mismatch mismatch;       /* why it is not judged, if it could otherwise be */
 };
 
 typedef struct comparison {
@@ -27,10 +30,16 @@ struct comparison *comparison_new(void);
 void comparison_free(struct comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-/* `level` is that of several baseline runs, or NULL for that of `before`. An `after` that is not ok has
- * failed. */
+/* Both are ok. `level` is that of several baseline runs, or NULL for that of `before`. */
 struct change *comparison_add(struct comparison *comparison, const struct series *before,
                               const struct level *level, const struct series *after, double threshold);
+
+/* A row that fails whatever its figures. `after` may be NULL. */
+struct change *comparison_add_failure(struct comparison *comparison, const struct series *before,
+                                      const struct series *after, enum flag fault);
+
+/* Takes a change out of one that is judged. */
+void comparison_remove(struct comparison *comparison, guint index);
 
 /* The rounds that were planned, if the two are the sides of one `ab`; else 0. */
 int comparison_rounds(const struct run *before, const struct run *after);

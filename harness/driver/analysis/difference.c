@@ -8,6 +8,9 @@
 #include <math.h>
 
 #define MISSED_SHARE 0.2
+
+/* With 4 pairs, all must be beyond the margin; with 10, 8; with 30, 20. */
+#define SIGN_TEST_LEVEL 0.07
 /* With the one degree of freedom that two runs really give, even a threefold slowdown would pass. */
 #define FEWEST_RUN_FREEDOM 4
 
@@ -46,6 +49,8 @@ struct difference difference_between(struct level before, const struct series *a
                                     .lasting_variance = lasting,
                                     .repeats = fmin(before.repeats, count),
                                     .after = after,
+                                    .trim = LEVEL_TRIM(count),
+                                    .least_variance = level_least_variance(after),
                                     .before_mean = before.mean,
                                     .other_variance = before.variance + lasting,
                                     .verdict = VERDICT_UNCLEAR};
@@ -63,15 +68,30 @@ struct difference difference_between(struct level before, const struct series *a
     return difference;
 }
 
-struct difference difference_of_pairs(const struct series *ratios, double threshold)
+struct difference difference_of_pairs(const struct series *ratios, double old_deviation, double threshold)
 {
     guint count = ratios->values->len;
-    struct difference difference = {.margin = log1p(threshold), .repeats = count, .verdict = VERDICT_UNCLEAR};
-    g_autofree double *sorted = excesses(&(struct difference){.after = ratios}, 1);
+    double margin = log1p(threshold);
+    /*
+     * Ratios that are capped lose their spread, and any few above the margin would then prove a slowdown. So
+     * their deviation is taken to be at least the old side's, which a slower new side cannot
+     * change.
+     */
+    double least_deviation = fmin(old_deviation, margin);
+    least_deviation = fmax(least_deviation, fmax(ratios->step, LEAST_RELATIVE_STEP) / sqrt(12));
+    double least_variance = least_deviation * least_deviation / count;
     /* Either side's outliers land in the ratios, so twice as many are left out. */
-    struct trimmed trimmed = trimmed_mean(sorted, count, count / 5, INFINITY);
+    struct difference difference = {.margin = margin,
+                                    .repeats = count,
+                                    .after = ratios,
+                                    .trim = count / 5,
+                                    .least_variance = least_variance,
+                                    .is_paired = true,
+                                    .verdict = VERDICT_UNCLEAR};
+    g_autofree double *sorted = excesses(&difference, 1);
+    struct trimmed trimmed = trimmed_mean(sorted, count, difference.trim, INFINITY);
     difference.d = difference.centre = trimmed.mean;
-    difference.error = sqrt(fmax(trimmed.variance, level_least_variance(ratios)));
+    difference.error = sqrt(fmax(trimmed.variance, least_variance));
     difference.freedom = trimmed.freedom;
     return difference;
 }
@@ -108,9 +128,8 @@ static double score_capped(const struct difference *difference, const double *so
                            struct widening widening, double t)
 {
     guint count = difference->after->values->len;
-    struct trimmed trimmed = trimmed_mean(sorted, count, LEVEL_TRIM(count), cap);
-    double variance =
-        difference->other_variance + fmax(trimmed.variance, level_least_variance(difference->after));
+    struct trimmed trimmed = trimmed_mean(sorted, count, difference->trim, cap);
+    double variance = difference->other_variance + fmax(trimmed.variance, difference->least_variance);
     return score(difference, trimmed.mean, sqrt(widened(variance, widening)), t);
 }
 
@@ -122,8 +141,8 @@ static double peak_score(const struct difference *difference, const double *sort
         SEARCH_ROUNDS = 30
     };
     guint count = difference->after->values->len;
-    double low = sorted[LEVEL_TRIM(count)];
-    double high = sorted[count - 1 - LEVEL_TRIM(count)];
+    double low = sorted[difference->trim];
+    double high = sorted[count - 1 - difference->trim];
     for (int round = 0; round < SEARCH_ROUNDS && high - low > 1e-7; round++) {
         double middle = (low + high) / 2;
         double nudge = (high - low) / 100;
@@ -142,8 +161,8 @@ static double peak_score(const struct difference *difference, const double *sort
  */
 static double best_score(const struct difference *difference, double sign, double t)
 {
-    /* Pairs have no baseline's spread to keep a capped run's error from vanishing. */
-    if (!difference->after)
+    /* Capping is for the verdict; the interval of pairs is that of their ratios as they are. */
+    if (!difference->after || (difference->is_paired && !isnan(t)))
         return score(difference, sign * difference->centre, difference->error, t);
     g_autofree double *sorted = excesses(difference, sign);
     double best = peak_score(difference, sorted, by_factor(difference), t);
@@ -190,9 +209,26 @@ bool differences_allow_for_drift(struct difference *const *differences, guint co
     return fmax(factors[0], factors[1]) > 1;
 }
 
+/* The sign test, which needs no spread: an old side with no noise leaves capped pairs with none. */
+static bool most_pairs_are_beyond_margin(const struct difference *difference, double sign)
+{
+    guint count = difference->after->values->len;
+    g_autofree double *sorted = excesses(difference, sign);
+    guint within_count = 0;
+    while (within_count < count && sorted[within_count] <= difference->margin)
+        within_count++;
+    double chance = 0;
+    for (guint k = 0; k <= within_count; k++)
+        chance += exp(lgamma(count + 1) - lgamma(k + 1) - lgamma(count - k + 1) - count * G_LN2);
+    return !within_count || chance <= SIGN_TEST_LEVEL;
+}
+
 double difference_p(const struct difference *difference, double sign)
 {
-    return difference->freedom > 0 ? student_tail(best_score(difference, sign, NAN), difference->freedom) : 1;
+    if (!(difference->freedom > 0) ||
+        (difference->is_paired && !most_pairs_are_beyond_margin(difference, sign)))
+        return 1;
+    return student_tail(best_score(difference, sign, NAN), difference->freedom);
 }
 
 struct test {

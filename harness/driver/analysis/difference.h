@@ -27,7 +27,10 @@ struct difference {
     double margin;           /* ln(1 + threshold) */
     double lasting_variance; /* the part of error² that more repeats would not shrink */
     double repeats;
-    const struct series *after; /* NULL for pairs */
+    const struct series *after; /* for pairs, their ratios */
+    guint trim;                 /* how many of its values are left out at either end */
+    double least_variance;      /* of their mean */
+    bool is_paired;
     double before_mean;
     double other_variance; /* the part of error² that is neither the run's spread nor drift */
     double drift_factor;   /* 0 where no allowance is made */
@@ -36,8 +39,11 @@ struct difference {
 
 struct difference difference_between(struct level before, const struct series *after, double threshold);
 
-/* Of pairs, given as the series of each one's ratio. */
-struct difference difference_of_pairs(const struct series *ratios, double threshold);
+/*
+ * Of pairs, given as the series of each one's ratio, which must outlast the difference. `old_deviation` is
+ * that of the old side's levels from one round to the next.
+ */
+struct difference difference_of_pairs(const struct series *ratios, double old_deviation, double threshold);
 
 /* Widens every error if the rows within their thresholds moved more than their errors explain; says whether.
  */

@@ -55,7 +55,7 @@ bool gate_is_tail(const struct series *series)
 {
     /* A program's metrics have whatever names its owner gave them. */
     if (text_equal(series->key.benchmark, PROGRAM_BENCHMARK))
-        return text_has_word(series->flags, "tail");
+        return flags_has(series->flags, FLAG_TAIL);
     return g_str_has_prefix(series->key.metric, "p9") || strstr(series->key.metric, "_p9");
 }
 
@@ -65,19 +65,12 @@ static bool only_on_request(const struct series *series)
     bool is_worst = !text_equal(series->key.benchmark, PROGRAM_BENCHMARK) &&
                     (text_equal(metric, "max") || g_str_has_suffix(metric, "_max"));
     return is_worst || gate_is_tail(series) || view_picks(view_of(series->key.benchmark)->ungated, series) ||
-           text_has_word(series->flags, "one-off") || text_has_word(series->flags, "detail");
+           flags_weigh(series->flags, FOR_GATE, WEIGHT_ON_REQUEST);
 }
 
-bool gate_finds_unfit(const struct series *series)
+bool gate_selects(const struct gate *gate, const struct series *series)
 {
-    return text_equal(series->key.benchmark, KERNEL_BENCHMARK) &&
-           (series->values->len < 2 || text_has_word(series->flags, "partial"));
-}
-
-bool gate_takes(const struct gate *gate, const struct series *series)
-{
-    if (!series_direction(series) || !level_exists(series) || gate_finds_unfit(series) ||
-        text_has_word(series->flags, "minor"))
+    if (!series_direction(series) || flags_weigh(series->flags, FOR_GATE, WEIGHT_NEGLIGIBLE))
         return false;
     if (!*gate->patterns)
         return !only_on_request(series);
@@ -85,6 +78,11 @@ bool gate_takes(const struct gate *gate, const struct series *series)
         if ((strchr(*pattern, ':') || !only_on_request(series)) && series_matches(series, *pattern))
             return true;
     return false;
+}
+
+bool gate_takes(const struct gate *gate, const struct series *series)
+{
+    return level_exists(series) && gate_selects(gate, series);
 }
 
 double gate_threshold(const struct gate *gate, const struct series *series)

@@ -21,10 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gate, gate_free)
 /* One threshold for every row, from the command line. Takes NULL. */
 bool gate_override(struct gate *gate, const char *percent, GError **error);
 
-/* A program's kernel whose trace is incomplete, or that only one repeat had. */
-bool gate_finds_unfit(const struct series *series);
-
 /* A high percentile, which is too noisy to gate unless a config asks for it. */
 bool gate_is_tail(const struct series *series);
+/* Whether the row is of a kind that gates; and whether it also has figures above 0. */
+bool gate_selects(const struct gate *gate, const struct series *series);
 bool gate_takes(const struct gate *gate, const struct series *series);
 double gate_threshold(const struct gate *gate, const struct series *series);

@@ -1,44 +1,28 @@
-/* A deadline and a power budget, and how each setting of a run stands against them. */
+/* What a setting is asked for: a deadline, a rate and a power budget. */
 #pragma once
 
 #include "store/run.h"
+
+#include <math.h>
 
 /* The figures are NaN where not given. */
 struct goal {
     double deadline_ns;
     double max_watts;
+    double min_rate;     /* frames a second */
     const char *by;      /* a metric, or CASE:METRIC; NULL to have it chosen */
     bool only_confirmed; /* of a tuning run, take only what was measured afresh */
 };
 
-/* The best first. */
-enum standing_kind {
-    GOAL_MEETS,
-    GOAL_UNSURE,
-    GOAL_MISSES,
-    GOAL_UNRANKED
-};
+#define GOAL_NONE ((struct goal){NAN, NAN, NAN, NULL, false})
 
-/* Each figure is NaN where unknown. */
-struct standing {
-    const struct result *result;
-    const struct series *figure; /* what it goes by; NULL if this setting lacks it */
-    double value;                /* of that figure */
-    double time_ns;              /* the same, or for a rate its inverse */
-    double watts;
-    double peak_w;
-    double joules; /* for a frame */
-    double
-        headroom;  /* the least share of the deadline or the budget that is left; below 0 if one is overrun */
-    double spread; /* the share by which the intervals reach beyond those figures */
-    bool is_confirmed;
-    enum standing_kind outcome;
-    const char *why; /* it is not a pass */
-};
+bool goal_is_given(const struct goal *goal);
 
-/* The row that the goal is held to, in some setting; NULL, with the remedy, if the run has none. */
-const struct series *goal_figure(const struct run *run, const struct goal *goal, GError **error);
-/* An array of struct standing: first the one to recommend, or if none meets the goal, the nearest. */
-GArray *goal_standings(const struct run *run, const struct goal *goal, const struct series *model);
-/* What is to be least: energy with a deadline, and otherwise time. */
-double goal_cost(const struct goal *goal, const struct standing *standing);
+/* Whether the least energy for a frame is sought. With a budget alone it is the most speed. */
+bool goal_seeks_energy(const struct goal *goal);
+
+/* The goal that a run of `tune` had; false for any other run. */
+bool goal_of_run(const struct run *run, struct goal *goal);
+
+/* Keeps all of it but the deadline, which is the program's. */
+void goal_store(const struct goal *goal, struct facts *facts);

@@ -1,5 +1,6 @@
 #include "analysis/health.h"
 
+#include "analysis/assessment.h"
 #include "board/reference.h"
 #include "protocol/names.h"
 #include "store/lookup.h"
@@ -159,6 +160,13 @@ static bool has_failed(const struct result *result, const struct headline *headl
     return false;
 }
 
+static bool is_invalid(const struct series *series)
+{
+    struct assessment assessment = {0};
+    assess_row(&assessment, series, FOR_HEALTH);
+    return flags_any(assessment.faults);
+}
+
 struct vital_sign health_sign(const struct result *result, enum vital vital)
 {
     const struct headline *headline = view_vital(vital);
@@ -178,6 +186,9 @@ struct vital_sign health_sign(const struct result *result, enum vital vital)
         sign.source = sign.measured      ? "it is in another unit than jetmark's"
                       : sign.is_in_doubt ? "its case failed"
                                          : "not measured";
+    } else if (is_invalid(sign.measured)) {
+        sign.is_in_doubt = true;
+        sign.source = "its time ends before the GPU's work does";
     } else if (headline->beyond_cache && sign.measured->key.bytes < LEAST_STREAMED_BYTES) {
         sign.source = "measured on too small a buffer";
     } else if (rule) {

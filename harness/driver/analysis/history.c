@@ -1,5 +1,6 @@
 #include "analysis/history.h"
 
+#include "analysis/assessment.h"
 #include "analysis/causes.h"
 #include "store/same_board.h"
 #include "util/error.h"
@@ -28,8 +29,59 @@ static struct track *track_new(const struct series *series)
     return track;
 }
 
+static void note_lapse(struct history *history, const struct series *series, enum flag fault)
+{
+    struct lapse lapse = {history->runs->len, series->case_name, fault};
+    guint count = history->lapses->len;
+    struct lapse *last = count ? &g_array_index(history->lapses, struct lapse, count - 1) : NULL;
+    if (!last || last->run != lapse.run)
+        g_array_append_val(history->lapses, lapse);
+    else if (fault < last->fault)
+        *last = lapse;
+}
+
+static void add_point(struct history *history, GHashTable *by_key, const struct series *series,
+                      const struct gate *gate, struct flags program_faults)
+{
+    struct track *track = g_hash_table_lookup(by_key, &series->key);
+    if (series->status == STATUS_SKIPPED ||
+        (track ? series->unit != track->unit : !gate_selects(gate, series)))
+        return;
+    struct assessment assessment = {0};
+    assess_row(&assessment, series, FOR_GATE);
+    if (assessment_follows_program(series))
+        flags_merge(&assessment.faults, program_faults);
+    struct flags lapses = flags_weighing(assessment.faults, FOR_GATE, WEIGHT_DISQUALIFIES);
+    /* A case that has never had a figure has lost nothing. */
+    if (flags_any(lapses) && (track || assessment_follows_program(series)))
+        note_lapse(history, series, flags_first(lapses));
+    if (flags_any(assessment.faults) || !level_exists(series))
+        return;
+    if (!track) {
+        track = track_new(series);
+        g_ptr_array_add(history->tracks, track);
+        g_hash_table_add(by_key, track);
+    }
+    struct track_point point = {history->runs->len, series->median, series->ci_low, series->ci_high};
+    struct level level = level_of(series);
+    g_array_append_val(track->points, point);
+    g_array_append_val(track->levels, level);
+}
+
+/* Returns whether nothing was wrong with its program. `last_good` is the last run of which that was so, or
+ * NULL. */
+static bool add_result(struct history *history, GHashTable *by_key, const struct result *result,
+                       const struct run *last_good, const struct gate *gate)
+{
+    const struct result *before = last_good ? run_result(last_good, result->setting) : NULL;
+    struct flags faults = before ? assess_program_against(before, result) : assess_program(result);
+    for (guint i = 0; i < result->series->len; i++)
+        add_point(history, by_key, result->series->pdata[i], gate, faults);
+    return !flags_any(faults);
+}
+
 static bool add_run(struct history *history, GHashTable *by_key, const char *path, const struct gate *gate,
-                    GError **error)
+                    struct run **last_good, GError **error)
 {
     g_autoptr(Run) run = run_load(path, error);
     if (!run)
@@ -39,21 +91,14 @@ static bool add_run(struct history *history, GHashTable *by_key, const char *pat
     if (other_board)
         return fail(error, EXIT_BAD_INPUT, "%s is from %s as %s is; name the runs of one board", path,
                     other_board, first->name);
-    for (guint i = 0; i < run->series->len; i++) {
-        const struct series *series = run->series->pdata[i];
-        struct track *track = g_hash_table_lookup(by_key, &series->key);
-        if (track ? !level_exists(series) || series->unit != track->unit : !gate_takes(gate, series))
-            continue;
-        if (!track) {
-            g_ptr_array_add(history->tracks, track = track_new(series));
-            g_hash_table_add(by_key, track);
-        }
-        struct track_point point = {history->runs->len, series->median, series->ci_low, series->ci_high};
-        struct level level = level_of(series);
-        g_array_append_val(track->points, point);
-        g_array_append_val(track->levels, level);
-    }
-    run_drop_series(run);
+    bool is_good = true;
+    for (guint i = 0; i < run->results->len; i++)
+        is_good &= add_result(history, by_key, run->results->pdata[i], *last_good, gate);
+    struct run *done_with = is_good ? *last_good : run;
+    if (is_good)
+        *last_good = run;
+    if (done_with)
+        run_drop_series(done_with);
     g_ptr_array_add(history->runs, g_steal_pointer(&run));
     return true;
 }
@@ -79,11 +124,15 @@ struct history *history_make(const GPtrArray *paths, const struct gate *gate, do
 {
     g_autoptr(History) history = g_new(struct history, 1);
     *history = (struct history){g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
-                                g_ptr_array_new_with_free_func(track_free)};
+                                g_ptr_array_new_with_free_func(track_free),
+                                g_array_new(FALSE, FALSE, sizeof(struct lapse))};
     g_autoptr(GHashTable) by_key = g_hash_table_new(row_key_hash, row_key_equal);
+    struct run *last_good = NULL;
     for (guint i = 0; i < paths->len; i++)
-        if (!add_run(history, by_key, paths->pdata[i], gate, error))
+        if (!add_run(history, by_key, paths->pdata[i], gate, &last_good, error))
             return NULL;
+    if (last_good)
+        run_drop_series(last_good);
     guint longest = 0;
     for (guint i = 0; i < history->tracks->len; i++) {
         struct track *track = history->tracks->pdata[i];
@@ -92,7 +141,7 @@ struct history *history_make(const GPtrArray *paths, const struct gate *gate, do
                                     history->tracks->len, log1p(least_change));
     }
     g_ptr_array_sort(history->tracks, largest_first);
-    if (longest > 1)
+    if (longest > 1 || (longest && history->lapses->len))
         return g_steal_pointer(&history);
     error_set(error, EXIT_BAD_INPUT, "no row is in two of these runs; name runs of one config and setting");
     return NULL;
@@ -102,6 +151,7 @@ void history_free(struct history *history)
 {
     g_ptr_array_unref(history->runs);
     g_ptr_array_unref(history->tracks);
+    g_array_unref(history->lapses);
     g_free(history);
 }
 

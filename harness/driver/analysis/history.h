@@ -22,9 +22,17 @@ struct track {
     GArray *shifts; /* struct shift, which count points, not runs */
 };
 
+/* A run in which figures were lost or are not valid, and so are no points of their tracks. */
+struct lapse {
+    guint run;
+    const char *case_name;
+    enum flag fault;
+};
+
 typedef struct history {
     GPtrArray *runs;   /* struct run, without their series */
     GPtrArray *tracks; /* struct track; those with the largest shifts first */
+    GArray *lapses;    /* struct lapse: at most one for each run, in order */
     const char *order; /* a sentence on how the runs were put in order */
 } History;
 

@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* Files hold seven digits, so no figure is known better than this. */
-#define LEAST_RELATIVE_STEP 1e-6
-
 /* An outlier is both this many deviations and this far from the median. Runs are fewer than repeats, so their
  * deviation is less sure. */
 #define REPEAT_DEVIATIONS 3

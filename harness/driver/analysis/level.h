@@ -7,6 +7,9 @@
 /* A tenth of the repeats at either end is left out of a mean. */
 #define LEVEL_TRIM(count) ((count) / 10)
 
+/* Files hold seven digits, so no figure is known better than this. */
+#define LEAST_RELATIVE_STEP 1e-6
+
 struct level {
     double median;
     double mean;

@@ -1,6 +1,10 @@
 #include "analysis/pairs.h"
+#include "stats/order.h"
 
 #include <math.h>
+
+/* The median of |b - (a + c) / 2| for three standard normal values. */
+#define MEDIAN_MISS 0.826
 
 enum {
     FEWEST_PAIRS = 4
@@ -26,42 +30,71 @@ bool pairs_is_look(int done, int rounds)
     return is_look;
 }
 
-static struct difference difference_until(const struct pair_row *row, int last_round)
+/*
+ * The noise of a side from round to round, as a share: from how far each figure lies off the line between its
+ * neighbours, which a drift leaves alone. 0 if there are too few.
+ */
+static double round_deviation(const struct series *side, int last_round)
 {
-    struct row ratio = row_make(row->after->key, row->after->unit, 0);
+    g_autofree double *misses = g_new(double, side->values->len);
+    size_t count = 0;
+    for (guint i = 1; i + 1 < side->values->len && series_repeat(side, i + 1) <= last_round; i++) {
+        double line = (series_value(side, i - 1) + series_value(side, i + 1)) / 2;
+        misses[count++] = fabs(series_value(side, i) / line - 1);
+    }
+    return count ? order_median(misses, count) / MEDIAN_MISS : 0;
+}
+
+/* The new side over the old, in each round up to that one which both have. */
+static struct series *ratios_until(const struct pair_row *row, int last_round)
+{
+    const struct series *before = row->before;
+    const struct series *after = row->after;
+    struct row ratio = row_make(after->key, after->unit, 0);
     struct series *ratios = series_new(&ratio);
-    ratio.step = hypot(row->before->step / row->before->median, row->after->step / row->after->median);
-    for (guint b = 0, a = 0; b < row->before->values->len && a < row->after->values->len;) {
-        int old = series_repeat(row->before, b);
-        ratio.repeat = series_repeat(row->after, a);
-        ratio.median = series_value(row->after, a) / series_value(row->before, b);
-        if (old == ratio.repeat && old <= last_round)
-            series_add(ratios, &ratio);
-        b += old <= ratio.repeat;
-        a += old >= ratio.repeat;
+    /* By the old side alone, so that a slower new side changes nothing but the ratios. */
+    ratio.step = G_SQRT2 * before->step / before->median;
+    guint a = 0;
+    for (guint b = 0; b < before->values->len && series_repeat(before, b) <= last_round; b++) {
+        ratio.repeat = series_repeat(before, b);
+        while (a < after->values->len && series_repeat(after, a) < ratio.repeat)
+            a++;
+        if (a == after->values->len || series_repeat(after, a) != ratio.repeat)
+            continue;
+        ratio.median = series_value(after, a) / series_value(before, b);
+        series_add(ratios, &ratio);
     }
     series_summarise(ratios);
-    struct difference difference =
-        ratios->values->len
-            ? difference_of_pairs(ratios, row->threshold)
-            : (struct difference){.d = NAN, .margin = log1p(row->threshold), .verdict = VERDICT_UNCLEAR};
-    series_free(ratios);
-    return difference;
+    return ratios;
+}
+
+/* Adds what the difference points to to an array that owns struct series. */
+static struct difference difference_until(const struct pair_row *row, int last_round, GPtrArray *made)
+{
+    struct series *ratios = ratios_until(row, last_round);
+    g_ptr_array_add(made, ratios);
+    if (!ratios->values->len)
+        return (struct difference){.d = NAN, .margin = log1p(row->threshold), .verdict = VERDICT_UNCLEAR};
+    return difference_of_pairs(ratios, round_deviation(row->before, last_round), row->threshold);
 }
 
 void pairs_judge(const struct pair_row *rows, guint count, int rounds)
 {
     g_autofree struct difference *at_look = g_new(struct difference, count);
     g_autofree struct difference **pointers = g_new(struct difference *, count);
+    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(series_free);
     int done = 0;
     for (guint i = 0; i < count; i++) {
-        *rows[i].difference = difference_until(&rows[i], G_MAXINT);
+        *rows[i].difference = difference_until(&rows[i], G_MAXINT, made);
+        /* The ratios end with this call, and an interval needs only their mean and its error. */
+        rows[i].difference->after = NULL;
+        rows[i].difference->is_paired = false;
         pointers[i] = &at_look[i];
         done = MAX(done, series_repeat(rows[i].after, rows[i].after->values->len - 1));
     }
     for (size_t look = 0; look < G_N_ELEMENTS(LOOKS) && round_of(look, rounds) <= done; look++) {
         for (guint i = 0; i < count; i++)
-            at_look[i] = difference_until(&rows[i], round_of(look, rounds));
+            at_look[i] = difference_until(&rows[i], round_of(look, rounds), made);
         differences_judge(pointers, count, LOOKS[look].significance);
         /* A verdict stands, except that a row found the same or better can still turn out worse. */
         for (guint i = 0; i < count; i++)

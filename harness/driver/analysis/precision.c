@@ -1,5 +1,6 @@
 #include "analysis/precision.h"
 
+#include "analysis/assessment.h"
 #include "analysis/gate.h"
 #include "protocol/names.h"
 #include "util/text.h"
@@ -23,4 +24,19 @@ GPtrArray *precision_lacking(const struct result *result)
             lacking->pdata[lacking->len - 1] = series;
     }
     return lacking;
+}
+
+GPtrArray *precision_unknown(const struct result *result)
+{
+    GPtrArray *unknown = g_ptr_array_new();
+    g_autoptr(GHashTable) cases = g_hash_table_new(NULL, NULL);
+    bool program_went_wrong = flags_any(assess_program(result));
+    for (guint i = 0; i < result->series->len; i++) {
+        struct series *series = result->series->pdata[i];
+        bool is_spoiled = program_went_wrong && series == assessment_program_row(result);
+        bool has_no_figure = series->status == STATUS_FAILED || series_has_zero_rate(series);
+        if ((is_spoiled || has_no_figure) && g_hash_table_add(cases, (gpointer)series->case_name))
+            g_ptr_array_add(unknown, series);
+    }
+    return unknown;
 }

@@ -1,5 +1,6 @@
 #include "analysis/restraints.h"
 
+#include "analysis/assessment.h"
 #include "analysis/health.h"
 #include "board/reference.h"
 #include "protocol/names.h"
@@ -60,20 +61,21 @@ static void find_caps(const struct result *result, struct caps *own, struct caps
 static void add_disturbances(GArray *restraints, const struct result *result)
 {
     const struct conditions *seen = &result->conditions;
-    if (text_has_word(seen->flags, "busy"))
+    struct flags disturbances = assess_setting(result, FOR_HEALTH).reservations;
+    if (flags_has(disturbances, FLAG_BUSY))
         add(restraints, "other load", true,
             g_strdup("Other programs were using the GPU or the CPU. 'jetmark doctor' names them; stop them "
                      "and measure again."));
-    if (text_has_word(seen->flags, "hot") || seen->temperature_c >= HOT_C)
+    if (flags_has(disturbances, FLAG_HOT) || seen->temperature_c >= HOT_C)
         add(restraints, "heat", true,
             g_strdup_printf("The board lowered its clocks for heat, at %.0f °C. Check the fan and the heat "
                             "sink, and let it cool.",
                             seen->temperature_c));
-    if (text_has_word(seen->flags, "over-current"))
+    if (flags_has(disturbances, FLAG_OVER_CURRENT))
         add(restraints, "over-current", true,
             g_strdup("The board counted over-current events, each of which slows it without showing in the "
                      "clocks. Use a stronger supply or a lower mode."));
-    if (!restraints->len && text_has_word(seen->flags, "throttled") && health_of(result) == HEALTH_LOW)
+    if (!restraints->len && flags_has(disturbances, FLAG_THROTTLED) && health_of(result) == HEALTH_LOW)
         add(restraints, "throttling", true,
             g_strdup("The clocks fell while it was measured, as they do for heat or over-current. 'jetmark "
                      "doctor' checks for both."));
@@ -92,7 +94,7 @@ static void add_shortfall(GArray *restraints, const struct result *result, const
                                                    facts_number(facts, "memory_bus_bits");
         bool is_capped = was_found && (cap_hz < SHORT_SHARE * own->hz[domain] ||
                                        strstr(facts_get(facts, "clocks_locked"), DOMAIN_NAMES[domain]));
-        if (!(hz < SHORT_SHARE * own->hz[domain]) || text_has_word(result->conditions.flags, "hot"))
+        if (!(hz < SHORT_SHARE * own->hz[domain]) || flags_has(result->conditions.flags, FLAG_HOT))
             continue;
         if (is_capped || !result_is_unlocked(result))
             add(restraints, "a cap that is not the mode's", true,

@@ -202,20 +202,33 @@ static double normal_below(double z)
     return isnan(z) ? 1 : erfc(-z / G_SQRT2) / 2;
 }
 
+static bool seeks_energy(struct search_limits limits)
+{
+    return !isnan(limits.deadline_ns) || !isnan(limits.min_rate);
+}
+
 /* The gain to be expected over the best so far, times the chance of meeting the goal. */
-static double promise(const struct model *model, const struct trial_point *point, double deadline_ns,
-                      double max_watts, double best)
+static double promise(const struct model *model, const struct trial_point *point, struct search_limits limits,
+                      double best)
 {
     double logs[QUANTITY_COUNT];
     double deviation = predict(model, point, logs);
-    double z_time = (log(deadline_ns) - logs[TIME]) / deviation;
-    double z_watts = (log(max_watts) - logs[WATTS]) / deviation;
+    double z_time = (log(limits.deadline_ns) - logs[TIME]) / deviation;
+    double z_watts = (log(limits.max_watts) - logs[WATTS]) / deviation;
+    double z_rate = (-log(limits.min_rate) - logs[CYCLE]) / deviation;
     /* While nothing meets the goal, the nearest is worth most however slim its chance. */
     if (isinf(best))
-        return fmin(z_time, z_watts);
-    double z = (log(best) - (isnan(deadline_ns) ? logs[TIME] : logs[CYCLE] + logs[WATTS])) / deviation;
-    return normal_below(z_time) * normal_below(z_watts) * deviation *
+        return fmin(fmin(z_time, z_watts), z_rate);
+    double z = (log(best) - (seeks_energy(limits) ? logs[CYCLE] + logs[WATTS] : logs[TIME])) / deviation;
+    return normal_below(z_time) * normal_below(z_watts) * normal_below(z_rate) * deviation *
            (z * normal_below(z) + exp(-z * z / 2) / sqrt(2 * G_PI));
+}
+
+static bool meets(const struct trial_point *point, struct search_limits limits)
+{
+    bool misses = point->time_ns > limits.deadline_ns || point->watts > limits.max_watts ||
+                  point->watts / point->joules < limits.min_rate;
+    return !misses && !point->is_disqualified;
 }
 
 static double loneliness(const struct model *model, const struct trial_point *point)
@@ -235,8 +248,7 @@ static bool lies_nearest_a_failure(const struct model *model, const struct trial
     return false;
 }
 
-int search_next(const struct trial_point *points, guint count, double deadline_ns, double max_watts,
-                guint32 seed)
+int search_next(const struct trial_point *points, guint count, struct search_limits limits, guint32 seed)
 {
     struct model model = model_of(points, count);
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -244,8 +256,8 @@ int search_next(const struct trial_point *points, guint count, double deadline_n
     for (guint i = 0; i < count; i++) {
         if (!points[i].is_spent && !lies_nearest_a_failure(&model, &points[i]))
             g_array_append_val(open, i);
-        if (!(points[i].time_ns > deadline_ns) && !(points[i].watts > max_watts))
-            best = fmin(best, isnan(deadline_ns) ? points[i].time_ns : points[i].joules);
+        if (meets(&points[i], limits))
+            best = fmin(best, seeks_energy(limits) ? points[i].joules : points[i].time_ns);
     }
     /* Until there is something to fit, the one of a few draws that lies furthest from what is known. */
     bool is_blind = model.known->len < FIRST_POINTS;
@@ -255,8 +267,8 @@ int search_next(const struct trial_point *points, guint count, double deadline_n
     for (guint i = 0; open->len && i < (is_blind ? FIRST_DRAWS : open->len); i++) {
         guint index =
             g_array_index(open, guint, is_blind ? (guint)g_rand_int_range(random, 0, (gint32)open->len) : i);
-        double worth = is_blind ? loneliness(&model, &points[index])
-                                : promise(&model, &points[index], deadline_ns, max_watts, best);
+        double worth =
+            is_blind ? loneliness(&model, &points[index]) : promise(&model, &points[index], limits, best);
         if (chosen < 0 || worth > most) {
             chosen = (int)index;
             most = worth;

@@ -10,11 +10,19 @@ struct trial_point {
     double time_ns;          /* NaN unless it was measured, like the next two */
     double watts;
     double joules;
+    bool is_disqualified; /* its figures teach the model, but it cannot be the best */
 };
 
-/* The index of a point that is not spent, or -1. The limits are NaN where not given. */
-int search_next(const struct trial_point *points, guint count, double deadline_ns, double max_watts,
-                guint32 seed);
+/* Each is NaN where not given. With a deadline or a rate the least energy is sought, and otherwise the least
+ * time. */
+struct search_limits {
+    double deadline_ns;
+    double max_watts;
+    double min_rate;
+};
+
+/* The index of a point that is not spent, or -1. */
+int search_next(const struct trial_point *points, guint count, struct search_limits limits, guint32 seed);
 
 /* The share of the time at those clocks that each of them accounts for; all 0 if too little is measured. */
 void search_shares(const struct trial_point *points, guint count, const double hz[DOMAIN_COUNT],

@@ -1,54 +1,43 @@
 #include "analysis/sides.h"
 
-#include "analysis/level.h"
-#include "protocol/names.h"
+#include "analysis/ranking.h"
 #include "store/board_name.h"
+#include "store/lookup.h"
 #include "util/error.h"
 #include "util/text.h"
-#include "view/headline.h"
 
 #include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
-/* Above 0 if the other is slower over the cases that both have. A program's kernels are only parts of its
- * time. */
-static double lead_over(const struct result *result, const struct result *other)
-{
-    g_autoptr(GPtrArray) leads = leads_among(result->series);
-    double lead = leads->len ? 0 : -1;
-    for (guint i = 0; i < leads->len; i++) {
-        const struct series *ours = leads->pdata[i];
-        const struct series *theirs = result_counterpart(other, ours);
-        if (level_exists(ours) && level_exists(theirs) && !text_equal(ours->key.benchmark, KERNEL_BENCHMARK))
-            lead += level_from_figure(theirs, theirs->median) - level_from_figure(ours, ours->median);
-    }
-    return lead;
-}
-
-static bool is_faster(const struct result *result, const struct result *best)
-{
-    bool best_is_busy = text_has_word(best->conditions.flags, "busy");
-    return best_is_busy == text_has_word(result->conditions.flags, "busy") ? lead_over(best, result) < 0
-                                                                           : best_is_busy;
-}
-
-struct result *sides_fastest(const struct run *run)
-{
-    struct result *best = NULL;
-    for (guint i = 0; i < run->results->len; i++)
-        if (!best || is_faster(run->results->pdata[i], best))
-            best = run->results->pdata[i];
-    return best;
-}
-
+/* As for a goal, the whole interval must be. */
 static bool is_within(const struct result *result, double max_watts)
 {
-    g_autoptr(GPtrArray) loads = result_select(result, "*:power:sensor");
-    bool within = isnan(max_watts) || loads->len;
-    for (guint i = 0; i < loads->len; i++)
-        within &= !(((struct series *)loads->pdata[i])->median > max_watts);
-    return within;
+    if (isnan(max_watts))
+        return true;
+    bool has_watts = false;
+    for (guint i = 0; i < result->series->len; i++) {
+        const struct series *load = result->series->pdata[i];
+        if (!text_equal(load->key.metric, "power") || load->status == STATUS_SKIPPED)
+            continue;
+        if (!(fmax(load->median, load->ci_high) <= max_watts))
+            return false;
+        has_watts = true;
+    }
+    return has_watts;
+}
+
+/* By the ranking of the whole run, so that a budget changes who may win and never the order. */
+static void add_fastest(struct sides *sides, const struct run *run)
+{
+    g_autoptr(Ranking) ranking = ranking_of(run->results);
+    for (guint place = 0; place < ranking->ranks->len; place++) {
+        const struct result *result = ranking_at(ranking, place)->result;
+        if (is_within(result, sides->max_watts)) {
+            g_ptr_array_add(sides->results, (gpointer)result);
+            return;
+        }
+    }
 }
 
 /* All that the glob matches, or with none the fastest. */
@@ -63,13 +52,11 @@ static bool add_results(struct sides *sides, const struct run *run, const char *
         if (glob && fnmatch(glob, result->setting, FNM_CASEFOLD) != 0)
             continue;
         matched = true;
-        if (!is_within(result, sides->max_watts))
-            continue;
-        if (glob || sides->results->len == before)
+        if (glob && is_within(result, sides->max_watts))
             g_ptr_array_add(sides->results, result);
-        else if (is_faster(result, sides->results->pdata[before]))
-            sides->results->pdata[before] = result;
     }
+    if (!glob)
+        add_fastest(sides, run);
     sides->took_fastest |= !glob && run->results->len > 1;
     if (!matched)
         return fail(error, EXIT_BAD_INPUT, "%s has no setting '%s'; it has: %.600s", run->path, glob,
@@ -162,52 +149,6 @@ struct sides *sides_make(char *const *operands, double max_watts, GError **error
     for (enum naming naming = BY_BOARD; operands[1] && !label_results(sides, naming);)
         naming++;
     return g_steal_pointer(&sides);
-}
-
-static void add_figure(const struct sides *sides, const struct series *model, bool per_watt, double *levels,
-                       GPtrArray *labels, const char *label)
-{
-    for (int adds = 0; adds < 2; adds++) {
-        for (guint i = 0; i < sides->results->len; i++) {
-            const struct series *series = result_counterpart(sides->results->pdata[i], model);
-            const struct series *power = series_beside(series, "power");
-            if (!level_exists(series) || !series_direction(series) || (per_watt && !level_exists(power)))
-                return;
-            levels[i] +=
-                adds ? level_from_figure(series, series->median) + (per_watt ? log(power->median) : 0) : 0;
-        }
-    }
-    g_ptr_array_add(labels, (gpointer)label);
-}
-
-GArray *sides_relative(const struct sides *sides, GPtrArray *speed_labels, GPtrArray *watt_labels)
-{
-    guint count = sides->results->len;
-    g_autofree double *speeds = g_new0(double, count);
-    g_autofree double *per_watt = g_new0(double, count);
-    g_autoptr(GArray) figures = headlines_of(sides->results);
-    g_autoptr(GPtrArray) leads = leads_among(((struct result *)sides->results->pdata[0])->series);
-    for (guint i = 0; i < figures->len; i++) {
-        const struct figure *figure = &g_array_index(figures, struct figure, i);
-        /* The user's program, which comes first, is the measure if there is one. */
-        if (!speed_labels->len ||
-            !view_is_users(g_array_index(figures, struct figure, 0).series->key.benchmark))
-            add_figure(sides, figure->series, false, speeds, speed_labels, figure->label);
-    }
-    for (guint i = 0, had = speed_labels->len; i < leads->len; i++) {
-        const struct series *lead = leads->pdata[i];
-        if (!had)
-            add_figure(sides, lead, false, speeds, speed_labels, lead->case_name);
-        add_figure(sides, lead, true, per_watt, watt_labels, lead->case_name);
-    }
-    GArray *relatives = g_array_new(FALSE, FALSE, sizeof(struct relative));
-    for (guint i = 0; i < count; i++) {
-        struct relative relative = {
-            speed_labels->len ? exp((speeds[0] - speeds[i]) / speed_labels->len) : NAN,
-            watt_labels->len ? exp((per_watt[0] - per_watt[i]) / watt_labels->len) : NAN};
-        g_array_append_val(relatives, relative);
-    }
-    return relatives;
 }
 
 void sides_free(struct sides *sides)

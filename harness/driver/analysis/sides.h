@@ -14,17 +14,3 @@ typedef struct sides {
 struct sides *sides_make(char *const *operands, double max_watts, GError **error);
 void sides_free(struct sides *sides);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sides, sides_free)
-
-/* By the geometric mean of the cases' leading figures, and not a busy one if there is another. NULL if the
- * run has no rows. */
-struct result *sides_fastest(const struct run *run);
-
-/* How much faster than the reference a side is, over the same few figures for all sides; NaN if they share
- * none. */
-struct relative {
-    double speed;
-    double speed_per_watt;
-};
-/* An array of those, one for each side. Adds the labels of the figures that they rest on to the two arrays.
- */
-GArray *sides_relative(const struct sides *sides, GPtrArray *speed_labels, GPtrArray *watt_labels);

@@ -1,6 +1,7 @@
 #include "cli/checking.h"
 
 #include "report/check_report.h"
+#include "report/check_verdict.h"
 #include "report/junit.h"
 #include "report/overview.h"
 #include "util/folder.h"
@@ -16,6 +17,21 @@ static bool write_junit(const struct invocation *invocation, const GString *cont
     g_autofree char *name = g_path_get_basename(path);
     g_autoptr(Folder) folder = folder_open(parent, FOLDER_ANY, error);
     return folder && folder_write_derived(folder, name, content, error);
+}
+
+static enum exit_status status_of(enum check_outcome outcome, bool strict)
+{
+    switch (outcome) {
+    case CHECK_FAILS:
+        return EXIT_REGRESSION;
+    case CHECK_HAS_NO_VERDICT:
+        return EXIT_INCOMPLETE;
+    case CHECK_IS_INCONCLUSIVE:
+        return strict ? EXIT_INCONCLUSIVE : EXIT_DONE;
+    case CHECK_PASSES:
+        break;
+    }
+    return EXIT_DONE;
 }
 
 enum exit_status checking_judge(const struct invocation *invocation, const GPtrArray *baselines,
@@ -36,16 +52,13 @@ enum exit_status checking_judge(const struct invocation *invocation, const GPtrA
     g_autoptr(GString) junit = junit_of_check(check, facts_get(run->facts, "board"), style.strict);
     write_junit(invocation, junit, error);
     g_autoptr(Document) document = document_for_stdout(invocation->format);
-    check_report_verdict(document, check, style);
+    check_verdict(document, check, style.strict);
     for (guint i = 0; i < baselines->len && !check->gated->rounds; i++)
         overview_caveats(document, baselines->pdata[i], true);
     overview_caveats(document, run, true);
     check_report(document, check, gate, style);
     document_print(document, error);
-    const guint *counts = check->gated->counts;
-    if (counts[VERDICT_FAILED] || counts[VERDICT_WORSE])
-        return EXIT_REGRESSION;
-    return style.strict && counts[VERDICT_UNCLEAR] ? EXIT_INCONCLUSIVE : EXIT_DONE;
+    return status_of(check_outcome(check, style.strict), style.strict);
 }
 
 bool checking_begin(const struct invocation *invocation, GError **error)

@@ -1,3 +1,4 @@
+#include "analysis/assessment.h"
 #include "cli/checking.h"
 #include "cli/commands.h"
 #include "cli/measuring.h"
@@ -45,6 +46,7 @@ static bool prepare(struct measuring *measuring, GError **error)
     for (guint i = 0; i < measuring->request.records->len; i++) {
         struct facts *facts = ((struct record *)measuring->request.records->pdata[i])->run->facts;
         facts_set(facts, "pair", pair);
+        facts_set(facts, "side", i ? "new" : "old");
         facts_printf(facts, "rounds", "%d", (int)config->repeats);
     }
     return true;
@@ -62,10 +64,10 @@ static enum exit_status judge(const struct measuring *measuring, int rounds, GEr
         run_report_page(run, &(struct page_options){record->folder}, error);
     }
     const struct run *old = runs->pdata[0];
-    const struct series *first = old->series->len ? old->series->pdata[0] : NULL;
-    if (first && first->status != STATUS_OK)
+    const struct result *old_result = old->results->len ? old->results->pdata[0] : NULL;
+    if (old_result && flags_has(assess_program(old_result), FLAG_NO_FIGURE))
         error_set(error, EXIT_INCOMPLETE, "the old side, in %s, has no figure to compare with: %s", old->path,
-                  first->note);
+                  assessment_program_row(old_result)->note);
     if (*error) {
         checking_give_up(measuring->invocation, error);
         return EXIT_INCOMPLETE;

@@ -23,22 +23,39 @@ static void advise_in_general(struct document *document, const struct run *run)
             "jetmark run --modes all --clocks dynamic,max");
 }
 
-/* The advice is worth having from a run that cannot be written to, such as an installed baseline. */
-static void write_script(struct document *document, const struct invocation *invocation,
-                         const struct result *result, GError **error)
+/* NULL if no script is to be touched. A run of tune keeps its own choice. */
+static const char *script_folder(const struct invocation *invocation, const struct run *run)
 {
     const char *named = invocation_value(invocation, OPTION_OUTPUT);
-    if (!named && goal_of_run(result->run, &(struct goal){0})) {
+    bool is_tuned = goal_of_run(run, &(struct goal){0});
+    if (named)
+        return named;
+    return is_tuned ? NULL : run->path;
+}
+
+/*
+ * Writes the script for that result, or with NULL removes an earlier one. The advice is worth having from a
+ * run that cannot be written to, such as an installed baseline.
+ */
+static void settle_script(struct document *document, const struct invocation *invocation,
+                          const struct run *run, const struct result *result, GError **error)
+{
+    const char *path = script_folder(invocation, run);
+    if (!path) {
         document_text(
             document,
-            "The run's deploy folder keeps tune's own choice. For a script for this one, add -o DIR.");
+            result ? "The run's deploy folder keeps tune's own choice. For a script for this one, add -o DIR."
+                   : "The run's deploy folder, if it has one, keeps tune's choice for tune's own goal.");
         return;
     }
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Folder) output = folder_open(named ? named : result->run->path, FOLDER_ANY, &cause);
-    if (output && deploy_write(document, result, output, &cause))
+    if (!result && !g_file_test(path, G_FILE_TEST_EXISTS))
         return;
-    if (named)
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Folder) output = folder_open(path, FOLDER_ANY, &cause);
+    if (output &&
+        (result ? deploy_write(document, result, output, &cause) : deploy_withdraw(document, output, &cause)))
+        return;
+    if (invocation_has(invocation, OPTION_OUTPUT))
         error_set(error, EXIT_INCOMPLETE, "%s", cause->message);
     else
         notice("%s", cause->message);
@@ -48,41 +65,44 @@ static enum exit_status recommend(struct document *document, const struct invoca
                                   const struct run *run, const struct goal *goal, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    const struct series *model = goal_figure(run, goal, &cause);
-    if (!model && (goal->by || !isnan(goal->deadline_ns))) {
+    g_autoptr(Standings) standings = standings_of(run, goal, &cause);
+    if (!standings && cause->code == EXIT_BAD_INPUT) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return EXIT_BAD_INPUT;
     }
-    if (!model) {
-        document_verdict(document, TONE_DOUBT, "No setting can be recommended: %s.", cause->message);
-        return EXIT_DONE;
+    const struct standing *best = standings ? standings_recommended(standings) : NULL;
+    if (standings) {
+        goal_report_verdict(document, standings);
+        overview_caveats(document, run, true);
+        goal_report_table(document, standings);
+    } else {
+        document_verdict(document, TONE_BAD, "No setting can be recommended: %s.", cause->message);
     }
-    g_autoptr(GArray) standings = goal_standings(run, goal, model);
-    const struct standing *best = goal_report_verdict(document, goal, standings);
-    overview_caveats(document, run, true);
-    goal_report_table(document, goal, standings);
-    if (best)
-        write_script(document, invocation, best->result, error);
+    settle_script(document, invocation, run, best ? best->result : NULL, error);
     if (best && !document_is_for_programs(document))
         run_report_advice(document, run, best->result);
-    return best || isnan(goal->deadline_ns) ? EXIT_DONE : EXIT_REGRESSION;
+    return best ? EXIT_DONE : EXIT_REGRESSION;
 }
 
 enum exit_status command_advise(const struct invocation *invocation, GError **error)
 {
-    struct goal goal = {NAN, NAN};
-    bool has_goal =
-        invocation_has(invocation, OPTION_DEADLINE) || invocation_has(invocation, OPTION_MAX_WATTS);
-    if (!has_goal && (invocation_has(invocation, OPTION_BY) || invocation_has(invocation, OPTION_OUTPUT)))
-        error_set(error, EXIT_BAD_INPUT, "--by and -o go with a goal; add --deadline or --max-watts");
-    g_autoptr(Run) run = !*error && goal_options_read(invocation, &goal, error)
-                             ? run_load(invocation->operands[0], error)
-                             : NULL;
+    struct goal goal = GOAL_NONE;
+    if (!goal_options_read(invocation, &goal, error))
+        return EXIT_BAD_INPUT;
+    bool has_goal = goal_is_given(&goal);
+    if (!has_goal && (goal.by || invocation_has(invocation, OPTION_OUTPUT))) {
+        error_set(error, EXIT_BAD_INPUT,
+                  "--by and -o go with a goal; add --deadline, --min-rate or --max-watts");
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(Run) run = run_load(invocation->operands[0], error);
     if (!run)
         return EXIT_BAD_INPUT;
     g_autoptr(Document) document = document_for_stdout(invocation->format);
-    enum exit_status status = has_goal ? recommend(document, invocation, run, &goal, error) : EXIT_DONE;
-    if (!has_goal)
+    enum exit_status status = EXIT_DONE;
+    if (has_goal)
+        status = recommend(document, invocation, run, &goal, error);
+    else
         advise_in_general(document, run);
     if (status != EXIT_BAD_INPUT)
         document_print(document, error);

@@ -9,7 +9,7 @@
 enum exit_status command_compare(const struct invocation *invocation, GError **error)
 {
     g_autoptr(Gate) gate = gate_load(NULL, (const char *[]){NULL}, error);
-    struct goal goal = {NAN, NAN};
+    struct goal goal = GOAL_NONE;
     g_autoptr(Sides) sides = gate_override(gate, invocation_value(invocation, OPTION_THRESHOLD), error) &&
                                      goal_options_read(invocation, &goal, error)
                                  ? sides_make(invocation->operands, goal.max_watts, error)

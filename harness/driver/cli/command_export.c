@@ -25,6 +25,9 @@ static GString *content_of(const struct target *target, const GPtrArray *paths, 
         g_autoptr(Run) run = run_load(paths->pdata[i], error);
         if (!run)
             return NULL;
+        if (!is_history && target->append != export_github_bigger && export_count_invalid(run))
+            notice("%u rows of %s are left out, since they are not valid; 'jetmark report' says why",
+                   export_count_invalid(run), run->path);
         target->append(run, out);
     }
     return g_steal_pointer(&out);

@@ -1,5 +1,5 @@
 #include "analysis/causes.h"
-#include "analysis/sides.h"
+#include "analysis/ranking.h"
 #include "cli/commands.h"
 #include "cli/measuring.h"
 #include "cli/present.h"
@@ -25,9 +25,9 @@ static void list_differences(struct document *document, const struct invocation 
     g_autoptr(Run) model = path ? run_load(path, error) : NULL;
     if (!model || !model->results->len)
         return;
-    const struct result *ours = sides_fastest(run);
+    const struct result *ours = ranking_pick(run->results);
     const struct result *same = run_result(model, ours->setting);
-    g_autoptr(GPtrArray) phrases = causes_between(same ? same : sides_fastest(model), ours);
+    g_autoptr(GPtrArray) phrases = causes_between(same ? same : ranking_pick(model->results), ours);
     document_text(document,
                   phrases->len ? "Conditions that differ from %s:" : "No recorded condition differs from %s.",
                   path);

@@ -31,11 +31,12 @@ static bool settle_goal(const struct invocation *invocation, struct record *reco
                     MOST_BUDGET);
     if (!goal_options_read(invocation, goal, error))
         return false;
-    if (isnan(goal->deadline_ns) && isnan(goal->max_watts))
-        return fail(error, EXIT_BAD_INPUT, "tune needs a goal; give --deadline, --max-watts or both");
+    if (!goal_is_given(goal))
+        return fail(error, EXIT_BAD_INPUT, "tune needs a goal; give --deadline, --min-rate or --max-watts");
     goal->by = g_intern_string(goal->by);
-    facts_set(facts, "goal_watts", number_text(goal->max_watts).text);
-    facts_set(facts, "goal_by", goal->by);
+    goal_store(goal, facts);
+    /* Until this search has ended, an earlier one's choice is no answer. */
+    facts_set(facts, "recommended", NULL);
     facts_printf(facts, "goal_budget", "%d", (int)*budget);
     return true;
 }
@@ -73,33 +74,44 @@ static struct tuner *prepare(struct measuring *measuring, GError **error)
     return tuner;
 }
 
+/* Returns the setting to recommend, or NULL. */
+static const struct result *report_search(struct document *document, const struct run *run,
+                                          const struct goal *goal, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Standings) standings = standings_of(run, goal, &cause);
+    if (!standings || !standings_have_watts(standings)) {
+        overview_problems(document, run, 3);
+        bool is_explained = !cause || run_count(run, STATUS_FAILED);
+        error_set(error, EXIT_INCOMPLETE, "there is nothing to tune by: %s",
+                  is_explained ? "the program gave no figure or no watts, for the reason above"
+                               : cause->message);
+        return NULL;
+    }
+    goal_report_verdict(document, standings);
+    overview_caveats(document, run, true);
+    goal_report_search(document, standings);
+    goal_report_table(document, standings);
+    if (run_count(run, STATUS_FAILED))
+        overview_problems(document, run, 3);
+    const struct standing *best = standings_recommended(standings);
+    return best ? best->result : NULL;
+}
+
 static enum exit_status recommend(const struct measuring *measuring, const struct goal *goal, GError **error)
 {
     struct record *record = request_record(&measuring->request);
     g_autoptr(Run) run = run_load(record->path, error);
-    g_autoptr(GError) cause = NULL;
-    const struct series *model = run ? goal_figure(run, goal, &cause) : NULL;
-    g_autoptr(GArray) standings = model ? goal_standings(run, goal, model) : NULL;
     g_autoptr(Document) document = document_for_stdout(measuring->invocation->format);
-    const struct standing *best = NULL;
-    if (standings && !isnan(g_array_index(standings, struct standing, 0).watts)) {
-        best = goal_report_verdict(document, goal, standings);
-        overview_caveats(document, run, true);
-        goal_report_search(document, goal, standings);
-        goal_report_table(document, goal, standings);
-        if (run_count(run, STATUS_FAILED))
-            overview_problems(document, run, 3);
-    } else if (run) {
-        overview_problems(document, run, 3);
-        error_set(error, EXIT_INCOMPLETE, "there is nothing to tune by: %s",
-                  cause && !run_count(run, STATUS_FAILED)
-                      ? cause->message
-                      : "the program gave no figure or no watts, for the reason above");
-    }
-    facts_set(record->run->facts, "recommended", best ? best->result->setting : NULL);
-    if (record_store_facts(record, error) && best &&
-        deploy_write(document, best->result, record->folder, error))
-        deploy_write_mode(document, best->result, measuring->control->board->modes, record->folder, error);
+    const struct result *best = run ? report_search(document, run, goal, error) : NULL;
+    facts_set(record->run->facts, "recommended", best ? best->setting : NULL);
+    bool is_stored = record_store_facts(record, error);
+    if (!best || !is_stored)
+        deploy_withdraw(document, record->folder, error);
+    else if (deploy_write(document, best, record->folder, error))
+        deploy_write_mode(document, best, measuring->control->board->modes, record->folder, error);
+    if (run)
+        facts_set(run->facts, "recommended", facts_get(record->run->facts, "recommended"));
     struct page_options options = present_page_options(measuring->invocation, record->folder);
     if (run && run_report_page(run, &options, error))
         present_page_path(document, record->folder);
@@ -113,6 +125,8 @@ enum exit_status command_tune(const struct invocation *invocation, GError **erro
     g_autoptr(Tuner) tuner = measuring ? prepare(measuring, error) : NULL;
     bool searched = tuner && measuring_follow(measuring, schedule_next_of_tuner, tuner, error) && !*error;
     enum exit_status status = searched ? recommend(measuring, &tuner->goal, error) : EXIT_DONE;
+    if (tuner && !searched && measuring->end.began)
+        deploy_withdraw(NULL, request_record(&measuring->request)->folder, error);
     /* A setting that does not hold is just one that is not recommended. */
     if (searched && !*error)
         measuring->end.board_failed = false;

@@ -13,7 +13,8 @@
 /* Each sets the config's key of the same name. */
 static const enum option_id OVERRIDES[] = {OPTION_REPEATS,   OPTION_TIMER,    OPTION_MODES, OPTION_CLOCKS,
                                            OPTION_PRECISION, OPTION_NAME,     OPTION_FRAME, OPTION_METRIC,
-                                           OPTION_DEADLINE,  OPTION_DURATION, OPTION_SKIP,  OPTION_READY};
+                                           OPTION_DEADLINE,  OPTION_DURATION, OPTION_SKIP,  OPTION_READY,
+                                           OPTION_MAX_PAUSE};
 
 bool run_options_check(const struct invocation *invocation, GError **error)
 {

@@ -39,6 +39,9 @@ const struct option_spec OPTIONS[OPTION_COUNT] = {
     [OPTION_ALL] = {"all", 0, NULL, "check ab", "List the rows that did not change, too."},
     [OPTION_MAX_WATTS] = {"max-watts", 0, "W", "advise tune compare",
                           "Take only settings whose mean power stays under this."},
+    [OPTION_MIN_RATE] = {"min-rate", 0, "RATE", "advise tune",
+                         "Take only settings that keep up this many frames a second. With --deadline alone, "
+                         "the floor is the program's own pace, or one frame a deadline."},
     [OPTION_BY] = {"by", 0, "METRIC", "advise tune",
                    "The figure to choose by, as METRIC or CASE:METRIC. Otherwise the frames' p99, or the "
                    "program's own latency."},
@@ -51,10 +54,10 @@ const struct option_spec OPTIONS[OPTION_COUNT] = {
                      "Call the case program/NAME, and not after PROGRAM's file."},
     [OPTION_FRAME] = {"frame", 0, "GLOB", WITH_PROGRAM,
                       "Each NVTX range of this name is a frame. It must include the wait for the GPU."},
-    [OPTION_METRIC] =
-        {"metric", 0, "NAME:UNIT=REGEX", WITH_PROGRAM,
-         "A figure that PROGRAM prints, such as 'speed:fps=([0-9.]+) FPS'. May be given several times.",
-         true},
+    [OPTION_METRIC] = {"metric", 0, "NAME:UNIT[:median|max|sum|last]=REGEX", WITH_PROGRAM,
+                       "A figure that PROGRAM prints, such as 'speed:fps=([0-9.]+) FPS'. Of its matches the "
+                       "median counts, or of a count the highest. May be given several times.",
+                       true},
     [OPTION_DEADLINE] = {"deadline", 0, "TIME", WITH_PROGRAM " advise",
                          "The time that a frame may take, such as 33ms. Longer frames count as missed, and a "
                          "setting must meet it at the 99th percentile."},
@@ -64,6 +67,9 @@ const struct option_spec OPTIONS[OPTION_COUNT] = {
                      "Start measuring this long after PROGRAM starts, or after --ready."},
     [OPTION_DURATION] = {"duration", 0, "TIME", WITH_PROGRAM,
                          "Measure for this long, then stop PROGRAM as Ctrl-C would."},
+    [OPTION_MAX_PAUSE] = {"max-pause", 0, "TIME", WITH_PROGRAM,
+                          "The longest that PROGRAM may go without a frame or a figure, if its pauses are "
+                          "long and irregular. A longer silence is a stall."},
     [OPTION_TIMEOUT] =
         {"timeout", 0, "TIME", WITH_PROGRAM,
          "End an execution of PROGRAM after this long, beyond --skip and --duration; 600 s if not given."},
@@ -98,7 +104,8 @@ const struct command COMMANDS[] = {
      "figure is low."},
     {"tune", "[CONFIG] -- PROGRAM ARGS...", 0, 1, command_tune,
      "Search the clocks for the setting to ship in",
-     "With --deadline it seeks the least energy for a frame that meets it, and with --max-watts alone the "
+     "With --deadline or --min-rate it seeks the least energy for a frame that meets it, and with "
+     "--max-watts alone the "
      "fastest. It writes a script and a systemd unit that apply the setting, and leaves the board as it was "
      "found. Needs root. Exits 1 if no setting meets the goal."},
     {"restore", "", 0, 0, command_restore, "Put the board back after a kill or a power cut",
@@ -122,11 +129,13 @@ const struct command COMMANDS[] = {
      "several settings it takes those that SETTING matches (* for all), or else the fastest, within "
      "--max-watts if that is given. With -o it also writes a page."},
     {"advise", "RUN", 1, 1, command_advise, "Say what to choose, from a run's figures",
-     "Which memory, how to launch, and with several settings which mode and clocks. With --deadline or "
+     "Which memory, how to launch, and with several settings which mode and clocks. With --deadline, "
+     "--min-rate or "
      "--max-watts it recommends one setting and writes a script that applies it; it exits 1 if none meets "
-     "the deadline. Needs no GPU."},
+     "the goal. Needs no GPU."},
     {"check", "BASELINE RUN", 2, 2, command_check, "Gate a run against a baseline",
-     "Exits 1 if a gated row regressed or has no figure, and 2 if the two cannot be compared. "
+     "Exits 1 if a gated row regressed or has no figure, or the program went wrong; 2 if nothing can be "
+     "compared; and 3 if both sides went wrong or RUN is unfinished. "
      "BASELINE may be a folder of runs."},
     {"ab", "[CONFIG] -- OLD_PROGRAM ARGS... --vs NEW_PROGRAM ARGS...", 0, 1, command_ab,
      "Say whether a new build is slower than the old one",

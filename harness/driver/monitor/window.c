@@ -9,6 +9,7 @@
 static const double LOCKED_CLOCK_SLACK[DOMAIN_COUNT] = {
     [DOMAIN_GPU] = 0.03, [DOMAIN_EMC] = 0.03, [DOMAIN_CPU] = 0.1};
 #define MOST_MISSED_SHARE 0.1
+#define FEWEST_SAGGING_READINGS 3
 
 static const struct reading *at(const GArray *readings, guint index)
 {
@@ -59,7 +60,9 @@ struct window window_between(const GArray *readings, int64_t start_ns, int64_t e
         observed.hottest_c = fmax(observed.hottest_c, at(readings, i)->hottest_c);
         observed.dla_hz = fmax(observed.dla_hz, at(readings, i)->dla_hz);
         held_count += at(readings, i)->held_back;
+        observed.met_the_heat_guard |= at(readings, i)->too_hot != NULL;
     }
+    observed.held_share = held_count > 1 ? (double)held_count / (after - before + 1) : 0;
     observed.held_back = 2 * held_count > after - before + 1;
     for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
         observed.hz[domain] = end > first ? median_hz(readings, first, end, domain)
@@ -75,4 +78,21 @@ enum domain window_astray(const struct window *observed, const int64_t locked_hz
              fabs(observed->hz[domain] / (double)locked_hz[domain] - 1) > LOCKED_CLOCK_SLACK[domain]))
         domain++;
     return domain;
+}
+
+bool window_has_sag(const GArray *readings, int64_t start_ns, int64_t end_ns,
+                    const int64_t locked_hz[DOMAIN_COUNT])
+{
+    int in_a_row = 0;
+    for (guint i = 0; i < readings->len && in_a_row < FEWEST_SAGGING_READINGS; i++) {
+        const struct reading *reading = at(readings, i);
+        bool sags = false;
+        /* A GPU that is powered off between frames reads 0. */
+        for (enum domain domain = DOMAIN_GPU; domain <= DOMAIN_EMC; domain++)
+            sags |= reading->hz[domain] > 0 &&
+                    reading->hz[domain] < (1 - LOCKED_CLOCK_SLACK[domain]) * (double)locked_hz[domain];
+        bool is_within = reading->time_ns >= start_ns && reading->time_ns <= end_ns;
+        in_a_row = sags && is_within ? in_a_row + 1 : 0;
+    }
+    return in_a_row == FEWEST_SAGGING_READINGS;
 }

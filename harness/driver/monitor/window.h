@@ -14,6 +14,8 @@ struct window {
     double hottest_c;
     bool over_current; /* an event within the window, or between it and the readings on either side */
     bool held_back;    /* for heat or power, for most of the window */
+    double held_share; /* of the readings that say so; 0 for a single one, which may be a blip */
+    bool met_the_heat_guard;
 };
 
 /* Watts come from the readings inside the window alone; the rest also from its neighbours if it holds none.
@@ -22,3 +24,7 @@ struct window window_between(const GArray *readings, int64_t start_ns, int64_t e
 
 /* The first locked clock that did not run at its frequency, or DOMAIN_COUNT. */
 enum domain window_astray(const struct window *observed, const int64_t locked_hz[DOMAIN_COUNT]);
+
+/* Whether a locked clock of the GPU or the memory was below its frequency for a stretch of the window. */
+bool window_has_sag(const GArray *readings, int64_t start_ns, int64_t end_ns,
+                    const int64_t locked_hz[DOMAIN_COUNT]);

@@ -46,6 +46,7 @@ static const struct config_key KEYS[] = {
     {CONFIG_PROGRAM, "ready", KEY_REGEX, IN_CONFIG(ready)},
     {CONFIG_PROGRAM, "skip", KEY_DURATION, IN_CONFIG(skip_ns), NULL, 0, 24 * HOUR_NS},
     {CONFIG_PROGRAM, "duration", KEY_DURATION, IN_CONFIG(duration_ns), NULL, NS_PER_MS, 24 * HOUR_NS},
+    {CONFIG_PROGRAM, "max_pause", KEY_DURATION, IN_CONFIG(max_pause_ns), NULL, NS_PER_MS, 24 * HOUR_NS},
     {"check", "threshold", KEY_PERCENT, IN_CONFIG(threshold)},
     {"check", "thresholds", KEY_THRESHOLDS, IN_CONFIG(thresholds)},
     {"check", "gate", KEY_LIST, IN_CONFIG(gate)},
@@ -238,7 +239,8 @@ int config_most_repeats(const struct config *config)
 
 bool config_override(struct config *config, const char *key, const char *value, GError **error)
 {
-    const struct config_key *known = find_key(KEYS, NULL, key);
+    g_autofree char *name = g_strdelimit(g_strdup(key), "-", '_');
+    const struct config_key *known = find_key(KEYS, NULL, name);
     if (!value || (known ? config_key_set(known, config, value, error) : add_metric(config, value, error)))
         return true;
     g_prefix_error(error, "--%s: ", key);

@@ -51,9 +51,10 @@ typedef struct config {
     char *frame;
     char *ready;
     GPtrArray *metrics;  /* each NAME:UNIT=REGEX */
-    int64_t deadline_ns; /* 0 if not given, like the next two */
+    int64_t deadline_ns; /* 0 if not given, like the next three */
     int64_t duration_ns;
     int64_t skip_ns;
+    int64_t max_pause_ns;
     /* [check] */
     double threshold;
     char *thresholds;

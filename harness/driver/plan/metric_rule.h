@@ -1,14 +1,24 @@
-/* NAME:UNIT=REGEX: a figure that the user's program prints. */
+/* NAME:UNIT[:AGGREGATE]=REGEX: a figure that the user's program prints. */
 #pragma once
 
 #include "util/units.h"
 
 #include <glib.h>
 
+/* How an execution's matches become one figure. */
+enum aggregate {
+    AGGREGATE_MEDIAN,
+    AGGREGATE_MAX,
+    AGGREGATE_SUM,
+    AGGREGATE_LAST,
+    AGGREGATE_COUNT
+};
+
 typedef struct metric_rule {
     const char *name;    /* interned */
     struct scale stored; /* a printed figure divided by the factor is in this unit, which is interned */
     GRegex *regex;       /* its first group is the figure */
+    enum aggregate aggregate;
 } MetricRule;
 
 struct metric_rule *metric_rule_parse(const char *text, GError **error);

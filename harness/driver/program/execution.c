@@ -1,9 +1,11 @@
 #include "program/execution.h"
 
+#include "program/frame_channel.h"
 #include "program/keeper.h"
 #include "program/known_tools.h"
 #include "program/log.h"
 #include "program/printed.h"
+#include "program/printed_stall.h"
 #include "protocol/frame_file.h"
 #include "util/bounds.h"
 #include "util/error.h"
@@ -22,12 +24,18 @@
 
 /* For the tracer to fetch the window's last records before Ctrl-C comes. */
 #define TRACER_WAIT_NS (300 * NS_PER_MS)
+/* A line that the program printed as it ended may be read this much later. */
+#define OUTPUT_LAG_NS (100 * NS_PER_MS)
 
 struct watch {
     const struct execution_spec *spec;
     struct log log;
-    struct frame_channel channel; /* its path is NULL if there is none */
-    int64_t from_ns;              /* FRAME_NEVER until the program is ready */
+    struct frame_channel *channel; /* NULL if there is none */
+    int64_t give_up_ns;
+    bool timed_out;
+    int64_t read_ns; /* when the output in hand came */
+
+    int64_t from_ns; /* FRAME_NEVER until the program is ready */
     int64_t until_ns;
     bool sent_ctrl_c;
     GString *lines[2]; /* what each output has of its next line */
@@ -39,8 +47,8 @@ static void open_window(struct watch *watch)
     const struct program *program = watch->spec->program;
     watch->from_ns = clock_now_ns() + program->skip_ns;
     watch->until_ns = program->duration_ns ? watch->from_ns + program->duration_ns : FRAME_NEVER;
-    if (watch->channel.path)
-        frame_channel_set_window(&watch->channel, watch->from_ns, watch->until_ns);
+    if (watch->channel)
+        frame_channel_set_window(watch->channel, watch->from_ns, watch->until_ns);
 }
 
 static char *without_colours(const GString *raw)
@@ -52,26 +60,51 @@ static char *without_colours(const GString *raw)
                                  : g_steal_pointer(&valid);
 }
 
-static void take_line(struct watch *watch, int stream)
+static bool start_is_given(const struct program *program)
+{
+    return program->ready || program->skip_ns;
+}
+
+/* Whether its standard output is a terminal. */
+static bool lines_come_at_once(const struct program *program)
+{
+    return program->ready || (program_has_window(program) && program->metrics->len);
+}
+
+static void match_metrics(struct watch *watch, const char *text)
 {
     const struct program *program = watch->spec->program;
+    struct printed_line line = {text, watch->read_ns, IN_WINDOW, !start_is_given(program)};
+    if (line.at_ns < watch->from_ns)
+        line.moment = BEFORE_WINDOW;
+    else if (line.at_ns > watch->until_ns)
+        line.moment = AFTER_WINDOW;
+    for (guint i = 0; i < program->metrics->len; i++)
+        printed_match(watch->spec->printed, program->metrics->pdata[i], line);
+}
+
+static void take_line(struct watch *watch, int stream)
+{
     GPtrArray *printed = watch->spec->printed;
     g_autofree char *line = watch->lines[stream]->len ? without_colours(watch->lines[stream]) : NULL;
     g_string_truncate(watch->lines[stream], 0);
     if (!line)
         return;
-    int64_t now_ns = clock_now_ns();
-    for (guint i = 0; printed && now_ns >= watch->from_ns && i < program->metrics->len; i++)
-        printed_match(printed, program->metrics->pdata[i], line, now_ns > watch->until_ns);
-    if (printed)
+    if (printed) {
+        match_metrics(watch, line);
         tool_reader_take(&watch->tools[stream], line, printed);
-    if (watch->from_ns == FRAME_NEVER && g_regex_match(program->ready, line, 0, NULL))
+    }
+    if (watch->from_ns == FRAME_NEVER && g_regex_match(watch->spec->program->ready, line, 0, NULL)) {
         open_window(watch);
+        /* What follows in the same piece of output was printed after that line. */
+        watch->read_ns = clock_now_ns();
+    }
 }
 
 static void take_output(int stream, const char *bytes, size_t size_bytes, void *context)
 {
     struct watch *watch = context;
+    watch->read_ns = clock_now_ns();
     log_add(&watch->log, bytes, size_bytes);
     for (size_t i = 0; i < size_bytes; i++) {
         /* A progress bar ends its lines with a carriage return. */
@@ -82,14 +115,24 @@ static void take_output(int stream, const char *bytes, size_t size_bytes, void *
     }
 }
 
-static int signal_due(void *context)
+/* Returns the signal that is due to the keeper, or 0. */
+static int take_tick(void *context)
 {
     struct watch *watch = context;
-    if (watch->sent_ctrl_c ||
-        clock_now_ns() - (watch->spec->variables ? TRACER_WAIT_NS : 0) < watch->until_ns)
+    if (watch->spec->devices)
+        device_watch_look(watch->spec->devices);
+    if (watch->sent_ctrl_c || watch->timed_out)
         return 0;
-    watch->sent_ctrl_c = true;
-    return SIGINT;
+    int64_t now_ns = clock_now_ns();
+    int64_t wait_ns = watch->spec->variables ? TRACER_WAIT_NS : 0;
+    if (now_ns - wait_ns >= watch->until_ns) {
+        watch->sent_ctrl_c = true;
+        return SIGINT;
+    }
+    /* The process's own time-out leaves room to stop it after its window, which one never opened has no need
+     * of. */
+    watch->timed_out = watch->from_ns == FRAME_NEVER && now_ns > watch->give_up_ns;
+    return watch->timed_out ? SIGTERM : 0;
 }
 
 /* The user's home even as root, or Python would lose the user's packages in that execution alone. */
@@ -105,8 +148,8 @@ static char **environment_of(const struct watch *watch)
         {"LOGNAME", account ? account->pw_name : NULL},
         /* Root's would lie among the user's files, where the user could not replace them. */
         {"PYTHONDONTWRITEBYTECODE", account && watch->spec->as_root ? "1" : NULL},
-        {"NVTX_INJECTION64_PATH", library},
-        {FRAME_FILE_VARIABLE, watch->channel.path}};
+        {FRAME_LIBRARY_VARIABLE, library},
+        {FRAME_FILE_VARIABLE, watch->channel ? frame_channel_path(watch->channel) : NULL}};
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
         environment = own[i][1] ? g_environ_setenv(environment, own[i][0], own[i][1], TRUE) : environment;
     for (const char *const *variable = watch->spec->variables; variable && *variable; variable += 2)
@@ -134,18 +177,18 @@ static struct process_result *run_keeper(struct watch *watch, struct keeper_repo
         g_array_append_vals(g_array_new(TRUE, FALSE, sizeof(char *)), words, G_N_ELEMENTS(words));
     g_array_append_vals(argv, program->argv, g_strv_length(program->argv));
     g_auto(GStrv) environment = environment_of(watch);
-    const struct process_spec spec = {
-        .argv = (const char *const *)(void *)argv->data,
-        .environment = environment,
-        .kept_fd = report_fds[1],
-        .timeout_ns = program->timeout_ns + program->skip_ns +
-                      (program->duration_ns ? program->duration_ns + KEEPER_GRACE_NS : 0),
-        .interruptible = true,
-        .on_output = take_output,
-        .on_tick = signal_due,
-        .terminal = program->ready || (program_has_window(program) && program->metrics->len),
-        .grace_ns = KEEPER_GRACE_NS,
-        .context = watch};
+    int64_t allowed_ns = program->timeout_ns + program->skip_ns + program->duration_ns;
+    watch->give_up_ns = clock_now_ns() + allowed_ns;
+    const struct process_spec spec = {.argv = (const char *const *)(void *)argv->data,
+                                      .environment = environment,
+                                      .kept_fd = report_fds[1],
+                                      .timeout_ns = allowed_ns + (program->duration_ns ? KEEPER_GRACE_NS : 0),
+                                      .interruptible = true,
+                                      .on_output = take_output,
+                                      .on_tick = take_tick,
+                                      .terminal = lines_come_at_once(program),
+                                      .grace_ns = KEEPER_GRACE_NS,
+                                      .context = watch};
     struct process_result *result = process_run(&spec, error);
     if (read(report_fds[0], report, sizeof *report) != sizeof *report)
         *report = (struct keeper_report){0};
@@ -159,7 +202,7 @@ static char *failure_of(const struct watch *watch, const struct process_result *
 {
     const struct program *program = watch->spec->program;
     const char *unready = watch->from_ns == FRAME_NEVER ? ", and no line had matched --ready" : "";
-    if (result->end >= PROCESS_TIMED_OUT)
+    if (result->end >= PROCESS_TIMED_OUT || watch->timed_out)
         return g_strdup_printf(
             "was stopped at the --timeout of %s%s", duration_text(program->timeout_ns).text,
             *unready || program->duration_ns ? unready
@@ -181,25 +224,81 @@ static char *failure_of(const struct watch *watch, const struct process_result *
                : NULL;
 }
 
+static struct due_time due_time_of(const struct watch *watch, const struct execution *execution)
+{
+    const struct program *program = watch->spec->program;
+    bool ran_to_the_end = program->duration_ns && !flags_has(execution->flags, FLAG_SHORT);
+    return (struct due_time){.from_ns = start_is_given(program) ? execution->from_ns : 0,
+                             .until_ns = ran_to_the_end ? execution->until_ns : 0,
+                             .max_pause_ns = program->max_pause_ns};
+}
+
+/* When a time or a rate was last printed; 0 if none was. */
+static int64_t last_figure_ns(const GPtrArray *printed)
+{
+    int64_t last_ns = 0;
+    for (guint i = 0; printed && i < printed->len; i++)
+        last_ns = MAX(last_ns, ((const struct printed_figure *)printed->pdata[i])->printing.cadence.last_ns);
+    return last_ns;
+}
+
+/* A leftover that is idle, such as ROS's daemon, takes nothing from frames or printed figures. */
+static bool left_work_behind(const struct watch *watch, const struct execution *execution,
+                             const struct keeper_report *report)
+{
+    if (!report->left_processes)
+        return false;
+    const GPtrArray *printed = watch->spec->printed;
+    bool has_own_figures = watch->spec->program->frame || (printed && printed->len);
+    return !has_own_figures || report->leftovers_used_cpu ||
+           execution->frames.latest_end_ns > report->end_ns ||
+           last_figure_ns(printed) > report->end_ns + OUTPUT_LAG_NS;
+}
+
+static void take_printed(const struct watch *watch, struct execution *execution, struct due_time due)
+{
+    bool at_once = lines_come_at_once(watch->spec->program);
+    struct printing_time time = {due, execution->start_ns, execution->frames.last_end_ns, at_once};
+    struct printed_stall found = printed_find_stall(watch->spec->printed, time);
+    if (found.is_lone)
+        flags_add(&execution->flags, FLAG_LONE_FIGURE);
+    if (found.stall && !execution->stall)
+        execution->stall = g_steal_pointer(&found.stall);
+    g_free(found.stall);
+    printed_end_execution(watch->spec->printed, execution->from_ns, execution->until_ns, at_once);
+}
+
 static struct execution conclude(struct watch *watch, const struct process_result *result,
                                  const struct keeper_report *report)
 {
-    const struct program *program = watch->spec->program;
-    struct execution execution = {report->start_ns,
-                                  report->end_ns,
-                                  MAX(watch->from_ns, report->start_ns),
-                                  MIN(watch->until_ns, report->end_ns),
+    struct execution execution = {.start_ns = report->start_ns,
+                                  .end_ns = report->end_ns,
+                                  .from_ns = MAX(watch->from_ns, report->start_ns),
+                                  .until_ns = MIN(watch->until_ns, report->end_ns),
                                   .failure = failure_of(watch, result, report),
-                                  .was_stopped = result->end >= PROCESS_TIMED_OUT,
-                                  .ended_early = program->duration_ns && report->end_ns < watch->until_ns,
-                                  .left_processes = report->left_processes};
-    if (watch->channel.path)
-        execution.frames =
-            frame_channel_close(&watch->channel, program,
-                                program->duration_ns && !execution.ended_early ? execution.until_ns : 0);
-    if (execution.frames.count) {
-        execution.from_ns = execution.frames.opened_ns;
-        execution.until_ns = execution.frames.last_end_ns + execution.frames.stall_ns;
+                                  .was_stopped = result->end >= PROCESS_TIMED_OUT || watch->timed_out};
+    if (watch->spec->program->duration_ns && report->end_ns < watch->until_ns)
+        flags_add(&execution.flags, FLAG_SHORT);
+    if (report->orphan_crashed)
+        flags_add(&execution.flags, FLAG_CRASHED);
+    struct due_time due = due_time_of(watch, &execution);
+    if (watch->channel)
+        execution.frames = frame_channel_close(g_steal_pointer(&watch->channel), due);
+    execution.stall = g_strdup(execution.frames.stall);
+    if (left_work_behind(watch, &execution, report))
+        flags_add(&execution.flags, FLAG_BACKGROUND);
+    if (watch->spec->printed)
+        take_printed(watch, &execution, due);
+    if (execution.stall)
+        flags_add(&execution.flags, FLAG_STALLED);
+    /* Of a program that failed or was cut off, how it ended is all that there is to say. */
+    if (execution.failure) {
+        bool has_crashed = !execution.was_stopped && WIFSIGNALED(report->wait_status);
+        execution.flags = (struct flags){has_crashed ? FLAG_BIT(FLAG_CRASHED) : 0};
+    }
+    if (execution.frames.kinds) {
+        execution.from_ns = execution.frames.from_ns;
+        execution.until_ns = execution.frames.until_ns;
     }
     return execution;
 }
@@ -213,12 +312,12 @@ struct execution execution_run(const struct execution_spec *spec)
     g_autoptr(GString) output = watch.lines[0] = g_string_new(NULL);
     g_autoptr(GString) errors = watch.lines[1] = g_string_new(NULL);
     watch.tools[0].rules = watch.tools[1].rules = spec->program->metrics;
-    bool ready = !program_leaves_out_startup(spec->program) ||
-                 frame_channel_open(&watch.channel, spec->program, &error);
+    if (program_leaves_out_startup(spec->program))
+        watch.channel = frame_channel_open(spec->program, &error);
     if (!spec->program->ready)
         open_window(&watch);
     struct keeper_report report;
-    g_autoptr(ProcessResult) result = ready ? run_keeper(&watch, &report, &error) : NULL;
+    g_autoptr(ProcessResult) result = error ? NULL : run_keeper(&watch, &report, &error);
     for (int stream = 0; stream < 2; stream++) {
         take_line(&watch, stream);
         tool_reader_clear(&watch.tools[stream]);
@@ -226,8 +325,8 @@ struct execution execution_run(const struct execution_spec *spec)
     struct execution execution =
         result ? conclude(&watch, result, &report)
                : (struct execution){.failure = g_strdup_printf("was not started: %s", error->message)};
-    if (watch.channel.path)
-        execution.frames = frame_channel_close(&watch.channel, spec->program, 0);
+    if (watch.channel)
+        execution.frames = frame_channel_close(watch.channel, (struct due_time){0});
     log_close(&watch.log, execution.failure != NULL);
     return execution;
 }
@@ -235,5 +334,6 @@ struct execution execution_run(const struct execution_spec *spec)
 void execution_clear(struct execution *execution)
 {
     g_clear_pointer(&execution->failure, g_free);
-    g_clear_pointer(&execution->frames.failure, g_free);
+    g_clear_pointer(&execution->stall, g_free);
+    frames_clear(&execution->frames);
 }

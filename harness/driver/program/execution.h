@@ -1,7 +1,9 @@
 /* One execution of the user's program: no shell, no input, its output in a log, and nothing left running. */
 #pragma once
 
+#include "program/device_watch.h"
 #include "program/frames.h"
+#include "protocol/flags.h"
 #include "util/folder.h"
 
 struct execution_spec {
@@ -11,6 +13,7 @@ struct execution_spec {
     GPtrArray *printed;           /* struct printed_figure, to add to; or NULL */
     const char *const *variables; /* name, value, ..., NULL: added to its environment. May be NULL */
     bool as_root;                 /* otherwise under sudo it runs as the user who asked */
+    struct device_watch *devices; /* to look for them meanwhile; or NULL */
 };
 
 typedef struct execution {
@@ -20,10 +23,10 @@ typedef struct execution {
     int64_t from_ns;
     int64_t until_ns;
     struct frames frames;
-    char *failure;       /* how it ended, if not as it should */
-    bool was_stopped;    /* by jetmark, at the time-out or on a signal */
-    bool ended_early;    /* before its --duration was over */
-    bool left_processes; /* which jetmark then ended */
+    char *failure;      /* how it ended, if not as it should */
+    bool was_stopped;   /* by jetmark, at the time-out or on a signal */
+    struct flags flags; /* what went wrong although it ended well */
+    char *stall;        /* the words for that flag, or NULL */
 } Execution;
 
 /* A signal to jetmark ends it too. */

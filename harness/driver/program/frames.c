@@ -1,124 +1,216 @@
 #include "program/frames.h"
 
-#include "protocol/frame_file.h"
+#include "program/frame_names.h"
+#include "util/bounds.h"
 #include "util/clock.h"
-#include "util/error.h"
 #include "util/text.h"
-#include "util/user.h"
+#include "util/units.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stddef.h>
-#include <unistd.h>
+
+/* More late frames than a deadline allows, with room for a slip of the clocks. */
+#define MOST_OUTLASTED_SHARE 0.02
 
 enum {
-    MOST_LISTED_NAMES = 20,
-    STALL_PERIODS = 3
+    FEWEST_FRAMES = 3
 };
 
-/* The program can write to the file, and could cut it short under a mapping; so here it is only written and
- * read. */
-bool frame_channel_open(struct frame_channel *channel, const struct program *program, GError **error)
+static bool has_figures(const struct frame_kind *kind)
 {
-    g_autofree struct frame_file *file = g_new0(struct frame_file, 1);
-    file->window_start_ns = file->window_end_ns = FRAME_NEVER;
-    file->deadline_ns = program->deadline_ns;
-    g_strlcpy(file->pattern, program->frame ? program->frame : "", sizeof file->pattern);
-    struct user user;
-    channel->fd = g_file_open_tmp("jetmark-frames-XXXXXX", &channel->path, NULL);
-    if (channel->fd >= 0 && write(channel->fd, file, sizeof *file) == sizeof *file &&
-        (!user_behind_sudo(&user) || fchown(channel->fd, user.uid, user.gid) == 0))
-        return true;
-    if (channel->fd >= 0)
-        g_free(frame_channel_close(channel, program, 0).failure);
-    return fail(error, EXIT_INCOMPLETE, "cannot write a file in %s; free some space there, or set TMPDIR",
-                g_get_tmp_dir());
+    return kind->times.count >= FEWEST_FRAMES - 1 && kind->last_end_ns > kind->first_end_ns;
 }
 
-void frame_channel_set_window(const struct frame_channel *channel, int64_t start_ns, int64_t end_ns)
+static const struct frame_kind *kind_at(const struct frame_tally *tally, guint index)
 {
-    if (pwrite(channel->fd, (int64_t[]){start_ns, end_ns}, 2 * sizeof start_ns,
-               offsetof(struct frame_file, window_start_ns)) < 0)
-        notice("cannot tell the program when to measure: %s", g_strerror(errno));
+    return tally->kinds->pdata[index];
 }
 
-static double ranked_ns(const struct frame_file *file, uint64_t rank)
+/* A camera that has stopped while its fellows go on. Any other rare range is start-up or the like. */
+static bool has_died(const struct frame_tally *tally, const struct frame_kind *kind)
 {
-    unsigned bucket = 0;
-    for (uint64_t below = 0; bucket < FRAME_BUCKETS - 1 && (below += file->buckets[bucket]) <= rank;)
-        bucket++;
-    return (double)CLAMP(frame_bucket_middle_ns(bucket), file->min_ns, file->max_ns);
-}
-
-/* Interpolated between neighbours, as numpy does. */
-static double quantile_ns(const struct frame_file *file, uint64_t count, double fraction)
-{
-    double place = fraction * (double)(count - 1);
-    double below_ns = ranked_ns(file, (uint64_t)floor(place));
-    return round(below_ns + (ranked_ns(file, (uint64_t)ceil(place)) - below_ns) * (place - floor(place)));
-}
-
-static char *why_none(struct frame_file *file, const struct program *program)
-{
-    if (file->first_frame_ns)
-        return g_strdup_printf(
-            "fewer than three frames '%s' ended in the time measured; let the program run for longer",
-            program->frame);
-    if (file->matched)
-        return g_strdup_printf("a range '%s' began but never ended; pop it in the thread that pushed it",
-                               program->frame);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (int i = 0; i < FRAME_SEEN_NAMES && file->seen[i].hash; i++) {
-        file->seen[i].name[sizeof file->seen[i].name - 1] = '\0';
-        g_ptr_array_add(names, file->seen[i].name);
+    if (has_figures(kind) || kind->early_count + kind->cadence.count < FEWEST_FRAMES)
+        return false;
+    for (guint i = 0; i < tally->kinds->len; i++) {
+        const struct frame_kind *fellow = kind_at(tally, i);
+        if (fellow->family == kind->family && has_figures(fellow) && fellow->early_count)
+            return true;
     }
-    g_autofree char *list = text_join(names, "', '", MOST_LISTED_NAMES);
-    if (names->len)
-        return g_strdup_printf("no NVTX range is called '%s'; give --frame one of those seen: '%s'",
-                               program->frame, list);
-    return g_strdup("no NVTX range was seen; mark each frame with one, and see that the program keeps its "
-                    "environment and that its user can read " FRAME_LIBRARY);
+    return false;
 }
 
-static struct frames figures_of(struct frame_file *file, const struct program *program, int64_t end_ns)
+/* Names that follow one another, as "epoch 1" and "epoch 2" do, are each due only for their own turn. */
+static struct due_time due_time_of(const struct frame_tally *tally, const struct frame_kind *kind,
+                                   struct due_time due)
 {
-    uint64_t count = 0;
-    for (unsigned bucket = 0; bucket < FRAME_BUCKETS; bucket++)
-        count += file->buckets[bucket];
-    double span_ns = (double)file->last_end_ns - (double)file->first_end_ns;
-    if (count < 2 || span_ns <= 0 || file->min_ns <= 0 || file->max_ns < file->min_ns ||
-        file->first_frame_ns <= 0)
-        return (struct frames){why_none(file, program)};
-    struct frames frames = {NULL,
-                            count,
-                            file->opened_ns,
-                            file->last_end_ns,
-                            (double)file->min_ns,
-                            quantile_ns(file, count, 0.5),
-                            quantile_ns(file, count, 0.99),
-                            quantile_ns(file, count, 0.999),
-                            (double)file->max_ns,
-                            (double)file->first_frame_ns,
-                            .missed = (double)file->missed};
-    /* Counting from end to end is exact at any pace, but would overlook a node that hangs. */
-    double silence_ns = end_ns ? (double)end_ns - (double)file->last_end_ns : 0;
-    if (silence_ns > STALL_PERIODS * fmax(span_ns / (double)(count - 1), frames.max_ns) &&
-        silence_ns > span_ns / 50)
-        frames.stall_ns = (int64_t)silence_ns;
-    frames.per_s = (double)(count - 1) * NS_PER_S / (span_ns + (double)frames.stall_ns);
+    struct due_time turn = due;
+    for (guint i = 0; i < tally->kinds->len; i++) {
+        const struct frame_kind *other = kind_at(tally, i);
+        if (other == kind || !has_figures(other))
+            continue;
+        if (other->cadence.last_ns <= kind->cadence.first_ns)
+            turn.from_ns = MAX(turn.from_ns, other->cadence.last_ns);
+        else if (other->cadence.first_ns >= kind->cadence.last_ns)
+            turn.until_ns = 0;
+        else
+            return due;
+    }
+    return turn;
+}
+
+/* Where the program may stop when it likes, one name must still go on for as long as its fellows do. */
+static int64_t family_end_ns(const struct frame_tally *tally, const struct frame_kind *kind)
+{
+    int64_t end_ns = 0;
+    for (guint i = 0; i < tally->kinds->len; i++) {
+        const struct frame_kind *fellow = kind_at(tally, i);
+        bool runs_beside = fellow->cadence.first_ns < kind->cadence.last_ns;
+        if (fellow->family == kind->family && runs_beside)
+            end_ns = MAX(end_ns, fellow->cadence.last_ns);
+    }
+    return end_ns;
+}
+
+static struct frame_figures figures_of(const struct frame_kind *kind, int64_t idle_ns)
+{
+    const struct histogram *times = &kind->times;
+    guint sample_count = (guint)MIN(times->count, LIMIT_KEPT_SAMPLES);
+    GArray *sample_ns = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(double)), sample_count);
+    histogram_sample(times, &g_array_index(sample_ns, double, 0), sample_count);
+    /* Counting from end to end is exact at any pace, but would overlook a silence at either end. */
+    double span_ns = (double)(kind->last_end_ns - kind->first_end_ns + idle_ns);
+    return (struct frame_figures){.name = g_strdup(kind->name),
+                                  .count = times->count,
+                                  .min_ns = (double)times->min_ns,
+                                  .p50_ns = histogram_quantile_ns(times, 0.5),
+                                  .p99_ns = histogram_quantile_ns(times, 0.99),
+                                  .p999_ns = histogram_quantile_ns(times, 0.999),
+                                  .max_ns = (double)times->max_ns,
+                                  .first_frame_ns = (double)kind->first_frame_ns,
+                                  .per_s = (double)(times->count - 1) * NS_PER_S / span_ns,
+                                  .missed = (double)kind->missed,
+                                  .sample_ns = sample_ns};
+}
+
+static void figures_clear(gpointer data)
+{
+    struct frame_figures *figures = data;
+    g_free(figures->name);
+    g_clear_pointer(&figures->sample_ns, g_array_unref);
+}
+
+/* It borrows the sample of the name with the longest tail. */
+static struct frame_figures worst_of(const GArray *kinds)
+{
+    struct frame_figures worst = {NULL, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NULL};
+    for (guint i = 0; i < kinds->len; i++) {
+        const struct frame_figures *kind = &g_array_index(kinds, struct frame_figures, i);
+        if (kind->count && !(kind->p99_ns <= worst.p99_ns)) {
+            worst.count = kind->count;
+            worst.p99_ns = kind->p99_ns;
+            worst.sample_ns = kind->sample_ns;
+        }
+        worst.min_ns = fmax(worst.min_ns, kind->min_ns);
+        worst.p50_ns = fmax(worst.p50_ns, kind->p50_ns);
+        worst.p999_ns = fmax(worst.p999_ns, kind->p999_ns);
+        worst.max_ns = fmax(worst.max_ns, kind->max_ns);
+        worst.first_frame_ns = fmax(worst.first_frame_ns, kind->first_frame_ns);
+        worst.missed = fmax(worst.missed, kind->missed);
+        worst.per_s = fmin(worst.per_s, kind->per_s);
+    }
+    return worst;
+}
+
+static void add_living(struct frames *frames, const struct frame_tally *tally, const struct frame_kind *kind,
+                       struct due_time due)
+{
+    struct due_time own = due_time_of(tally, kind, due);
+    if (!due.until_ns)
+        own.until_ns = family_end_ns(tally, kind);
+    int64_t stall_ns = cadence_stall_ns(&kind->cadence, own);
+    if (stall_ns && !frames->stall)
+        frames->stall = g_strdup_printf("no frame '%s' ended for %s", kind->name,
+                                        figure_text((double)stall_ns, "ns").text);
+    int64_t idle_ns = cadence_idle_ends_ns(&kind->cadence, own);
+    struct frame_figures figures = figures_of(kind, idle_ns);
+    g_array_append_val(frames->kinds, figures);
+    int64_t from_ns = idle_ns && own.from_ns ? own.from_ns : kind->cadence.first_ns;
+    int64_t until_ns = idle_ns && own.until_ns ? own.until_ns : kind->last_end_ns;
+    frames->from_ns = frames->from_ns ? MIN(frames->from_ns, from_ns) : from_ns;
+    frames->until_ns = MAX(frames->until_ns, until_ns);
+    frames->last_end_ns = MAX(frames->last_end_ns, kind->last_end_ns);
+}
+
+static void add_dead(struct frames *frames, const struct frame_kind *kind)
+{
+    struct frame_figures figures = {g_strdup(kind->name), 0, NAN, NAN, NAN, NAN, NAN, NAN, 0, NAN, NULL};
+    g_array_append_val(frames->kinds, figures);
+    if (!frames->stall)
+        frames->stall = g_strdup_printf("the frames '%s' had stopped before the time measured", kind->name);
+}
+
+/* Ranges that are started and ended by id do not nest for NVTX, but they show it by how they lie. */
+static bool is_nested(const struct frame_kind *kind)
+{
+    return kind->enclosing_count >= FEWEST_FRAMES && !kind->overlapping_count;
+}
+
+/* NULL if there can be figures. */
+static char *why_no_figures(const struct frame_tally *tally, const char *pattern)
+{
+    if (tally->has_too_many_kinds)
+        return g_strdup_printf("'%s' matches ranges of more than %d names; give --frame a narrower glob",
+                               pattern, MOST_FRAME_KINDS);
+    bool has_any = false;
+    for (guint i = 0; i < tally->kinds->len; i++) {
+        const struct frame_kind *kind = kind_at(tally, i);
+        if (is_nested(kind))
+            return g_strdup_printf("ranges '%s' are nested in one another; give the inner one another name",
+                                   kind->name);
+        has_any |= has_figures(kind);
+    }
+    if (has_any)
+        return NULL;
+    return g_strdup_printf(
+        "fewer than three frames '%s' ended in the time measured; let the program run for longer", pattern);
+}
+
+struct frames frames_of_tally(const struct frame_tally *tally, const char *pattern, struct due_time due)
+{
+    struct frames frames = {.failure = why_no_figures(tally, pattern), .latest_end_ns = tally->latest_end_ns};
+    if (frames.failure)
+        return frames;
+    frames.kinds = g_array_new(FALSE, FALSE, sizeof(struct frame_figures));
+    g_array_set_clear_func(frames.kinds, figures_clear);
+    for (guint i = 0; i < tally->kinds->len; i++) {
+        const struct frame_kind *kind = kind_at(tally, i);
+        if (has_figures(kind))
+            add_living(&frames, tally, kind, due);
+        else if (has_died(tally, kind))
+            add_dead(&frames, kind);
+    }
+    frames.worst = worst_of(frames.kinds);
     return frames;
 }
 
-struct frames frame_channel_close(struct frame_channel *channel, const struct program *program,
-                                  int64_t end_ns)
+void frames_clear(struct frames *frames)
 {
-    g_autofree struct frame_file *file = g_new0(struct frame_file, 1);
-    bool is_whole = pread(channel->fd, file, sizeof *file, 0) == sizeof *file;
-    close(channel->fd);
-    unlink(channel->path);
-    g_clear_pointer(&channel->path, g_free);
-    if (!program->frame)
-        return (struct frames){0};
-    return is_whole ? figures_of(file, program, end_ns)
-                    : (struct frames){g_strdup("the program cut jetmark's file of frames short")};
+    g_free(frames->failure);
+    g_free(frames->stall);
+    g_clear_pointer(&frames->kinds, g_array_unref);
+    *frames = (struct frames){0};
+}
+
+bool frames_leave_work_pending(const struct frames *traced, const struct frames *untraced)
+{
+    const struct wait_counts *waits = &traced->waits;
+    double count = (double)waits->with_work;
+    if (waits->outlasted >= 2 && (double)waits->outlasted > MOST_OUTLASTED_SHARE * count)
+        return true;
+    /*
+     * Tracing slows the launches and not the GPU, so work that outlasts an untraced frame may fit in a traced
+     * one. That shows as frames that never wait, and whose work is as long as the untraced frame.
+     */
+    bool never_waits = (double)waits->unwaited > count / 2;
+    bool was_stretched = traced->worst.p50_ns > 1.1 * untraced->worst.p50_ns;
+    return never_waits && was_stretched && waits->work_ns / count > 0.9 * untraced->worst.p50_ns;
 }

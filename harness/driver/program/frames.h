@@ -1,22 +1,13 @@
-/* jetmark's side of the frame file: it sets the window, and makes figures of the frames. */
+/* The figures of one execution's frames. */
 #pragma once
 
+#include "program/frame_tally.h"
 #include "program/program.h"
 
-struct frame_channel {
-    int fd;
-    char *path;
-};
-
-/* The window is shut until frame_channel_set_window(). */
-bool frame_channel_open(struct frame_channel *channel, const struct program *program, GError **error);
-void frame_channel_set_window(const struct frame_channel *channel, int64_t start_ns, int64_t end_ns);
-
-struct frames {
-    char *failure; /* why there are no figures, with a remedy; NULL if there are */
+/* Of the frames of one name. The times are NaN for a name whose frames had stopped before the window. */
+struct frame_figures {
+    char *name;
     uint64_t count;
-    int64_t opened_ns; /* the frames that count lie between these two */
-    int64_t last_end_ns;
     double min_ns;
     double p50_ns;
     double p99_ns;
@@ -25,9 +16,32 @@ struct frames {
     double first_frame_ns;
     double per_s;
     double missed;
-    int64_t stall_ns; /* how long before the window's end they stopped coming; 0 if they did not */
+    GArray *sample_ns; /* double: at evenly spaced ranks */
 };
 
-/* Removes the file. With --duration, `end_ns` is when the window or the program ended; otherwise it is 0. */
-struct frames frame_channel_close(struct frame_channel *channel, const struct program *program,
-                                  int64_t end_ns);
+/* What the tracer saw of the frames that launched GPU work; see struct frame_waits. */
+struct wait_counts {
+    uint64_t with_work;
+    uint64_t unwaited;
+    uint64_t outlasted;
+    double work_ns;
+};
+
+struct frames {
+    char *failure; /* why there are no figures, with a remedy; NULL if there are */
+    GArray *kinds; /* struct frame_figures, by name; NULL if there are no figures */
+    /* Each figure of the name that did worst in it, since ranges of different names are never pooled. */
+    struct frame_figures worst;
+    int64_t from_ns; /* the time that the rate is of */
+    int64_t until_ns;
+    int64_t last_end_ns;   /* of the frames that count */
+    int64_t latest_end_ns; /* of any frame */
+    char *stall;           /* "no frame ended for 1.50 s"; NULL if there was none */
+    struct wait_counts waits;
+};
+
+struct frames frames_of_tally(const struct frame_tally *tally, const char *pattern, struct due_time due);
+void frames_clear(struct frames *frames);
+
+/* Whether the range ends before the GPU work that is launched in it does, which only a trace can show. */
+bool frames_leave_work_pending(const struct frames *traced, const struct frames *untraced);

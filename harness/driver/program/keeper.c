@@ -1,7 +1,7 @@
 #include "program/keeper.h"
 
+#include "program/descendants.h"
 #include "util/error.h"
-#include "util/folder.h"
 #include "util/text.h"
 #include "util/user.h"
 
@@ -16,6 +16,8 @@
 
 /* Helpers such as Python's resource tracker outlive their program by a moment. */
 #define LINGER_NS (300 * NS_PER_MS)
+/* Of a core. An idle daemon uses a tenth of this. */
+#define BUSY_SHARE 0.1
 #define AFTER_CTRL_C_NS (5 * NS_PER_S)
 /* A robot's program may have motors to stop. */
 #define AFTER_SIGTERM_NS (2 * NS_PER_S)
@@ -31,6 +33,8 @@ struct keeper {
     sigset_t signals;
     bool program_ended;
     bool all_ended;
+    bool runs_until_stopped;
+    bool is_ending_all;
     int asked; /* the signal that we got, or 0 */
     struct keeper_report report;
 };
@@ -51,6 +55,31 @@ static _Noreturn void become_program(const struct user *user, char **words)
     _exit(CANNOT_START);
 }
 
+/* SIGKILL is how the kernel ends a process for lack of memory. */
+static bool is_crash(int wait_status)
+{
+    static const int signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGKILL};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        if (WIFSIGNALED(wait_status) && WTERMSIG(wait_status) == signals[i])
+            return true;
+    return false;
+}
+
+static void note_end(struct keeper *keeper, pid_t pid, int wait_status, int64_t now_ns)
+{
+    if (pid == keeper->pid) {
+        keeper->program_ended = true;
+        keeper->report.wait_status = wait_status;
+        keeper->report.end_ns = now_ns;
+        return;
+    }
+    /* A script that ends often kills its helpers, which is no crash. */
+    bool is_tidied_away =
+        WIFSIGNALED(wait_status) && WTERMSIG(wait_status) == SIGKILL && !keeper->runs_until_stopped;
+    if (is_crash(wait_status) && !is_tidied_away && !keeper->asked && !keeper->is_ending_all)
+        keeper->report.orphan_crashed = true;
+}
+
 /* Until *done is set or the time is up, or with `heed` until we are asked to stop. */
 static void await(struct keeper *keeper, const bool *done, int64_t patience_ns, bool heed)
 {
@@ -64,48 +93,45 @@ static void await(struct keeper *keeper, const bool *done, int64_t patience_ns, 
         int status;
         pid_t reaped;
         while ((reaped = waitpid(-1, &status, WNOHANG)) > 0) {
-            if (reaped != keeper->pid)
-                continue;
-            keeper->program_ended = true;
-            keeper->report.wait_status = status;
-            keeper->report.end_ns = now_ns;
+            note_end(keeper, reaped, status, now_ns);
         }
         keeper->all_ended = reaped < 0;
     }
 }
 
-static pid_t parent_of(const char *pid)
-{
-    g_autofree char *path = g_build_filename("/proc", pid, "stat", NULL);
-    g_autofree char *stat = NULL;
-    const char *name_end =
-        g_ascii_isdigit(*pid) && g_file_get_contents(path, &stat, NULL, NULL) ? strrchr(stat, ')') : NULL;
-    return name_end && strlen(name_end) > 4 ? (pid_t)g_ascii_strtoll(name_end + 4, NULL, 10) : 0;
-}
-
 /* Even a daemon that left the process group comes back to us as an orphan. */
 static void signal_descendants(int number)
 {
-    g_autoptr(GPtrArray) pids = folder_list("/proc");
-    g_autofree pid_t *parents = g_new(pid_t, pids->len + 1);
-    for (guint i = 0; i < pids->len; i++)
-        parents[i] = parent_of(pids->pdata[i]);
-    g_autoptr(GArray) family =
-        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(pid_t)), &(pid_t){getpid()}, 1);
-    for (guint known = 0; known < family->len; known++) {
-        for (guint i = 0; i < pids->len; i++) {
-            if (parents[i] != g_array_index(family, pid_t, known))
-                continue;
-            pid_t child = (pid_t)g_ascii_strtoll(pids->pdata[i], NULL, 10);
-            parents[i] = 0;
-            g_array_append_val(family, child);
-            kill(child, number);
-        }
-    }
+    g_autoptr(GArray) descendants = descendants_list();
+    for (guint i = 0; i < descendants->len; i++)
+        kill(g_array_index(descendants, struct descendant, i).pid, number);
+}
+
+static double descendants_cpu_s(void)
+{
+    g_autoptr(GArray) descendants = descendants_list();
+    double cpu_s = 0;
+    for (guint i = 0; i < descendants->len; i++)
+        cpu_s += g_array_index(descendants, struct descendant, i).cpu_s;
+    return cpu_s;
+}
+
+/* Waits a moment for what the program has left running, and sees whether that is at work. */
+static void linger(struct keeper *keeper)
+{
+    if (keeper->all_ended || keeper->asked)
+        return;
+    double before_s = descendants_cpu_s();
+    await(keeper, &keeper->all_ended, LINGER_NS, true);
+    if (keeper->all_ended)
+        return;
+    double used_ns = (descendants_cpu_s() - before_s) * NS_PER_S;
+    keeper->report.leftovers_used_cpu = used_ns > BUSY_SHARE * LINGER_NS;
 }
 
 static void end_all(struct keeper *keeper)
 {
+    keeper->is_ending_all = true;
     if (keeper->asked == SIGINT && !keeper->all_ended) {
         keeper->asked = 0;
         kill(-keeper->pid, SIGINT);
@@ -139,7 +165,7 @@ int keeper_main(char **words)
     int report_fd = (int)g_ascii_strtoll(words[0], NULL, 10);
     struct user user;
     bool as_user = text_equal(words[1], "as-user") && user_behind_sudo(&user);
-    struct keeper keeper = {0};
+    struct keeper keeper = {.runs_until_stopped = text_equal(words[2], "until-stopped")};
     sigemptyset(&keeper.signals);
     sigaddset(&keeper.signals, SIGCHLD);
     sigaddset(&keeper.signals, SIGINT);
@@ -157,9 +183,12 @@ int keeper_main(char **words)
         return EXIT_INCOMPLETE;
     await(&keeper, &keeper.program_ended, G_MAXINT64, true);
     /* A launcher that ends well may have started the very node that is to run until it is stopped. */
-    bool waits_for_all = text_equal(words[2], "until-stopped") && keeper.report.wait_status == 0;
+    bool waits_for_all = keeper.runs_until_stopped && keeper.report.wait_status == 0;
     bool outlived = !keeper.all_ended;
-    await(&keeper, &keeper.all_ended, waits_for_all ? G_MAXINT64 : LINGER_NS, true);
+    if (waits_for_all)
+        await(&keeper, &keeper.all_ended, G_MAXINT64, true);
+    else
+        linger(&keeper);
     keeper.report.was_stopped = keeper.asked && !keeper.all_ended;
     keeper.report.left_processes = !keeper.asked && !keeper.all_ended;
     if (outlived && !keeper.report.left_processes)

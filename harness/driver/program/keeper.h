@@ -23,6 +23,8 @@ struct keeper_report {
     int wait_status;
     bool was_stopped;
     bool left_processes; /* they were still running well after the program had ended */
+    bool leftovers_used_cpu;
+    bool orphan_crashed; /* a process whose launcher had ended, and so could not tell */
 };
 
 /* Takes the words after KEEPER_COMMAND. */

@@ -21,7 +21,7 @@ static char **groups_of(const char *pattern, const char *line)
 }
 
 static void add(struct tool_reader *reader, GPtrArray *printed, const char *name, const char *unit,
-                const char *flags, const char *text)
+                uint64_t flag_bits, const char *text)
 {
     reader->times =
         reader->times ? reader->times : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -31,14 +31,14 @@ static void add(struct tool_reader *reader, GPtrArray *printed, const char *name
     for (guint i = 0; reader->rules && i < reader->rules->len; i++)
         if (text_equal(((const struct metric_rule *)reader->rules->pdata[i])->name, numbered))
             return;
-    printed_add(printed, numbered, unit_for_storing(unit), flags, text, false);
+    printed_add(printed, numbered, unit_for_storing(unit), (struct flags){flag_bits}, text);
 }
 
 static void add_latencies(struct tool_reader *reader, const char *text, GPtrArray *printed)
 {
     g_auto(GStrv) median = groups_of("median(?: =|:) " NUMBER " ms", text);
     if (median)
-        add(reader, printed, "latency_p50", "ms", "", median[1]);
+        add(reader, printed, "latency_p50", "ms", 0, median[1]);
     g_auto(GStrv) parts = text_split(text, ",");
     for (char **part = parts; *part; part++) {
         g_auto(GStrv) since_8 = groups_of("^percentile\\(([0-9.]+)%\\) = " NUMBER " ms", *part);
@@ -47,8 +47,8 @@ static void add_latencies(struct tool_reader *reader, const char *text, GPtrArra
             continue;
         const char *percent = since_8 ? since_8[1] : before_8[2];
         g_autofree char *name = g_strconcat("latency_p", percent, NULL);
-        add(reader, printed, name, "ms", text_equal(percent, "99") ? "tail" : "tail detail",
-            since_8 ? since_8[2] : before_8[1]);
+        uint64_t detail = text_equal(percent, "99") ? 0 : FLAG_BIT(FLAG_DETAIL);
+        add(reader, printed, name, "ms", FLAG_BIT(FLAG_TAIL) | detail, since_8 ? since_8[2] : before_8[1]);
     }
 }
 
@@ -73,9 +73,9 @@ static void take_trtexec(struct tool_reader *reader, const char *text, GPtrArray
             ? groups_of("median(?: =|:) " NUMBER " ms", text)
             : NULL;
     if (throughput)
-        add(reader, printed, "throughput", "qps", "", throughput[1]);
+        add(reader, printed, "throughput", "qps", 0, throughput[1]);
     else if (compute)
-        add(reader, printed, "gpu_compute", "ms", "detail", compute[1]);
+        add(reader, printed, "gpu_compute", "ms", FLAG_BIT(FLAG_DETAIL), compute[1]);
     else if (reader->within == TRT7_LATENCY || (is_summary && g_str_has_prefix(text, "Latency: ")))
         add_latencies(reader, text, printed);
 }
@@ -89,7 +89,7 @@ static void add_test(struct tool_reader *reader, GPtrArray *printed, const char 
         if (reader->tokens[i] > 0)
             text_append_item(name, i < 2 ? "+" : "_", "%s%" G_GINT64_FORMAT, words[i], reader->tokens[i]);
     if (name->len)
-        add(reader, printed, name->str, "tokens/s", "", speed);
+        add(reader, printed, name->str, "tokens/s", 0, speed);
     memset(reader->tokens, 0, sizeof reader->tokens);
 }
 

@@ -1,20 +1,34 @@
 #include "program/printed.h"
 
+#include "program/printed_number.h"
+#include "util/clock.h"
 #include "util/text.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     MOST_FIGURES = 200,
-    MOST_VALUES = 200000
+    MOST_VALUES = 200000,
+    /* From this many times on, the first is left out as start-up. */
+    MANY_TIMES = 5
 };
+
+/* Lines that come closer together than this were written, or buffered, together. */
+#define ONE_MOMENT_NS (5 * NS_PER_MS)
+
+static void printing_clear(struct printing *printing)
+{
+    cadence_clear(&printing->early);
+    cadence_clear(&printing->cadence);
+    *printing = (struct printing){0};
+}
 
 static void figure_free(gpointer data)
 {
     struct printed_figure *figure = data;
     g_array_unref(figure->values);
-    g_free(figure->unreadable);
+    g_free(figure->refusal);
+    printing_clear(&figure->printing);
     g_free(figure);
 }
 
@@ -31,46 +45,176 @@ struct printed_figure *printed_find(const GPtrArray *printed, const char *name)
     return NULL;
 }
 
-/* With a decimal point, or a comma that cannot be a thousands separator. */
-static bool read_figure(const char *text, double *value)
+static bool is_time(const struct printed_figure *figure)
 {
-    char *end;
-    *value = g_ascii_strtod(text, &end);
-    return (end != text && strspn(end, " .") == strlen(end) && isfinite(*value)) ||
-           parse_decimal(text, value);
+    return text_equal(figure->unit, "ns");
 }
 
-void printed_add(GPtrArray *printed, const char *name, struct scale stored, const char *flags,
-                 const char *text, bool is_late)
+static bool is_rate(const struct printed_figure *figure)
+{
+    return g_str_has_suffix(figure->unit, "/s");
+}
+
+bool printed_is_speed(const struct printed_figure *figure)
+{
+    return is_time(figure) || is_rate(figure);
+}
+
+/* NULL if there are too many. */
+static struct printed_figure *figure_named(GPtrArray *printed, const char *name, const char *unit,
+                                           enum aggregate aggregate)
 {
     struct printed_figure *figure = printed_find(printed, name);
-    if (!figure && printed->len < MOST_FIGURES) {
-        g_ptr_array_add(printed, figure = g_new(struct printed_figure, 1));
-        *figure = (struct printed_figure){
-            g_intern_string(name), stored.unit, flags, g_array_new(FALSE, FALSE, sizeof(double)), 0, is_late};
-    }
-    double value;
-    if (!figure || (is_late && !figure->is_late))
-        return;
-    if (!read_figure(text, &value) || (value < 0 && text_equal(stored.unit, "ns"))) {
-        text_assign(&figure->unreadable, text);
-        return;
-    }
-    value /= stored.factor;
-    double place = g_random_double_range(0, (double)++figure->count);
-    if (figure->count <= MOST_VALUES)
+    if (figure || printed->len == MOST_FIGURES)
+        return figure;
+    figure = g_new(struct printed_figure, 1);
+    *figure = (struct printed_figure){.name = g_intern_string(name),
+                                      .unit = g_intern_string(unit),
+                                      .aggregate = aggregate,
+                                      .values = g_array_new(FALSE, FALSE, sizeof(double))};
+    g_ptr_array_add(printed, figure);
+    return figure;
+}
+
+/* Reservoir sampling. */
+static void keep_value(struct printed_figure *figure, double value)
+{
+    figure->value_count++;
+    double place = g_random_double_range(0, (double)figure->value_count);
+    if (figure->value_count <= MOST_VALUES)
         g_array_append_val(figure->values, value);
     else if (place < MOST_VALUES)
         g_array_index(figure->values, double, (guint)place) = value;
 }
 
-void printed_match(GPtrArray *printed, const struct metric_rule *rule, const char *line, bool is_late)
+static void count_value(struct printed_figure *figure, double value)
+{
+    struct printing *printing = &figure->printing;
+    figure->count++;
+    if (figure->aggregate == AGGREGATE_MEDIAN)
+        keep_value(figure, value);
+    else if (figure->aggregate == AGGREGATE_SUM)
+        printing->aggregate += value;
+    else if (figure->aggregate == AGGREGATE_LAST)
+        printing->aggregate = value;
+    else
+        printing->aggregate = fmax(printing->aggregate, value);
+}
+
+static void take_value(struct printed_figure *figure, double value, bool may_be_start_up)
+{
+    struct printing *printing = &figure->printing;
+    printing->count++;
+    if (printing->count == 1 && figure->aggregate == AGGREGATE_MAX)
+        printing->aggregate = -INFINITY;
+    bool first_would_mislead = figure->aggregate == AGGREGATE_MEDIAN || figure->aggregate == AGGREGATE_MAX;
+    if (printing->count == 1 && may_be_start_up && is_time(figure) && first_would_mislead) {
+        printing->held_first = value;
+        printing->holds_first = true;
+    } else {
+        count_value(figure, value);
+    }
+}
+
+void printed_add(GPtrArray *printed, const char *name, struct scale stored, struct flags flags,
+                 const char *text)
+{
+    struct printed_figure *figure = figure_named(printed, name, stored.unit, AGGREGATE_MEDIAN);
+    if (!figure)
+        return;
+    figure->flags = flags;
+    double value;
+    if (printed_number_parse(text, &value) && value >= 0)
+        take_value(figure, value / stored.factor, false);
+    else if (!figure->refusal)
+        figure->refusal = g_strdup_printf("was printed as '%.40s', which is no figure", text);
+}
+
+static void note_moment(struct cadence *cadence, int64_t at_ns)
+{
+    if (!cadence->count || at_ns - cadence->last_ns >= ONE_MOMENT_NS)
+        cadence_add(cadence, at_ns);
+}
+
+/* A rate of 0 is the program's own word that nothing came. */
+static void note_progress(struct printed_figure *figure, double value, int64_t at_ns)
+{
+    struct printing *printing = &figure->printing;
+    bool is_outage = is_rate(figure) && value == 0;
+    printing->zero_count += is_outage;
+    printing->outage_count += is_outage && !printing->is_in_outage;
+    printing->is_in_outage = is_outage;
+    if (!is_outage)
+        note_moment(&printing->cadence, at_ns);
+}
+
+static void take_match(struct printed_figure *figure, const struct metric_rule *rule, const GMatchInfo *match,
+                       struct printed_line line)
+{
+    struct printing *printing = &figure->printing;
+    if (line.moment == BEFORE_WINDOW) {
+        note_moment(&printing->early, line.at_ns);
+        return;
+    }
+    if (!printing->count && !printing->had_start_up_zero)
+        printing->is_late = line.moment == AFTER_WINDOW;
+    if (line.moment == AFTER_WINDOW && !printing->is_late)
+        return;
+    double value;
+    g_autofree char *refusal = printed_number_at(rule, match, &value);
+    if (!refusal && value < 0 && printed_is_speed(figure))
+        refusal = g_strdup_printf("was printed as %g, and cannot be below 0; narrow the pattern", value);
+    if (refusal) {
+        text_assign(&figure->refusal, refusal);
+        return;
+    }
+    if (value == 0 && !printing->count && line.may_be_start_up && printed_is_speed(figure)) {
+        printing->had_start_up_zero = true;
+        return;
+    }
+    take_value(figure, value / rule->stored.factor, line.may_be_start_up);
+    if (line.moment == IN_WINDOW)
+        note_progress(figure, value, line.at_ns);
+}
+
+void printed_match(GPtrArray *printed, const struct metric_rule *rule, struct printed_line line)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(rule->regex, line, 0, &match); g_match_info_matches(match);
+    int place = 0;
+    for (g_regex_match(rule->regex, line.text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *text = g_match_info_fetch(match, 1);
-        if (!text_empty(text))
-            printed_add(printed, rule->name, rule->stored, "", text, is_late);
+        if (text_empty(text))
+            continue;
+        place++;
+        g_autofree char *numbered = place > 1 ? g_strdup_printf("%s.%d", rule->name, place) : NULL;
+        struct printed_figure *figure =
+            figure_named(printed, numbered ? numbered : rule->name, rule->stored.unit, rule->aggregate);
+        if (!figure)
+            return;
+        take_match(figure, rule, match, line);
     }
+}
+
+static void end_execution(struct printed_figure *figure, int64_t from_ns, int64_t until_ns,
+                          bool lines_came_at_once)
+{
+    struct printing *printing = &figure->printing;
+    if (!printing->count && printing->had_start_up_zero)
+        take_value(figure, 0, false);
+    if (printing->holds_first && printing->count < MANY_TIMES)
+        count_value(figure, printing->held_first);
+    if (printing->count && figure->aggregate != AGGREGATE_MEDIAN)
+        keep_value(figure, printing->aggregate);
+    bool knows_start = lines_came_at_once && printing->cadence.count;
+    int64_t start_ns = knows_start ? MAX(printing->cadence.first_ns, from_ns) : from_ns;
+    figure->execution_count++;
+    figure->printing_s += (double)(until_ns - start_ns) / NS_PER_S;
+    printing_clear(printing);
+}
+
+void printed_end_execution(GPtrArray *printed, int64_t from_ns, int64_t until_ns, bool lines_came_at_once)
+{
+    for (guint i = 0; i < printed->len; i++)
+        end_execution(printed->pdata[i], from_ns, until_ns, lines_came_at_once);
 }

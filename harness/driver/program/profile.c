@@ -13,8 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define INJECTION_VARIABLE "CUDA_INJECTION64_PATH"
-
 enum {
     LONGEST_NOTE_BYTES = 4000
 };
@@ -95,7 +93,31 @@ static int longest_first(gconstpointer a, gconstpointer b)
     return (x < y) - (x > y);
 }
 
-static void gather(struct profile *profile, const struct folder *folder, const struct program *program,
+static enum gpu_use gpu_use_in(const struct profile *profile, guint file_count,
+                               const struct device_watch *devices)
+{
+    if (profile->kernels->len)
+        return GPU_USE_WORKED;
+    if (profile->execution.failure || profile->execution.frames.failure)
+        return GPU_USE_UNKNOWN;
+    if (devices->saw_dla || devices->saw_gpu_untraced)
+        return GPU_USE_OPENED;
+    if (file_count)
+        return profile->unavailable || profile->incomplete ? GPU_USE_OPENED : GPU_USE_IDLE;
+    if (devices->saw_gpu)
+        return GPU_USE_OPENED;
+    return devices->was_blind ? GPU_USE_UNKNOWN : GPU_USE_UNOPENED;
+}
+
+static const char *why_no_file(enum gpu_use use)
+{
+    if (use == GPU_USE_UNOPENED)
+        return "no process of the program opened the GPU";
+    return "no process started CUDA with the tracer; if the program uses the GPU, its CUDA is too old to "
+           "load one, it clears its environment, or its user cannot read " TRACE_LIBRARY;
+}
+
+static void gather(struct profile *profile, const struct folder *folder, const struct execution_spec *spec,
                    bool may_rise)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -103,15 +125,14 @@ static void gather(struct profile *profile, const struct folder *folder, const s
     for (guint i = 0; i < names->len; i++) {
         g_autoptr(GString) content = folder_read(folder, names->pdata[i], sizeof(struct trace_file), NULL);
         if (content && content->len == sizeof(struct trace_file))
-            take_file(profile, by_name, (struct trace_file *)(void *)content->str, program, may_rise);
+            take_file(profile, by_name, (struct trace_file *)(void *)content->str, spec->program, may_rise);
         else
             text_assign(&profile->incomplete, "a process had no room for its trace; free some space in /tmp");
         unlinkat(folder->fd, names->pdata[i], 0);
     }
+    profile->gpu_use = gpu_use_in(profile, names->len, spec->devices);
     if (!names->len)
-        profile->unavailable = g_strdup(
-            "no process started CUDA with the tracer; if the program uses the GPU, its CUDA is too old to "
-            "load one, it clears its environment, or its user cannot read " TRACE_LIBRARY);
+        profile->unavailable = g_strdup(why_no_file(profile->gpu_use));
     g_ptr_array_sort(profile->kernels, longest_first);
     struct kernel *others = profile->kernels->len > PROFILE_MOST_KERNELS
                                 ? profile->kernels->pdata[PROFILE_MOST_KERNELS - 1]
@@ -133,19 +154,21 @@ struct profile *profile_take(struct execution_spec spec)
     if (!g_file_test(library, G_FILE_TEST_EXISTS))
         profile->unavailable =
             g_strdup("jetmark was built without CUPTI; install JetPack's cuda-cupti-dev and build it again");
-    else if (!text_empty(g_getenv(INJECTION_VARIABLE)))
+    else if (!text_empty(g_getenv(TRACE_LIBRARY_VARIABLE)))
         profile->unavailable =
-            g_strdup("another profiler is attached through " INJECTION_VARIABLE "; run without it");
+            g_strdup("another profiler is attached through " TRACE_LIBRARY_VARIABLE "; run without it");
     g_autofree char *path = profile->unavailable ? NULL : g_dir_make_tmp("jetmark-XXXXXX", NULL);
     g_autoptr(Folder) folder = path ? folder_open(path, FOLDER_EXISTING, NULL) : NULL;
     struct user user;
     bool is_sudo = user_behind_sudo(&user);
     if (folder && (!is_sudo || program->trace_as_root || fchown(folder->fd, user.uid, user.gid) == 0)) {
-        const char *variables[] = {INJECTION_VARIABLE, library, TRACE_FOLDER_VARIABLE, path, NULL};
+        const char *variables[] = {TRACE_LIBRARY_VARIABLE, library, TRACE_FOLDER_VARIABLE, path, NULL};
+        struct device_watch devices = {0};
         spec.variables = variables;
+        spec.devices = &devices;
         spec.as_root = program->trace_as_root;
         profile->execution = execution_run(&spec);
-        gather(profile, folder, program, geteuid() != 0 || (is_sudo && !program->trace_as_root));
+        gather(profile, folder, &spec, geteuid() != 0 || (is_sudo && !program->trace_as_root));
     } else if (!profile->unavailable) {
         profile->unavailable = g_strdup("no folder for the trace can be made; check /tmp");
     }
@@ -175,11 +198,23 @@ static char *variant_of(const struct profile *profile, const struct kernel *kern
     return kernel_name_short(kernel->name, namesakes > 1);
 }
 
+/* How many frames the work is shared among, as the rate counts them; NaN if there are none. */
+static double frames_of_slowest_name(const struct frames *frames)
+{
+    double count = NAN;
+    for (guint i = 0; frames->kinds && i < frames->kinds->len; i++) {
+        const struct frame_figures *kind = &g_array_index(frames->kinds, struct frame_figures, i);
+        if (kind->count)
+            count = fmin(count, (double)kind->count);
+    }
+    return count;
+}
+
 void profile_rows(const struct profile *profile, const struct program *program, const char *setting,
                   int repeat, GArray *rows)
 {
-    const char *flags = profile->incomplete || profile->execution.failure ? "partial" : "";
-    double frames = profile->execution.frames.count ? (double)profile->execution.frames.count : NAN;
+    bool is_partial = profile->incomplete || profile->execution.failure;
+    double frames = frames_of_slowest_name(&profile->execution.frames);
     /* A total grows with the time that is measured. */
     const char *gated = program->frame ? "per_frame" : program_has_window(program) ? "mean" : "total";
     for (guint i = 0; i < profile->kernels->len; i++) {
@@ -207,8 +242,12 @@ void profile_rows(const struct profile *profile, const struct program *program, 
                          figures[f].unit, repeat);
             row.samples = calls;
             row.median = figures[f].value;
-            row.flags = row_merge_flags(row_merge_flags(flags, 100 * share < MINOR_PERCENT ? "minor" : ""),
-                                        text_equal(figures[f].metric, gated) ? "" : "detail");
+            if (is_partial)
+                flags_add(&row.flags, FLAG_PARTIAL);
+            if (100 * share < MINOR_PERCENT)
+                flags_add(&row.flags, FLAG_MINOR);
+            if (!text_equal(figures[f].metric, gated))
+                flags_add(&row.flags, FLAG_DETAIL);
             row.note = f ? "" : g_intern_string(note);
             g_array_append_val(rows, row);
         }

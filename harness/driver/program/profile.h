@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program/execution.h"
+#include "store/program_facts.h"
 #include "store/row.h"
 
 enum {
@@ -13,6 +14,7 @@ typedef struct profile {
     struct execution execution;
     char *unavailable; /* why there is no trace, with a remedy; NULL if there is one */
     char *incomplete;  /* why it lacks some of the work; NULL if it does not */
+    enum gpu_use gpu_use;
     GPtrArray *kernels;
     double total_ns;
     double busy_ns;

@@ -2,6 +2,7 @@
 
 #include "plan/metric_rule.h"
 #include "protocol/names.h"
+#include "store/program_facts.h"
 #include "util/clock.h"
 #include "util/error.h"
 #include "util/paths.h"
@@ -42,6 +43,7 @@ static bool take_config(struct program *program, const struct config *config, GE
     program->deadline_ns = config->deadline_ns;
     program->duration_ns = config->duration_ns;
     program->skip_ns = config->skip_ns;
+    program->max_pause_ns = config->max_pause_ns;
     for (guint i = 0; i < config->metrics->len; i++) {
         struct metric_rule *rule = metric_rule_parse(config->metrics->pdata[i], NULL);
         g_ptr_array_add(program->metrics, rule);
@@ -149,6 +151,7 @@ void program_facts(const struct program *program, struct facts *facts)
     add_content(checksum, script_of(program));
     facts_set(facts, FACT_PROGRAM, program->name);
     facts_set(facts, "program_script", script);
+    program_note_names_apart(facts);
     facts_set(facts, "program_arguments", command);
     facts_set(facts, "program_sha256", g_checksum_get_string(checksum));
     facts_set(facts, "frame_deadline_ns",

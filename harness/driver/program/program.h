@@ -20,6 +20,7 @@ typedef struct program {
     int64_t deadline_ns;
     int64_t duration_ns;
     int64_t skip_ns;
+    int64_t max_pause_ns;
 } Program;
 
 /* `timeout` is as typed, or NULL. */

@@ -1,5 +1,6 @@
 #include "publish/baseline.h"
 
+#include "analysis/assessment.h"
 #include "files/date.h"
 #include "files/ini.h"
 #include "files/textfile.h"
@@ -13,6 +14,7 @@
 #include "util/bounds.h"
 #include "util/error.h"
 #include "util/text.h"
+#include "view/view.h"
 
 #include <math.h>
 #include <string.h>
@@ -71,11 +73,33 @@ static bool write_facts(const struct run *run, const struct scrubber *scrubber, 
         if (!scrub_drops_key(key))
             facts_set(facts, key, value);
     }
-    const char *marks = "";
-    for (guint i = 0; i < run->results->len; i++)
-        marks = row_merge_flags(marks, ((struct result *)run->results->pdata[i])->conditions.flags);
-    facts_set(facts, "marks", marks);
+    struct flags marks = {0};
+    for (guint i = 0; i < run->results->len; i++) {
+        flags_merge(&marks, result_disturbances(run->results->pdata[i]));
+        flags_merge(&marks, assess_program(run->results->pdata[i]));
+    }
+    flags_remove(&marks, FLAG_FOREIGN);
+    marks.foreign_words = NULL;
+    facts_set(facts, "marks", flags_text(marks));
     return store_facts(folder, facts, error);
+}
+
+/* Only the names that come from the user's program can be private. Its own metrics, such as max, are
+ * jetmark's. */
+static void scrub_key(const struct scrubber *scrubber, struct row_key *key)
+{
+    if (!view_is_users(key->benchmark))
+        return;
+    key->variant = scrub_name(scrubber, key->variant);
+    if (!text_has_word("max min mean total calls share rate wall power energy missed", key->metric))
+        key->metric = scrub_name(scrubber, key->metric);
+}
+
+static struct flags scrub_flags(const struct scrubber *scrubber, struct flags flags)
+{
+    if (flags.foreign_words)
+        flags.foreign_words = scrub_name(scrubber, flags.foreign_words);
+    return flags;
 }
 
 struct row_copier {
@@ -90,6 +114,8 @@ static bool copy_row(const struct row *row, const char *path, unsigned line, voi
     struct row copy = *row;
     g_autofree char *note = scrub(copier->scrubber, row->note);
     copy.note = note;
+    copy.flags = scrub_flags(copier->scrubber, row->flags);
+    scrub_key(copier->scrubber, &copy.key);
     row_put(copier->out, &copy);
     return true;
 }
@@ -118,6 +144,22 @@ static bool starts_group(const struct side_file *file, const struct side_copy *c
            !text_equal(side_file_text(file, row, copy->group), side_file_text(file, row - 1, copy->group));
 }
 
+static void put_scrubbed_cell(GString *out, const struct side_file *file, guint row, const char *column,
+                              const struct scrubber *scrubber)
+{
+    const char *text = side_file_text(file, row, column);
+    if (text_has_word("variant metric", column)) {
+        struct row_key key =
+            row_key_make("", side_file_text(file, row, "benchmark"), side_file_text(file, row, "variant"), 0,
+                         side_file_text(file, row, "metric"), "");
+        scrub_key(scrubber, &key);
+        csv_put_text(out, text_equal(column, "variant") ? key.variant : key.metric);
+        return;
+    }
+    g_autofree char *scrubbed = text_has_word("note flags sensor", column) ? scrub(scrubber, text) : NULL;
+    csv_put_text(out, scrubbed ? scrubbed : text);
+}
+
 static bool write_side_file(const struct run *run, const struct side_copy *copy,
                             const struct scrubber *scrubber, const struct folder *folder, GError **error)
 {
@@ -137,20 +179,46 @@ static bool write_side_file(const struct run *run, const struct side_copy *copy,
         if ((group - 1) % stride)
             continue;
         for (char **column = columns; *column; column++) {
-            g_autofree char *note =
-                text_equal(*column, "note") ? scrub(scrubber, side_file_text(file, row, *column)) : NULL;
             if (text_has_word(copy->numeric, *column))
                 csv_put_number(out, side_file_number(file, row, *column));
             else
-                csv_put_text(out, note ? note : side_file_text(file, row, *column));
+                put_scrubbed_cell(out, file, row, *column, scrubber);
         }
         csv_end_row(out);
     }
     return folder_write(folder, copy->name, out, error);
 }
 
+static char *scrub_metric_rule(const struct scrubber *scrubber, const char *rule)
+{
+    g_autofree char *name = g_strstrip(g_strndup(rule, strcspn(rule, ":")));
+    g_autofree char *rest = scrub_pattern(scrubber, rule + strcspn(rule, "="), ".*?");
+    struct row_key key = row_key_make("", PROGRAM_BENCHMARK, "", 0, name, "");
+    scrub_key(scrubber, &key);
+    int unit_bytes = (int)(strcspn(rule, "=") - strcspn(rule, ":"));
+    return g_strdup_printf("%s%.*s%s", key.metric, unit_bytes, rule + strcspn(rule, ":"), rest);
+}
+
+/* The value as it is to stand in the copy. */
+static char *scrub_entry(const struct scrubber *scrubber, const char *section, const struct ini_entry *entry)
+{
+    if (text_equal(section, "check"))
+        return scrub_pattern(scrubber, entry->value, "*");
+    if (!text_equal(section, CONFIG_PROGRAM))
+        return g_strdup(entry->value);
+    g_autofree char *value = NULL;
+    if (g_str_has_prefix(entry->key, "metric"))
+        value = scrub_metric_rule(scrubber, entry->value);
+    else if (text_equal(entry->key, "name"))
+        value = g_strdup(scrub_name(scrubber, entry->value));
+    else
+        value = scrub_pattern(scrubber, entry->value, text_equal(entry->key, "frame") ? "*" : ".*?");
+    return config_quote(value);
+}
+
 /* Comments are left behind. */
-static bool write_config(const struct run *run, const struct folder *folder, GError **error)
+static bool write_config(const struct run *run, const struct scrubber *scrubber, const struct folder *folder,
+                         GError **error)
 {
     g_autofree char *path = g_build_filename(run->path, "config.ini", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -158,19 +226,26 @@ static bool write_config(const struct run *run, const struct folder *folder, GEr
     g_autofree char *text = textfile_read(path, LIMIT_CONFIG_BYTES, error);
     g_autoptr(Config) valid = text ? config_parse(path, text, error) : NULL;
     g_autoptr(GPtrArray) sections = valid ? ini_parse(path, text, error) : NULL;
+    if (!sections)
+        return false;
     g_autoptr(GString) out =
         g_string_new("# Measure the same on your board with: jetmark run --like THIS_FOLDER\n");
-    for (guint s = 0; sections && s < sections->len; s++) {
+    for (guint s = 0; s < sections->len; s++) {
         const struct ini_section *section = sections->pdata[s];
         g_string_append_printf(out, "\n[%s]\n", section->name);
         for (guint i = 0; i < section->entries->len; i++) {
             const struct ini_entry *entry = section->entries->pdata[i];
-            g_autofree char *quoted =
-                text_equal(section->name, CONFIG_PROGRAM) ? config_quote(entry->value) : NULL;
-            g_string_append_printf(out, "%s = %s\n", entry->key, quoted ? quoted : entry->value);
+            g_autofree char *value = scrub_entry(scrubber, section->name, entry);
+            g_string_append_printf(out, "%s = %s\n", entry->key, value);
         }
     }
-    return sections && folder_write(folder, "config.ini", out, error);
+    g_autoptr(Config) still_valid = config_parse(path, out->str, NULL);
+    if (!still_valid)
+        return fail(
+            error, EXIT_BAD_INPUT,
+            "%s has a private name in a pattern that cannot do without it; take the name out of that file",
+            path);
+    return folder_write(folder, "config.ini", out, error);
 }
 
 static GString *checksums_of(const char *path)
@@ -200,7 +275,7 @@ bool baseline_write(const struct run *run, const struct folder *folder, GError *
         {"telemetry.csv", TELEMETRY_HEADER, "repeat time_s value", "time_s", KEPT_READINGS},
     };
     g_autoptr(Scrubber) scrubber = scrubber_new(run->path, run->facts);
-    bool ok = write_config(run, folder, error) && write_repeats(run, scrubber, folder, error);
+    bool ok = write_config(run, scrubber, folder, error) && write_repeats(run, scrubber, folder, error);
     for (size_t i = 0; ok && i < G_N_ELEMENTS(sides); i++)
         ok = write_side_file(run, &sides[i], scrubber, folder, error);
     if (!ok || !write_facts(run, scrubber, folder, error))

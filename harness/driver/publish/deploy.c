@@ -7,11 +7,13 @@
 #include "util/shell.h"
 #include "util/text.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define FOLDER "deploy"
 #define SCRIPT "jetmark-setting"
 #define UNIT SCRIPT ".service"
 #define MODE_FILE "nvpmodel-mode.conf"
@@ -73,20 +75,59 @@ static void say_install(struct document *document, const char *mode, const struc
     document_code(document, line->str);
 }
 
+/* Each file that jetmark writes, and a line by which it is told from a user's own of that name. */
+static const struct own_file {
+    const char *name;
+    const char *mark;
+} OWN_FILES[] = {{SCRIPT, "jetmark wrote it, but it needs no jetmark."},
+                 {UNIT, "The power mode and clocks that jetmark recommended"},
+                 {MODE_FILE, " as a mode. Put it above the line with PM_CONFIG"}};
+
+static bool is_own(const struct folder *folder, const struct own_file *file)
+{
+    g_autoptr(GString) content = folder_read(folder, file->name, LIMIT_CONFIG_BYTES, NULL);
+    return content && strstr(content->str, file->mark);
+}
+
+bool deploy_withdraw(struct document *document, const struct folder *output, GError **error)
+{
+    struct stat info;
+    if (fstatat(output->fd, FOLDER, &info, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISDIR(info.st_mode))
+        return true;
+    g_autoptr(Folder) folder = folder_open_inside(output, FOLDER, error);
+    if (!folder)
+        return false;
+    bool removed_any = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(OWN_FILES); i++) {
+        if (!is_own(folder, &OWN_FILES[i]))
+            continue;
+        if (!folder_remove(folder, OWN_FILES[i].name, error))
+            return false;
+        removed_any = true;
+    }
+    if (!removed_any)
+        return true;
+    /* This fails, as it should, if the user keeps anything there. */
+    unlinkat(output->fd, FOLDER, AT_REMOVEDIR);
+    if (document)
+        document_text(document, "The script of an earlier answer is removed from %s.", folder->path);
+    return true;
+}
+
 bool deploy_write(struct document *document, const struct result *result, const struct folder *output,
                   GError **error)
 {
     if (obstacle(result)) {
         if (*result->mode)
             document_text(document, "No script for it is written, because %s.", obstacle(result));
-        return true;
+        return deploy_withdraw(document, output, error);
     }
     g_autoptr(GString) script = script_for(result, error);
     g_autoptr(GString) unit = template_of(UNIT, error);
-    g_autoptr(Folder) folder = script && unit ? folder_open_inside(output, "deploy", error) : NULL;
-    /* An earlier recommendation's must not pass for this one's. */
-    if (!folder || !folder_remove(folder, MODE_FILE, error) || !folder_write(folder, SCRIPT, script, error) ||
-        !folder_write(folder, UNIT, unit, error))
+    if (!script || !unit || !deploy_withdraw(NULL, output, error))
+        return false;
+    g_autoptr(Folder) folder = folder_open_inside(output, FOLDER, error);
+    if (!folder || !folder_write(folder, SCRIPT, script, error) || !folder_write(folder, UNIT, unit, error))
         return false;
     int fd = folder_open_for_append(folder, SCRIPT, error);
     if (fd >= 0) {
@@ -138,7 +179,7 @@ bool deploy_write_mode(struct document *document, const struct result *result, c
     for (guint i = 0; i < modes->len; i++)
         id = MAX(id, ((const struct mode *)modes->pdata[i])->id + 1);
     g_autoptr(GString) text = mode_text(result, base, id);
-    g_autoptr(Folder) folder = folder_open_inside(output, "deploy", error);
+    g_autoptr(Folder) folder = folder_open_inside(output, FOLDER, error);
     if (!folder || !folder_write(folder, MODE_FILE, text, error))
         return false;
     document_text(

@@ -11,6 +11,9 @@
 bool deploy_write(struct document *document, const struct result *result, const struct folder *output,
                   GError **error);
 
+/* Removes what jetmark wrote there for an earlier answer, and nothing else. The document may be NULL. */
+bool deploy_withdraw(struct document *document, const struct folder *output, GError **error);
+
 /* Adds the setting as a mode for nvpmodel.conf. `modes` is an array of struct mode. */
 bool deploy_write_mode(struct document *document, const struct result *result, const GPtrArray *modes,
                        const struct folder *output, GError **error);

@@ -1,5 +1,6 @@
 #include "publish/export.h"
 
+#include "analysis/assessment.h"
 #include "files/csv.h"
 #include "files/date.h"
 #include "protocol/names.h"
@@ -8,6 +9,39 @@
 
 #include <math.h>
 
+/* Whether a tracker would take the row for a good figure though it is none. A rate of 0 speaks for itself. */
+static bool is_misleading(const struct series *series, struct flags program_faults)
+{
+    if (series->status != STATUS_OK || series_has_zero_rate(series))
+        return false;
+    flags_remove(&program_faults, FLAG_ZERO_RATE);
+    struct assessment assessment = {0};
+    assess_row(&assessment, series, FOR_GATE);
+    return flags_any(assessment.faults) || (assessment_follows_program(series) && flags_any(program_faults));
+}
+
+/* The rows that are ok and valid; or with `misleading`, those that are ok and not valid. */
+static GPtrArray *rows_of(const struct run *run, bool misleading)
+{
+    GPtrArray *rows = g_ptr_array_new();
+    for (guint r = 0; r < run->results->len; r++) {
+        const struct result *result = run->results->pdata[r];
+        struct flags program_faults = assess_program(result);
+        for (guint i = 0; i < result->series->len; i++) {
+            struct series *series = result->series->pdata[i];
+            if (series->status == STATUS_OK && is_misleading(series, program_faults) == misleading)
+                g_ptr_array_add(rows, series);
+        }
+    }
+    return rows;
+}
+
+guint export_count_invalid(const struct run *run)
+{
+    g_autoptr(GPtrArray) rows = rows_of(run, true);
+    return rows->len;
+}
+
 void export_csv(const struct run *run, GString *out)
 {
     int64_t started_s;
@@ -15,6 +49,7 @@ void export_csv(const struct run *run, GString *out)
                                        ? g_date_time_new_from_unix_utc(started_s)
                                        : NULL;
     g_autofree char *date = started ? g_date_time_format(started, "%Y-%m-%dT%H:%M:%SZ") : g_strdup("");
+    g_autoptr(GPtrArray) invalid = rows_of(run, true);
     for (guint i = 0; i < run->series->len; i++) {
         const struct series *series = run->series->pdata[i];
         const char *names[] = {date,
@@ -31,7 +66,11 @@ void export_csv(const struct run *run, GString *out)
         for (size_t f = 0; f < G_N_ELEMENTS(figures); f++)
             csv_put_number(out, figures[f]);
         csv_put_text(out, run->name);
-        csv_put_text(out, facts_get(run->facts, "label"));
+        g_autofree char *label = text_for_display(facts_get(run->facts, "label"));
+        csv_put_text(out, label);
+        bool is_valid = series->status == STATUS_OK && !g_ptr_array_find(invalid, series, NULL);
+        csv_put_text(out, is_valid ? "yes" : "no");
+        csv_put_text(out, flags_text(series->flags));
         csv_end_row(out);
     }
 }
@@ -47,10 +86,9 @@ static void put_name(GString *out, const struct series *series)
 void export_bencher(const struct run *run, GString *out)
 {
     const char *separator = "{";
-    for (guint i = 0; i < run->series->len; i++) {
-        const struct series *series = run->series->pdata[i];
-        if (series->status != STATUS_OK)
-            continue;
+    g_autoptr(GPtrArray) rows = rows_of(run, false);
+    for (guint i = 0; i < rows->len; i++) {
+        const struct series *series = rows->pdata[i];
         /* A measure has one unit and one direction, and Bencher's own "latency" is in nanoseconds. */
         g_autofree char *words = g_strconcat(series_direction(series) > 0 ? "throughput " : "",
                                              text_equal(series->unit, "%") ? "percent" : series->unit, NULL);
@@ -74,9 +112,10 @@ void export_bencher(const struct run *run, GString *out)
 static void export_github(const struct run *run, int direction, GString *out)
 {
     const char *separator = "[";
-    for (guint i = 0; i < run->series->len; i++) {
-        const struct series *series = run->series->pdata[i];
-        if (series->status != STATUS_OK || series_direction(series) != direction)
+    g_autoptr(GPtrArray) rows = rows_of(run, false);
+    for (guint i = 0; i < rows->len; i++) {
+        const struct series *series = rows->pdata[i];
+        if (series_direction(series) != direction)
             continue;
         g_string_append_printf(out, "%s\n  {\"name\": ", separator);
         put_name(out, series);
@@ -142,15 +181,16 @@ static void put_sample(GString *out, const char *name, const struct run *run, co
     g_string_append_printf(out, "} %.10g\n", value);
 }
 
-static void put_family(GString *out, const struct run *run, const struct family *family, int part)
+static void put_family(GString *out, const struct run *run, const GPtrArray *rows,
+                       const struct family *family, int part)
 {
     static const char *const parts[][2] = {{"", "The median of the repeats"},
                                            {"ci_low_", "The lower end of the 95% interval"},
                                            {"ci_high_", "The upper end of the 95% interval"}};
     g_autofree char *name = g_strconcat("jetmark_", parts[part][0], family->name, NULL);
     bool is_begun = false;
-    for (guint i = 0; i < run->series->len; i++) {
-        const struct series *series = run->series->pdata[i];
+    for (guint i = 0; i < rows->len; i++) {
+        const struct series *series = rows->pdata[i];
         double value = ((const double[]){series->median, series->ci_low, series->ci_high})[part];
         if (!isfinite(value) || family_of(series) != family)
             continue;
@@ -163,12 +203,17 @@ static void put_family(GString *out, const struct run *run, const struct family 
 
 void export_prometheus(const struct run *run, GString *out)
 {
+    g_autoptr(GPtrArray) rows = rows_of(run, false);
     for (size_t f = 0; f < G_N_ELEMENTS(FAMILIES); f++)
         for (int part = 0; part < 3; part++)
-            put_family(out, run, &FAMILIES[f], part);
+            put_family(out, run, rows, &FAMILIES[f], part);
     g_string_append(
         out, "# HELP jetmark_failed_rows Rows of the run that failed.\n# TYPE jetmark_failed_rows gauge\n");
     put_sample(out, "jetmark_failed_rows", run, NULL, run_count(run, STATUS_FAILED));
+    g_string_append(out,
+                    "# HELP jetmark_invalid_rows Rows that are left out because the program went wrong.\n"
+                    "# TYPE jetmark_invalid_rows gauge\n");
+    put_sample(out, "jetmark_invalid_rows", run, NULL, export_count_invalid(run));
     int64_t started_s;
     if (!date_parse(facts_get(run->facts, "started"), &started_s, NULL))
         return;

@@ -1,6 +1,6 @@
 #include "publish/index.h"
 
-#include "analysis/sides.h"
+#include "analysis/ranking.h"
 #include "board/reference.h"
 #include "publish/baseline.h"
 #include "publish/published.h"
@@ -169,7 +169,7 @@ static bool write_own(const struct folder *folder, const char *name, const GStri
 
 static void say_place(struct document *document, const struct run *run, const GPtrArray *all)
 {
-    const struct result *result = sides_fastest(run);
+    const struct result *result = ranking_pick(run->results);
     g_autoptr(GPtrArray) results = results_of_kind(all, is_jetson(result));
     if (results->len == run->results->len) {
         document_text(document, "It is the first %s in the list.",
@@ -241,7 +241,7 @@ bool index_redraw(const char *path, const char *newcomer, struct document *docum
 void index_summary(struct document *document, const struct run *run)
 {
     overview_board(document, run);
-    if (health_is_measured(sides_fastest(run)))
+    if (health_is_measured(ranking_pick(run->results)))
         health_report_verdict(document, run);
     g_autoptr(GArray) figures = figures_of(run->results);
     struct table *table = document_table(document, "setting");

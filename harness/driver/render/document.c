@@ -46,7 +46,7 @@ void document_free(struct document *document)
 static struct block *add_block(struct document *document, enum block_kind kind, const char *text)
 {
     struct block *block = g_new(struct block, 1);
-    *block = (struct block){kind, text_one_line(text)};
+    *block = (struct block){kind, text_for_display(text)};
     g_ptr_array_add(document->blocks, block);
     return block;
 }
@@ -119,7 +119,7 @@ void document_picture(struct document *document, const char *svg, const char *ti
 {
     struct block *block = add_block(document, BLOCK_PICTURE, title);
     block->svg = g_strdup(svg);
-    block->caption = text_one_line(caption);
+    block->caption = text_for_display(caption);
 }
 
 void document_hoist_picture(struct document *document, guint to)

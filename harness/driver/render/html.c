@@ -45,7 +45,7 @@ enum {
 
 void html_put_text(GString *out, const char *text)
 {
-    g_autofree char *line = text_one_line(text);
+    g_autofree char *line = text_for_display(text);
     g_autofree char *safe = g_markup_escape_text(line, -1);
     g_string_append(out, safe);
 }

@@ -21,7 +21,7 @@ static char *gnuplot_text(const char *text, const char *role)
 {
     static const char special[] = "\"\\,;<>&%";
     static const char *const stand_ins[] = {"”", "∖", "，", "；", "‹", "›", "＆", "%%"};
-    g_autofree char *line = text_one_line(text);
+    g_autofree char *line = text_for_display(text);
     glong most =
         strstr(role, "title") || strstr(role, "label") ? LONGEST_LINE_LETTERS : LONGEST_LABEL_LETTERS;
     glong surplus = g_utf8_strlen(line, -1) - most;

@@ -36,7 +36,7 @@ static struct cell *add_cell(struct table *table, const char *line, bool is_numb
 
 struct cell *table_text(struct table *table, const char *text)
 {
-    g_autofree char *line = text_one_line(text);
+    g_autofree char *line = text_for_display(text);
     return add_cell(table, line, false, 0);
 }
 

@@ -44,12 +44,20 @@ void advice_compare(struct advice *advice, const char *what, const struct series
 
 char *advice_rank(GPtrArray *figures, const char *(*name_of)(const struct series *))
 {
+    g_ptr_array_sort(figures, series_best_first);
+    return advice_against_first(figures, name_of);
+}
+
+char *advice_against_first(const GPtrArray *figures, const char *(*name_of)(const struct series *))
+{
     static const struct {
         enum verdict verdict;
         const char *word;
         guint most;
-    } groups[] = {{VERDICT_SAME, "Same", 6}, {VERDICT_UNCLEAR, "Unclear", 6}, {VERDICT_WORSE, "Worse", 1}};
-    g_ptr_array_sort(figures, series_best_first);
+    } groups[] = {{VERDICT_BETTER, "Better in this figure alone", 6},
+                  {VERDICT_SAME, "Same", 6},
+                  {VERDICT_UNCLEAR, "Unclear", 6},
+                  {VERDICT_WORSE, "Worse", 1}};
     GString *text = g_string_new(NULL);
     for (size_t g = 0; g < G_N_ELEMENTS(groups); g++) {
         g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);

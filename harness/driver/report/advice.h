@@ -27,6 +27,9 @@ void advice_compare(struct advice *advice, const char *what, const struct series
  */
 char *advice_rank(GPtrArray *figures, const char *(*name_of)(const struct series *));
 
+/* The same for an array that is in order. */
+char *advice_against_first(const GPtrArray *figures, const char *(*name_of)(const struct series *));
+
 /* What one benchmark's view advises. */
 void advice_of_benchmark(struct advice *advice, const struct result *result, const char *benchmark);
 

@@ -1,4 +1,5 @@
 /* Which mode and clocks to choose: for each kind of work apart, since no one score would be true. */
+#include "analysis/ranking.h"
 #include "report/advice.h"
 #include "util/text.h"
 #include "view/headline.h"
@@ -22,7 +23,11 @@ static bool name_best(struct advice *advice, const GPtrArray *speeds, const char
     }
     if (!figures->len)
         return false;
-    g_autofree char *others = advice_rank(figures, setting_of);
+    /* A program may have several figures, and its settings come in the order of the one ranking by them all.
+     */
+    bool is_in_order = !metric && view_is_users(((const struct series *)figures->pdata[0])->key.benchmark);
+    g_autofree char *others =
+        is_in_order ? advice_against_first(figures, setting_of) : advice_rank(figures, setting_of);
     const struct series *best = figures->pdata[0];
     const struct series *speed = result_counterpart(best->result, speeds->pdata[0]);
     const struct series *power = series_beside(best, "power");
@@ -34,7 +39,7 @@ static bool name_best(struct advice *advice, const GPtrArray *speeds, const char
                                text_equal(metric, "energy_per_frame") ? "frame"
                                : view_is_users(best->key.benchmark)   ? "execution"
                                                                       : "operation");
-    if (text_has_word(speed->flags, "throttled"))
+    if (flags_has(speed->flags, FLAG_THROTTLED))
         g_string_append(text, ", while throttling");
     advice_say(advice, best->key.setting, best, "%s: %s, %s.%s", title, best->key.setting, text->str, others);
     if (!g_ptr_array_find(chosen, best->result, NULL))
@@ -118,24 +123,20 @@ static void name_restrictions(struct advice *advice, const struct run *run, cons
 void advice_settings(struct advice *advice, const struct run *run)
 {
     g_autoptr(GPtrArray) results = g_ptr_array_new();
-    g_autoptr(GPtrArray) busy = g_ptr_array_new();
-    for (guint i = 0; run->results->len > 1 && i < run->results->len; i++) {
-        struct result *result = run->results->pdata[i];
-        if (text_has_word(result->conditions.flags, "busy"))
-            g_ptr_array_add(busy, (gpointer)result->setting);
-        else
-            g_ptr_array_add(results, result);
+    g_autoptr(Ranking) ranking = ranking_of(run->results);
+    for (guint i = 0; i < ranking->ranks->len; i++) {
+        const struct result *result = ranking_at(ranking, i)->result;
+        if (!flags_any(assess_setting(result, FOR_RANKING).faults))
+            g_ptr_array_add(results, (gpointer)result);
     }
-    g_autofree char *unranked = text_join(busy, ", ", 12);
-    if (*unranked)
-        document_text(advice->document, "Not ranked, because other programs were loading the board: %s.",
-                      unranked);
     g_autoptr(GArray) figures = headlines_of(results);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     g_autoptr(GHashTable) works = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; results->len > 1 && i < figures->len; i++) {
         const struct figure *figure = &g_array_index(figures, struct figure, i);
-        if (figure->headline->work && g_hash_table_add(works, (gpointer)figure->headline->work))
+        bool is_no_speed = flags_weigh(figure->series->flags, FOR_RANKING, WEIGHT_TOO_LOW);
+        if (figure->headline->work && !is_no_speed &&
+            g_hash_table_add(works, (gpointer)figure->headline->work))
             advise_work(advice, results, figure, chosen);
     }
     name_restrictions(advice, run, chosen);

@@ -182,10 +182,10 @@ struct plot *chart_curves(const struct chart *chart, const GPtrArray *curves, co
             if (series->median > 0 || !chart->log_y)
                 add_summary(plot, (double)series->key.bytes, series, &axis);
             if (series == axis.best && series_direction(series) > 0)
-                g_string_printf(
-                    plot->caption, "The highest figure is %s: %s, at %s%s.", series_text(series).text,
-                    (char *)labels->pdata[c], size_text(series->key.bytes).text,
-                    text_has_word(series->flags, "fits-l2") ? ", which fits in the L2 cache" : "");
+                g_string_printf(plot->caption, "The highest figure is %s: %s, at %s%s.",
+                                series_text(series).text, (char *)labels->pdata[c],
+                                size_text(series->key.bytes).text,
+                                flags_has(series->flags, FLAG_FITS_L2) ? ", which fits in the L2 cache" : "");
         }
     }
     return plot;

@@ -1,6 +1,7 @@
 /* The plots. Each function adds what there are figures for, or nothing. */
 #pragma once
 
+#include "analysis/ranking.h"
 #include "render/gallery.h"
 #include "view/view.h"
 
@@ -39,6 +40,6 @@ void charts_overlaid(struct gallery *gallery, const GPtrArray *results);
 void charts_pareto(struct gallery *gallery, const GPtrArray *results, const GPtrArray *comparisons,
                    double threshold);
 /* Each one's speed as a share of the fastest's. */
-void charts_ranking(struct gallery *gallery, const GPtrArray *results, const struct result *fastest);
+void charts_ranking(struct gallery *gallery, const struct ranking *ranking);
 
 void charts_telemetry(struct gallery *gallery, const struct run *run);

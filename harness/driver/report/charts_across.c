@@ -1,6 +1,7 @@
 /* One figure across several settings or runs. */
 #include "protocol/names.h"
 #include "report/charts.h"
+#include "report/ranking_report.h"
 #include "util/error.h"
 #include "util/text.h"
 #include "view/headline.h"
@@ -77,41 +78,28 @@ void charts_across(struct gallery *gallery, const GPtrArray *results)
                   "--plot: no figure matches; summary.csv has the cases and metrics");
 }
 
-struct rank {
-    double speed;
-    const struct result *result;
-};
-
-static int fastest_first(gconstpointer a, gconstpointer b)
+void charts_ranking(struct gallery *gallery, const struct ranking *ranking)
 {
-    double lead = ((const struct rank *)b)->speed - ((const struct rank *)a)->speed;
-    return (lead > 0) - (lead < 0);
-}
-
-void charts_ranking(struct gallery *gallery, const GPtrArray *results, const struct result *fastest)
-{
-    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(struct rank));
-    for (guint i = 0; i < results->len; i++) {
-        struct rank rank = {leads_speed(results->pdata[i], fastest), results->pdata[i]};
-        if (!isnan(rank.speed))
-            g_array_append_val(ranks, rank);
-    }
-    g_array_sort(ranks, fastest_first);
-    g_autofree char *x_label = g_strdup_printf("Speed relative to %s, higher is better", fastest->label);
+    if (ranking->ranked_count < 2)
+        return;
+    const struct rank *fastest = ranking_at(ranking, 0);
+    g_autofree char *x_label =
+        g_strdup_printf("Speed relative to %s, higher is better", fastest->result->label);
     g_autoptr(Plot) plot = plot_new("bars", "settings", "The speed of each setting", x_label, "");
     plot_series(plot, "");
-    for (guint i = 0; ranks->len > 1 && i < MIN(ranks->len, MOST_RANKED); i++) {
-        const struct rank *rank = &g_array_index(ranks, struct rank, i);
-        g_autofree char *text = g_strconcat(digits_text(rank->speed).text, "×", NULL);
+    for (guint i = 0; i < MIN(ranking->ranked_count, MOST_RANKED); i++) {
+        const struct rank *rank = ranking_at(ranking, i);
+        double speed = fastest->slowness / rank->slowness;
+        g_autofree char *text = g_strconcat(digits_text(speed).text, "×", NULL);
         plot_tick(plot, i + 1, rank->result->label);
-        plot_point(plot, i + 1, rank->speed, NAN, NAN);
-        plot_mark(plot, i + 1, rank->speed, text);
+        plot_point(plot, i + 1, speed, NAN, NAN);
+        plot_mark(plot, i + 1, speed, text);
     }
-    g_string_assign(plot->caption, result_find(fastest, PROGRAM_BENCHMARK)
-                                       ? "By your program's headline figure."
-                                       : "By the geometric mean of all cases.");
-    if (ranks->len > MOST_RANKED)
-        g_string_append_printf(plot->caption, " These are the fastest %d of %u.", MOST_RANKED, ranks->len);
+    g_autofree char *basis = ranking_report_basis(ranking, false);
+    g_string_assign(plot->caption, basis);
+    if (ranking->ranked_count > MOST_RANKED)
+        g_string_append_printf(plot->caption, " These are the fastest %d of %u.", MOST_RANKED,
+                               ranking->ranked_count);
     gallery_add(gallery, plot);
 }
 

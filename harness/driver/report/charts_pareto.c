@@ -67,7 +67,8 @@ static GArray *spots_of(const struct judge *judge, const GPtrArray *results, con
     for (guint i = 0; i < results->len; i++) {
         struct spot spot = {result_counterpart(results->pdata[i], model)};
         spot.power = series_beside(spot.speed, "power");
-        if (spot.power && spot.speed->median > 0)
+        bool is_valid = !flags_any(assess_setting(results->pdata[i], FOR_RANKING).faults);
+        if (is_valid && spot.power && spot.speed->median > 0)
             g_array_append_val(spots, spot);
     }
     g_array_sort(spots, by_watts);

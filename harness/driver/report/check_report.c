@@ -2,6 +2,7 @@
 
 #include "program/kernel_name.h"
 #include "protocol/names.h"
+#include "report/check_verdict.h"
 #include "report/section.h"
 #include "store/lookup.h"
 #include "util/text.h"
@@ -9,14 +10,9 @@
 #include <math.h>
 #include <string.h>
 
-/* An unclear row that is worse by this many thresholds gets a warning in capitals. */
-#define FAR_WORSE_MARGINS 3
-
 enum {
     MOST_SHOWN_ROWS = 40,
-    MOST_NAMES = 12,
-    FEWEST_NAME_BYTES = 20,
-    COLUMNS = 100
+    MOST_NAMES = 12
 };
 
 const char *check_row_word(const struct change *change)
@@ -33,12 +29,6 @@ char *check_row_name(const struct series *series, bool with_setting)
                            host ? "" : series->key.timer);
 }
 
-static bool looks_far_worse(const struct change *change)
-{
-    return change->difference.verdict == VERDICT_UNCLEAR &&
-           change->difference.d > FAR_WORSE_MARGINS * change->difference.margin;
-}
-
 /* For a row that no allowed number of repeats would settle. */
 static const char *why_unsettled(const struct difference *difference)
 {
@@ -51,12 +41,24 @@ static const char *why_unsettled(const struct difference *difference)
                                             : "too near the threshold to settle";
 }
 
+static char *why_failed(const struct change *change)
+{
+    const struct series *after = change->after;
+    if (!after)
+        return g_strdup("the run lacks this row");
+    if (after->status != STATUS_OK)
+        return g_strdup_printf("%s: %s", status_name(after->status), after->note);
+    const struct flag_meaning *meaning = flag_meaning(change->fault);
+    /* The note of a stall says how long it was. */
+    if (flags_has(after->flags, change->fault) && *after->note && change->fault == FLAG_STALLED)
+        return g_strdup(after->note);
+    return g_strdup_printf("it %s; %s", meaning->finding, meaning->remedy);
+}
+
 char *check_row_remark(const struct check *check, const struct change *change)
 {
     if (change->difference.verdict == VERDICT_FAILED)
-        return change->after
-                   ? g_strdup_printf("%s: %s", status_name(change->after->status), change->after->note)
-                   : g_strdup("the run lacks this row");
+        return why_failed(change);
     GString *remark = g_string_new(change->cause);
     const struct series *total = text_equal(change->before->key.benchmark, KERNEL_BENCHMARK)
                                      ? series_beside(change->before, "total")
@@ -78,64 +80,6 @@ char *check_row_remark(const struct check *check, const struct change *change)
     return g_string_free(remark, FALSE);
 }
 
-static double percent(double d)
-{
-    /* Adding zero turns -0.0 into 0.0. */
-    return round(1000 * expm1(d)) / 10 + 0.0;
-}
-
-/* The name gives way, so that the verdict stays on one line. */
-static void say_worst(struct document *document, const char *word, const struct change *worst,
-                      const char *finding, guint others)
-{
-    g_autofree char *more = others ? g_strdup_printf(", and %u more did not pass", others) : g_strdup("");
-    g_autofree char *whole = g_strjoin(" ", worst->before->case_name, worst->before->key.metric, NULL);
-    size_t taken = strlen(word) + strlen(finding) + strlen(more) + strlen(": ... .");
-    g_autofree char *name = text_shorten(whole, COLUMNS - MIN(taken, COLUMNS - FEWEST_NAME_BYTES));
-    document_verdict(document, TONE_BAD, "%s: %s %s%s.", word, name, finding, more);
-}
-
-void check_report_verdict(struct document *document, const struct check *check, struct check_style style)
-{
-    const struct comparison *gated = check->gated;
-    const struct change *worst = gated->changes->pdata[0];
-    const struct change *suspect = NULL;
-    guint count = gated->changes->len;
-    guint bad = gated->counts[VERDICT_FAILED] + gated->counts[VERDICT_WORSE];
-    guint open = 0;
-    for (guint i = 0; i < count; i++) {
-        const struct change *change = gated->changes->pdata[i];
-        const struct difference *difference = &change->difference;
-        open += difference->verdict == VERDICT_UNCLEAR &&
-                (style.strict || difference_bound(difference, -1) > difference->margin);
-        /* Thresholds differ by row, so this need not be the largest slowdown. */
-        suspect = !suspect && looks_far_worse(change) ? change : suspect;
-    }
-    g_autofree char *finding = NULL;
-    if (bad) {
-        finding = gated->counts[VERDICT_FAILED]
-                      ? g_strdup("has no figure")
-                      : g_strdup_printf("is %.1f%% slower", percent(worst->difference.d));
-        say_worst(document, "FAIL", worst, finding, bad - 1);
-    } else if (suspect) {
-        finding = g_strdup_printf("LOOKS %.0f%% SLOWER, but is too noisy", percent(suspect->difference.d));
-        say_worst(document, "INCONCLUSIVE", suspect, finding, 0);
-    } else if (open) {
-        document_verdict(document, TONE_DOUBT,
-                         "INCONCLUSIVE: nothing is proved slower, but %u of %u row%s could not be settled.",
-                         open, count, text_plural(count));
-    } else if (check->tails->counts[VERDICT_WORSE]) {
-        document_verdict(document, TONE_DOUBT,
-                         "PASS: no gated row is slower by more than its threshold, BUT A TAIL GOT WORSE.");
-    } else if (count == 1) {
-        document_verdict(document, TONE_GOOD,
-                         "PASS: the only gated row is not slower by more than its threshold.");
-    } else {
-        document_verdict(document, TONE_GOOD,
-                         "PASS: none of the %u gated rows is slower by more than its threshold.", count);
-    }
-}
-
 static void add_row(struct table *table, const struct check *check, const struct change *change,
                     bool with_setting)
 {
@@ -148,14 +92,16 @@ static void add_row(struct table *table, const struct check *check, const struct
     table_series(table, change->after);
     if (difference->verdict == VERDICT_FAILED) {
         table_text(table, "");
-        table_text(table, remark);
+        table_text(table, change->after && change->after->status == STATUS_OK
+                              ? flag_meaning(change->fault)->brief
+                              : remark);
         return;
     }
-    table_printf(table, "%+.1f%%", percent(difference->d))->tone =
-        looks_far_worse(change) ? TONE_BAD : tones[difference->verdict];
-    table_printf(table, "%+.1f to %+.1f%s%s%s", percent(difference_bound(difference, 1)),
-                 percent(difference_bound(difference, -1)),
-                 looks_far_worse(change) ? "; LOOKS FAR WORSE" : "", *remark ? "; " : "", remark);
+    table_printf(table, "%+.1f%%", check_percent(difference->d))->tone =
+        check_looks_far_worse(change) ? TONE_BAD : tones[difference->verdict];
+    table_printf(table, "%+.1f to %+.1f%s%s%s", check_percent(difference_bound(difference, 1)),
+                 check_percent(difference_bound(difference, -1)),
+                 check_looks_far_worse(change) ? "; LOOKS FAR WORSE" : "", *remark ? "; " : "", remark);
 }
 
 static void add_groups(struct document *document, const struct check *check, struct check_style style)
@@ -167,9 +113,9 @@ static void add_groups(struct document *document, const struct check *check, str
                    ((struct change *)changes->pdata[0])->before->key.setting;
     for (enum verdict verdict = 0; verdict < (style.all ? VERDICT_COUNT : VERDICT_SAME); verdict++) {
         guint count = check->gated->counts[verdict];
-        g_autofree char *headings =
-            g_strdup_printf("%s (%u),%s,>slower by,95%% interval", verdict_word(verdict), count,
-                            check->gated->rounds ? ">old,>new" : ">baseline,>run");
+        g_autofree char *headings = g_strdup_printf("%s (%u),%s,>slower by,%s", verdict_word(verdict), count,
+                                                    check->gated->rounds ? ">old,>new" : ">baseline,>run",
+                                                    verdict == VERDICT_FAILED ? "why" : "95% interval");
         struct table *table = document_table(document, headings);
         for (guint i = 0; i < changes->len && (style.all || table_row_count(table) < MOST_SHOWN_ROWS); i++)
             if (((struct change *)changes->pdata[i])->difference.verdict == verdict)
@@ -187,10 +133,95 @@ static void add_tails(struct document *document, const struct check *check)
         g_autofree char *name = check_row_name(change->before, change->before->result->run->results->len > 1);
         document_verdict(document, TONE_DOUBT, "TAIL: %s went from %s to %s (%+.0f%%); tails do not gate.",
                          name, series_text(change->before).text, series_text(change->after).text,
-                         percent(change->difference.d));
+                         check_percent(change->difference.d));
     }
     if (count > MOST_NAMES)
         document_text(document, "%u more tails got worse.", count - MOST_NAMES);
+}
+
+static void add_record_key(struct table *table, const char *verdict, const struct series *series)
+{
+    const char *names[] = {verdict,           series->key.setting, series->case_name, series->key.metric,
+                           series->key.timer, series->unit};
+    for (size_t n = 0; n < G_N_ELEMENTS(names); n++)
+        table_text(table, names[n]);
+}
+
+static void add_unjudged_record(struct table *table, const char *verdict, const struct series *series,
+                                const char *remark)
+{
+    add_record_key(table, verdict, series);
+    table_number(table, series->median);
+    /* The run's figure, and all that would follow from the two. */
+    for (int column = 0; column < 6; column++)
+        table_number(table, NAN);
+    table_text(table, remark);
+}
+
+char *check_shared_fault_remark(const struct baseline_fault *fault)
+{
+    const struct flag_meaning *meaning = flag_meaning(fault->flag);
+    return g_strdup_printf("both sides went wrong: the baseline %s; %s", meaning->finding, meaning->remedy);
+}
+
+static void add_unjudged_records(struct table *table, const struct check *check)
+{
+    for (guint i = 0; i < check->baseline_faults->len; i++) {
+        const struct baseline_fault *fault = &g_array_index(check->baseline_faults, struct baseline_fault, i);
+        g_autofree char *remark = check_shared_fault_remark(fault);
+        if (fault->run_has_one)
+            add_unjudged_record(table, "invalid", fault->series, remark);
+    }
+    for (guint i = 0; i < check->uncompared->len; i++) {
+        const struct uncompared *row = &g_array_index(check->uncompared, struct uncompared, i);
+        add_unjudged_record(table, "uncompared", row->series, mismatch_words(row->mismatch)->cause);
+    }
+}
+
+static bool has_several_settings(const struct series *series)
+{
+    return series->result->run->results->len > 1;
+}
+
+/* Once for each fault, since a program's fails all of its rows. */
+static void explain_faults(struct document *document, const struct check *check)
+{
+    struct flags explained = {0};
+    for (guint i = 0; i < check->gated->changes->len; i++) {
+        const struct change *change = check->gated->changes->pdata[i];
+        bool has_figure = change->after && change->after->status == STATUS_OK;
+        if (change->fault == FLAG_COUNT || !has_figure || flags_has(explained, change->fault))
+            continue;
+        flags_add(&explained, change->fault);
+        g_autofree char *why = why_failed(change);
+        document_text(document, "%s: %s.", change->before->case_name, why);
+    }
+    for (guint i = 0; i < MIN(check->baseline_faults->len, MOST_NAMES); i++) {
+        const struct baseline_fault *fault = &g_array_index(check->baseline_faults, struct baseline_fault, i);
+        const struct flag_meaning *meaning = flag_meaning(fault->flag);
+        bool with_setting = has_several_settings(fault->series);
+        document_text(document, "In the baseline%s%s, %s %s%s: %s.", with_setting ? "'s " : "",
+                      with_setting ? fault->series->key.setting : "", fault->series->case_name,
+                      meaning->finding, fault->run_has_one ? ", and the run is no better" : "",
+                      fault->series->status == STATUS_FAILED ? fault->series->note : meaning->remedy);
+    }
+}
+
+static void name_uncompared(struct document *document, const struct check *check)
+{
+    for (enum mismatch mismatch = MISMATCH_NONE + 1; mismatch < MISMATCH_COUNT; mismatch++) {
+        g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+        for (guint i = 0; i < check->uncompared->len; i++) {
+            const struct uncompared *row = &g_array_index(check->uncompared, struct uncompared, i);
+            if (row->mismatch == mismatch)
+                g_ptr_array_add(names, check_row_name(row->series, has_several_settings(row->series)));
+        }
+        text_sort(names);
+        g_autofree char *list = text_join(names, ", ", MOST_NAMES);
+        if (names->len)
+            document_text(document, "Not compared, because %s: %s. To compare, %s.",
+                          mismatch_words(mismatch)->cause, list, mismatch_words(mismatch)->remedy);
+    }
 }
 
 static void add_records(struct document *document, const struct check *check)
@@ -200,13 +231,9 @@ static void add_records(struct document *document, const struct check *check)
     for (guint i = 0; i < check->gated->changes->len; i++) {
         const struct change *change = check->gated->changes->pdata[i];
         const struct difference *difference = &change->difference;
-        const struct series *old = change->before;
-        const char *names[] = {check_row_word(change), old->key.setting, old->case_name,
-                               old->key.metric,        old->key.timer,   old->unit};
-        for (size_t n = 0; n < G_N_ELEMENTS(names); n++)
-            table_text(table, names[n]);
+        add_record_key(table, check_row_word(change), change->before);
         table_number(table, change->before_figure);
-        table_number(table, change->judged ? change->after->median : NAN);
+        table_number(table, change->after ? change->after->median : NAN);
         table_number(table, expm1(difference->d));
         table_number(table, expm1(difference_bound(difference, 1)));
         table_number(table, expm1(difference_bound(difference, -1)));
@@ -216,6 +243,7 @@ static void add_records(struct document *document, const struct check *check)
         g_autofree char *remark = check_row_remark(check, change);
         table_text(table, remark);
     }
+    add_unjudged_records(table, check);
 }
 
 static void last_lines(struct document *document, const struct comparison *gated)
@@ -242,12 +270,15 @@ static void last_lines(struct document *document, const struct comparison *gated
 void check_report(struct document *document, const struct check *check, const struct gate *gate,
                   struct check_style style)
 {
-    document->wrap_columns = document->wrap_columns ? MIN(document->wrap_columns, COLUMNS) : COLUMNS;
+    document->wrap_columns =
+        document->wrap_columns ? MIN(document->wrap_columns, CHECK_COLUMNS) : CHECK_COLUMNS;
     if (document_is_for_programs(document))
         add_records(document, check);
     else
         add_groups(document, check, style);
+    explain_faults(document, check);
     add_tails(document, check);
+    name_uncompared(document, check);
     g_autofree char *left_out = text_join(check->left_out, ", ", MOST_NAMES);
     if (*left_out)
         document_text(document, "Left out of the baseline: %s.", left_out);

@@ -1,7 +1,9 @@
 #include "report/compare_overview.h"
 
 #include "analysis/causes.h"
+#include "analysis/odd_board.h"
 #include "report/charts.h"
+#include "report/ranking_report.h"
 #include "report/section.h"
 #include "store/same_board.h"
 #include "util/text.h"
@@ -13,54 +15,30 @@ enum {
     MOST_BARS = 40,
     MOST_CHANGES = 14,
     MOST_HEADLINES = 5,
-    MOST_LABELS = 8
+    MOST_ODD_BOARDS = 3
 };
-
-typedef struct relatives {
-    GPtrArray *labels[2]; /* of the figures behind the speeds, and behind the speeds per watt */
-    GArray *sides;        /* struct relative */
-} Relatives;
-
-static struct relatives relatives_of(const struct sides *sides)
-{
-    struct relatives relatives = {{g_ptr_array_new(), g_ptr_array_new()}};
-    relatives.sides = sides_relative(sides, relatives.labels[0], relatives.labels[1]);
-    return relatives;
-}
-
-static void relatives_clear(struct relatives *relatives)
-{
-    g_ptr_array_unref(relatives->labels[0]);
-    g_ptr_array_unref(relatives->labels[1]);
-    g_array_unref(relatives->sides);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Relatives, relatives_clear)
-
-static double relative_at(const struct relatives *relatives, guint side, bool per_watt)
-{
-    const struct relative *relative = &g_array_index(relatives->sides, struct relative, side);
-    return per_watt ? relative->speed_per_watt : relative->speed;
-}
 
 static const struct result *side_at(const struct sides *sides, guint index)
 {
     return sides->results->pdata[index];
 }
 
-static guint best_side(const struct relatives *relatives, bool per_watt)
+/* The side that speeds are given against: the first, unless it has no speed. */
+static const struct rank *reference_of(const struct sides *sides, const struct ranking *ranking)
 {
-    guint best = 0;
-    for (guint i = 1; i < relatives->sides->len; i++)
-        best = relative_at(relatives, i, per_watt) > relative_at(relatives, best, per_watt) ? i : best;
-    return best;
+    const struct rank *first = ranking_find(ranking, side_at(sides, 0));
+    return isnan(first->slowness) || flags_any(first->assessment.faults) ? ranking_at(ranking, 0) : first;
 }
 
-static bool rails_differ(const struct sides *sides)
+/* NaN for a side that is not ranked. */
+static double relative_at(const struct sides *sides, const struct ranking *ranking, guint side, bool per_watt)
 {
-    bool differ = false;
-    for (guint i = 1; i < sides->results->len; i++)
-        differ |= causes_rail(side_at(sides, i)) != causes_rail(side_at(sides, 0));
-    return differ;
+    const struct rank *reference = reference_of(sides, ranking);
+    const struct rank *rank = ranking_find(ranking, side_at(sides, side));
+    if (flags_any(rank->assessment.faults))
+        return NAN;
+    return per_watt ? reference->slowness_by_watts / rank->slowness_by_watts
+                    : reference->slowness / rank->slowness;
 }
 
 bool compare_overview_is_change(const struct sides *sides)
@@ -108,11 +86,36 @@ static GPtrArray *changes_of(const struct sides *sides, const struct comparison 
     return changes;
 }
 
+/* The first row that has a figure on the first side, and failed or fell to 0 on the second; or NULL. */
+static const struct series *first_lost(const struct sides *sides, guint *count)
+{
+    const struct series *first = NULL;
+    const struct result *after = side_at(sides, 1);
+    *count = 0;
+    for (guint i = 0; i < after->series->len; i++) {
+        const struct series *series = after->series->pdata[i];
+        bool is_lost = series->status == STATUS_FAILED || series_has_zero_rate(series);
+        if (!is_lost || !series_direction(series) ||
+            !level_exists(result_counterpart(side_at(sides, 0), series)))
+            continue;
+        ++*count;
+        if (!first || series_by_name(&series, &first) < 0)
+            first = series;
+    }
+    return first;
+}
+
 static void say_change(struct document *document, const struct sides *sides, const struct comparison *second)
 {
     const guint *counts = second->counts;
     g_autoptr(GPtrArray) changes = changes_of(sides, second);
     const struct change *most = changes->len ? changes->pdata[0] : NULL;
+    guint lost_count;
+    const struct series *lost = first_lost(sides, &lost_count);
+    if (lost)
+        document_verdict(document, TONE_BAD, "%s has lost %u figure%s, such as %s %s.",
+                         side_at(sides, 1)->label, lost_count, text_plural(lost_count), lost->case_name,
+                         lost->key.metric);
     if (most && is_settled(most))
         document_verdict(
             document, counts[VERDICT_WORSE] ? TONE_BAD : TONE_GOOD,
@@ -129,85 +132,81 @@ static void say_change(struct document *document, const struct sides *sides, con
                          "A single repeat shows no spread, so no difference can be judged.");
 }
 
-/* The best side but that one. */
-static guint runner_up(const struct relatives *relatives, guint best, bool per_watt)
+/* What went wrong on either side of a change comes before its figures. Returns whether anything did. */
+static bool say_faults(struct document *document, const struct sides *sides)
 {
-    guint next = best ? 0 : 1;
-    for (guint i = 0; i < relatives->sides->len; i++)
-        next = i != best && relative_at(relatives, i, per_watt) > relative_at(relatives, next, per_watt)
-                   ? i
-                   : next;
-    return next;
+    const struct result *before = side_at(sides, 0);
+    const struct result *after = side_at(sides, 1);
+    enum flag fault = flags_first(assess_program_against(before, after));
+    const struct result *faulty = after;
+    if (fault == FLAG_COUNT) {
+        fault = flags_first(assess_program(before));
+        faulty = before;
+    }
+    if (fault == FLAG_COUNT)
+        return false;
+    document_verdict(document, TONE_BAD, "In %s, %s %s: %s.", faulty->label,
+                     assessment_program_row(faulty)->case_name, flag_meaning(fault)->finding,
+                     flag_meaning(fault)->remedy);
+    return true;
 }
 
-/* Names the winner, and the runner-up too if it is within the threshold. Returns whether it was. */
-static bool put_winner(GString *line, const struct sides *sides, const struct relatives *relatives,
-                       bool per_watt, double threshold)
+static void say_odd_boards(struct document *document, const struct ranking *ranking)
 {
-    guint best = best_side(relatives, per_watt);
-    guint next = runner_up(relatives, best, per_watt);
-    bool is_close =
-        relative_at(relatives, best, per_watt) < (1 + threshold) * relative_at(relatives, next, per_watt);
-    if (is_close)
-        text_append_item(line, " ", "%s and %s %s, within %g%% of each other", side_at(sides, best)->label,
-                         side_at(sides, next)->label, per_watt ? "do the most per watt" : "are the fastest",
-                         100 * threshold);
-    else
-        text_append_item(line, " ", "%s %s", side_at(sides, best)->label,
-                         per_watt ? "does the most per watt" : "is the fastest");
-    return is_close;
+    g_autoptr(GArray) odd = odd_boards_of(ranking);
+    for (guint i = 0; i < MIN(odd->len, MOST_ODD_BOARDS); i++) {
+        const struct odd_board *board = &g_array_index(odd, struct odd_board, i);
+        document_verdict(document, TONE_BAD,
+                         "%s stands out among %u boards of its kind: %s is %s, and %s on the median board.",
+                         board->figure->result->label, board->board_count, board->label,
+                         series_text(board->figure).text,
+                         figure_text(board->usual, board->figure->unit).text);
+    }
+    if (odd->len > MOST_ODD_BOARDS)
+        document_text(document, "%u more stand out.", odd->len - MOST_ODD_BOARDS);
 }
 
 void compare_overview_verdict(struct document *document, const struct sides *sides,
                               const struct comparison *second, double threshold)
 {
-    g_auto(Relatives) relatives = relatives_of(sides);
-    if (compare_overview_is_change(sides) || !relatives.labels[0]->len) {
+    g_autoptr(Ranking) ranking = ranking_of(sides->results);
+    bool is_change = compare_overview_is_change(sides);
+    bool has_none = !ranking->ranked_count && !flags_any(ranking_at(ranking, 0)->assessment.faults);
+    /* Two settings of one run are a change too, and the run's page names the faster. */
+    if (!is_change || sides->runs->len == 1) {
+        say_odd_boards(document, ranking);
+        ranking_report_verdict(document, ranking, side_at(sides, 0), threshold);
+    }
+    if ((is_change || has_none) && !say_faults(document, sides))
         say_change(document, sides, second);
-        return;
-    }
-    g_autoptr(GString) line = g_string_new(NULL);
-    guint fastest = best_side(&relatives, false);
-    guint other = fastest ? 0 : runner_up(&relatives, fastest, false);
-    if (!put_winner(line, sides, &relatives, false, threshold))
-        g_string_append_printf(
-            line, ", at %s× the speed of %s",
-            digits_text(relative_at(&relatives, fastest, false) / relative_at(&relatives, other, false)).text,
-            side_at(sides, other)->label);
-    if (relatives.labels[1]->len) {
-        put_winner(g_string_append_c(line, '.'), sides, &relatives, true, threshold);
-        g_string_append(line, rails_differ(sides) ? ", but power is measured on different rails" : "");
-    }
-    document_verdict(document, TONE_PLAIN, "%s.", line->str);
-}
-
-static char *basis_text(const struct relatives *relatives, bool per_watt)
-{
-    g_autofree char *list = text_join(relatives->labels[per_watt], ", ", MOST_LABELS);
-    return g_strdup_printf("%s %s%s.", per_watt ? "Speed per watt is" : "Speed is",
-                           relatives->labels[per_watt]->len > 1 ? "the geometric mean of: " : "by ", list);
+    ranking_report_unranked(document, ranking);
 }
 
 void compare_overview_table(struct document *document, const struct sides *sides)
 {
-    g_auto(Relatives) relatives = relatives_of(sides);
-    bool has_watts = relatives.labels[1]->len;
-    if (!relatives.labels[0]->len)
+    g_autoptr(Ranking) ranking = ranking_of(sides->results);
+    bool has_watts = ranking->watt_labels->len;
+    if (!ranking->ranked_count)
         return;
     struct table *table = document_table(document, has_watts ? "Overall,>speed,>per watt,power is measured on"
                                                              : "Overall,>speed");
     for (guint i = 0; i < sides->results->len; i++) {
         table_text(table, side_at(sides, i)->label);
-        for (int per_watt = 0; per_watt <= has_watts; per_watt++)
-            table_printf(table, "%s×", digits_text(relative_at(&relatives, i, per_watt)).text);
+        for (int per_watt = 0; per_watt <= has_watts; per_watt++) {
+            double relative = relative_at(sides, ranking, i, per_watt);
+            if (isnan(relative))
+                table_text(table, per_watt ? "" : "not ranked");
+            else
+                table_printf(table, "%s×", digits_text(relative).text);
+        }
         if (has_watts)
             table_text(table, causes_rail(side_at(sides, i)));
     }
     /* On a page the charts' captions say it. */
     if (document->format == FORMAT_HTML)
         return;
-    g_autofree char *speed = basis_text(&relatives, false);
-    g_autofree char *per_watt = basis_text(&relatives, true);
+    g_autofree char *speed = ranking_report_basis(ranking, false);
+    g_autofree char *per_watt = ranking_report_basis(ranking, true);
     document_text(document, "%s %s", speed, has_watts ? per_watt : "");
 }
 
@@ -235,18 +234,22 @@ static int by_value(gconstpointer a, gconstpointer b)
     return (*(const double *)a < *(const double *)b) - (*(const double *)a > *(const double *)b);
 }
 
-static void draw_relative(struct gallery *gallery, const struct sides *sides,
-                          const struct relatives *relatives, bool per_watt)
+static void draw_relative(struct gallery *gallery, const struct sides *sides, const struct ranking *ranking,
+                          bool per_watt)
 {
     struct bar {
         double value;
         guint side;
     };
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(struct bar));
-    for (guint i = 0; relatives->labels[per_watt]->len && i < sides->results->len; i++)
-        g_array_append_vals(bars, &(struct bar){relative_at(relatives, i, per_watt), i}, 1);
+    for (guint i = 0; i < sides->results->len; i++) {
+        struct bar bar = {relative_at(sides, ranking, i, per_watt), i};
+        if (!isnan(bar.value))
+            g_array_append_val(bars, bar);
+    }
     g_array_sort(bars, by_value);
-    g_autofree char *x_label = g_strdup_printf("Relative to %s, higher is better", side_at(sides, 0)->label);
+    g_autofree char *x_label =
+        g_strdup_printf("Relative to %s, higher is better", reference_of(sides, ranking)->result->label);
     g_autoptr(Plot) plot = plot_new("bars", per_watt ? "speed-per-watt" : "relative-speed",
                                     per_watt ? "Speed per watt" : "Relative speed", x_label, "");
     for (guint i = 0; i < MIN(bars->len, MOST_BARS); i++) {
@@ -257,20 +260,20 @@ static void draw_relative(struct gallery *gallery, const struct sides *sides,
         plot_point(plot, i + 1, bar->value, NAN, NAN);
         plot_mark(plot, i + 1, bar->value, text);
     }
-    g_autofree char *basis = basis_text(relatives, per_watt);
+    g_autofree char *basis = ranking_report_basis(ranking, per_watt);
     g_string_assign(plot->caption, basis);
     if (per_watt)
         chart_name_rails(plot, sides->results);
     else
-        plot->remark = relatives->labels[0]->len > 1 ? "Geometric mean of the headline figures" : NULL;
+        plot->remark = ranking->speed_labels->len > 1 ? "Geometric mean of the headline figures" : NULL;
     gallery_add(gallery, plot);
 }
 
 void compare_overview_charts(struct gallery *gallery, const struct sides *sides)
 {
-    g_auto(Relatives) relatives = relatives_of(sides);
-    draw_relative(gallery, sides, &relatives, false);
-    draw_relative(gallery, sides, &relatives, true);
+    g_autoptr(Ranking) ranking = ranking_of(sides->results);
+    draw_relative(gallery, sides, ranking, false);
+    draw_relative(gallery, sides, ranking, true);
 }
 
 static int slowest_first(gconstpointer a, gconstpointer b)

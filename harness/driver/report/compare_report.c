@@ -180,16 +180,14 @@ static GPtrArray *shared_rows(const struct compared *compared, char *const *only
     return rows;
 }
 
-/* Watts and joules of different rails get no verdict. */
 static void add_ratio(struct table *table, const struct change *change)
 {
     static const enum tone tones[] = {TONE_PLAIN, TONE_BAD, TONE_PLAIN, TONE_GOOD, TONE_PLAIN};
     bool has_ratio = change && series_direction(change->before) && !isnan(change->difference.d);
     g_autofree char *ratio =
         has_ratio ? g_strconcat(digits_text(exp(-change->difference.d)).text, "× ", NULL) : g_strdup("");
-    if (change && text_equal(change->before->key.timer, "sensor") &&
-        causes_rail(change->before->result) != causes_rail(change->after->result))
-        table_printf(table, "%s(rails differ)", ratio);
+    if (change && change->mismatch)
+        table_printf(table, "%s(%s)", ratio, mismatch_words(change->mismatch)->brief);
     else if (has_ratio && change->judged)
         table_printf(table, "%s%s", ratio, verdict_word(change->difference.verdict))->tone =
             tones[change->difference.verdict];

@@ -62,7 +62,7 @@ void overview_caveats(struct document *document, const struct run *run, bool by_
 {
     const char *subject = by_name ? run->name : "This run";
     const char *state = facts_get(run->facts, "state");
-    if (*state && !text_equal_nocase(state, "complete"))
+    if (run_is_unfinished(run))
         document_text(document, "%s is unfinished (%s).", subject, state);
     if (is_doubles(run))
         document_text(document, "%s comes from a test double, not from a GPU.", subject);
@@ -79,8 +79,7 @@ void overview_caveats(struct document *document, const struct run *run, bool by_
     if (unlocked)
         document_text(document, "The clocks were not locked, so single launches and loops ran at what the "
                                 "governor gave them. To lock them for a run, add --clocks max, as root.");
-    const char *flags =
-        run->results->len == 1 ? ((struct result *)run->results->pdata[0])->conditions.flags : "";
+    const char *flags = run->results->len == 1 ? flags_text(result_disturbances(run->results->pdata[0])) : "";
     if (*flags && !by_name)
         document_text(document, "Some rows are flagged: %s. The flags are explained in docs/measuring.md.",
                       flags);
@@ -100,7 +99,8 @@ void overview_conditions(struct document *document, const struct run *run)
             table_number(table, floor(seen->hz[domain] / 1e6));
         table_figure(table, seen->idle_w, "");
         table_number(table, round(seen->temperature_c));
-        table_text(table, seen->failed ? "failed" : seen->flags)->tone = seen->failed ? TONE_BAD : TONE_PLAIN;
+        table_text(table, seen->failed ? "failed" : flags_text(result_disturbances(result)))->tone =
+            seen->failed ? TONE_BAD : TONE_PLAIN;
     }
 }
 
@@ -207,8 +207,18 @@ void overview_precision(struct document *document, const struct run *run)
                                                    series->values->len));
         }
     }
+    for (guint r = 0; percent > 0 && r < run->results->len; r++) {
+        const struct result *result = run->results->pdata[r];
+        g_autoptr(GPtrArray) unknown = precision_unknown(result);
+        for (guint i = 0; i < unknown->len; i++) {
+            const struct series *series = unknown->pdata[i];
+            g_ptr_array_add(names, g_strdup_printf("%s%s%s (no valid figure)",
+                                                   run->results->len > 1 ? result->setting : "",
+                                                   run->results->len > 1 ? " " : "", series->case_name));
+        }
+    }
     g_autofree char *list = text_join(names, ", ", MOST_NAMES);
-    if (percent > 0)
+    if (percent > 0 && (*list || run_count(run, STATUS_OK)))
         document_text(document,
                       *list ? "These did not get within %g%%: %s." : "Every case is known to within %g%%.%s",
                       percent, list);

@@ -1,11 +1,13 @@
 /* A run's page: the answers on the first screen, then a section for each question, and the detail folded
  * away. */
-#include "analysis/sides.h"
+#include "analysis/ranking.h"
 #include "protocol/names.h"
 #include "report/charts.h"
+#include "report/findings.h"
 #include "report/goal_report.h"
 #include "report/health_report.h"
 #include "report/overview.h"
+#include "report/ranking_report.h"
 #include "report/run_report.h"
 #include "report/section.h"
 #include "report/soak.h"
@@ -33,41 +35,6 @@ static void speak_of(struct gallery *gallery, const struct run *run, const struc
     gallery->subtitle =
         g_strjoin(", ", board_name(run->facts), result && *result->mode ? result->setting : NULL, NULL);
     gallery->suffix = result && run->results->len > 1 ? text_slug(result->setting) : NULL;
-}
-
-/* The first or the last of the run's settings by speed. */
-static const struct result *extreme_setting(const struct result *reference, int sign)
-{
-    const struct result *found = reference;
-    double most = sign;
-    for (guint i = 0; i < reference->run->results->len; i++) {
-        double speed = sign * leads_speed(reference->run->results->pdata[i], reference);
-        found = speed > most ? reference->run->results->pdata[i] : found;
-        most = fmax(most, speed);
-    }
-    return found;
-}
-
-static void say_fastest(struct document *page, const struct result *result)
-{
-    const GPtrArray *results = result->run->results;
-    const struct result *fastest = extreme_setting(result, 1);
-    const struct result *slowest = extreme_setting(result, -1);
-    guint close = 0;
-    for (guint i = 0; i < results->len; i++)
-        close +=
-            results->pdata[i] != fastest && leads_speed(fastest, results->pdata[i]) < 1 + DEFAULT_THRESHOLD;
-    g_autofree char *rivals = close ? g_strdup_printf(", with %u other%s within %g%%", close,
-                                                      text_plural(close), 100 * DEFAULT_THRESHOLD)
-                                    : g_strdup("");
-    if (close && close == results->len - 1)
-        document_verdict(page, TONE_PLAIN, "All %u settings are within %g%% of the fastest, %s.",
-                         results->len, 100 * DEFAULT_THRESHOLD, fastest->setting);
-    else if (fastest != slowest)
-        document_verdict(page, TONE_PLAIN,
-                         "Of %u settings, %s is the fastest%s. The slowest, %s, has %s× its speed.",
-                         results->len, fastest->setting, rivals, slowest->setting,
-                         digits_text(leads_speed(slowest, fastest)).text);
 }
 
 static void say_figures(struct document *page, const struct result *result, const GArray *figures)
@@ -100,14 +67,20 @@ static void say_questions(struct document *page, const struct result *result)
 }
 
 /* The board's health unless the run is of a program, and the fastest setting; or else just what there is. */
-static void add_verdict(struct document *page, const struct result *result)
+static void add_verdict(struct document *page, const struct ranking *ranking)
 {
+    const struct result *result = ranking_at(ranking, 0)->result;
     const struct run *run = result->run;
     g_autoptr(GArray) figures = headlines_of_one(result);
     guint before = page->blocks->len;
     if (health_is_measured(result) && !result_find(result, PROGRAM_BENCHMARK))
         health_report_verdict(page, run);
-    say_fastest(page, result);
+    if (run->results->len > 1) {
+        ranking_report_verdict(page, ranking, NULL, DEFAULT_THRESHOLD);
+        ranking_report_unranked(page, ranking);
+    } else {
+        findings_say_program_faults(page, run);
+    }
     if (page->blocks->len > before)
         return;
     if (figures->len)
@@ -152,23 +125,20 @@ static void add_tiles(struct gallery *gallery, const struct result *result)
     }
 }
 
-/* Returns the result that the rest of the page is about. */
-static const struct result *first_screen(struct gallery *gallery, const struct run *run, GArray **standings,
-                                         struct goal *goal)
+/* Returns the result that the rest of the page is about, or NULL. `standings` is NULL unless the run is of
+ * tune. */
+static const struct result *first_screen(struct gallery *gallery, const struct run *run,
+                                         const struct ranking *ranking, const struct standings *standings)
 {
-    const struct result *result = sides_fastest(run);
-    /* A program's own speed decides, however many kernels it has. */
-    if (result && result_find(result, PROGRAM_BENCHMARK))
-        result = extreme_setting(result, 1);
-    const struct series *model = goal_of_run(run, goal) ? goal_figure(run, goal, NULL) : NULL;
+    const struct result *result = NULL;
     overview_board(gallery->page, run);
     speak_of(gallery, run, NULL);
-    if (model) {
-        *standings = goal_standings(run, goal, model);
-        goal_report_verdict(gallery->page, goal, *standings);
-        result = g_array_index(*standings, struct standing, 0).result;
-    } else if (result) {
-        add_verdict(gallery->page, result);
+    if (standings) {
+        goal_report_verdict(gallery->page, standings);
+        result = standings_at(standings, 0)->result;
+    } else if (run->results->len) {
+        add_verdict(gallery->page, ranking);
+        result = ranking_at(ranking, 0)->result;
     }
     overview_caveats(gallery->page, run, false);
     if (run_count(run, STATUS_FAILED))
@@ -259,7 +229,7 @@ static void all_figures(struct document *page, const struct run *run)
         table_series(table, series);
         table_printf(table, "%s%s%s", figure_text(series->ci_low, series->unit).text,
                      isnan(series->ci_low) ? "" : " to ", figure_text(series->ci_high, series->unit).text);
-        table_printf(table, "%s %s", series->flags, series->note);
+        table_printf(table, "%s %s", flags_text(series->flags), series->note);
     }
     document_unfold(page);
 }
@@ -308,21 +278,22 @@ bool run_report_page(const struct run *run, const struct page_options *options, 
     struct document *page = gallery->page;
     gallery->is_not_real = overview_is_not_real(run);
     struct goal goal;
-    g_autoptr(GArray) standings = NULL;
-    const struct result *fastest = first_screen(gallery, run, &standings, &goal);
+    g_autoptr(Standings) standings = goal_of_run(run, &goal) ? standings_of(run, &goal, NULL) : NULL;
+    g_autoptr(Ranking) ranking = ranking_of(run->results);
+    const struct result *fastest = first_screen(gallery, run, ranking, standings);
     guint beside_tiles = page->blocks->len;
-    if (fastest && !standings)
-        charts_ranking(gallery, run->results, extreme_setting(fastest, 1));
+    if (!standings)
+        charts_ranking(gallery, ranking);
     document_contents(page);
     if (standings) {
         document_heading(page, 2, "Which setting?");
-        goal_report_chart(gallery, &goal, standings);
-        goal_report_search(page, &goal, standings);
+        goal_report_chart(gallery, standings);
+        goal_report_search(page, standings);
         if (*facts_get(run->facts, "recommended") &&
             !text_equal(facts_get(run->facts, "recommended"), "default"))
             document_text(page, "To apply it after each boot, install deploy/jetmark-setting and its unit "
                                 "from this run's folder, as docs/guides/setting.md shows.");
-        goal_report_table(page, &goal, standings);
+        goal_report_table(page, standings);
     } else if (run->results->len > 1 || options->asked) {
         across_settings(gallery, run);
     }

@@ -1,7 +1,9 @@
 /* A run in a terminal. */
-#include "analysis/sides.h"
+#include "analysis/ranking.h"
+#include "report/findings.h"
 #include "report/health_report.h"
 #include "report/overview.h"
+#include "report/ranking_report.h"
 #include "report/run_report.h"
 #include "report/section.h"
 #include "report/soak.h"
@@ -33,7 +35,7 @@ static void add_records(struct document *document, const struct run *run)
         table_number(table, series->ci_low);
         table_number(table, series->ci_high);
         table_text(table, series->case_name);
-        table_text(table, series->flags);
+        table_text(table, flags_text(series->flags));
         table_text(table, series->note);
     }
 }
@@ -62,7 +64,9 @@ void run_report_summary(struct document *document, const struct run *run)
         add_records(document, run);
         return;
     }
-    const struct result *fastest = sides_fastest(run);
+    g_autoptr(Ranking) ranking = ranking_of(run->results);
+    const struct result *fastest = run->results->len ? ranking_at(ranking, 0)->result : NULL;
+    findings_say_program_faults(document, run);
     bool has_health = fastest && health_is_measured(fastest);
     if (has_health)
         health_report_verdict(document, run);
@@ -71,6 +75,8 @@ void run_report_summary(struct document *document, const struct run *run)
     for (guint i = 0; has_health && i < run->results->len; i++)
         health_report_restraints(document, run->results->pdata[i]);
     if (run->results->len > 1) {
+        ranking_report_verdict(document, ranking, NULL, DEFAULT_THRESHOLD);
+        ranking_report_unranked(document, ranking);
         overview_conditions(document, run);
         overview_settings(document, run);
     }
@@ -82,10 +88,16 @@ void run_report_summary(struct document *document, const struct run *run)
 
 void run_report_advice(struct document *document, const struct run *run, const struct result *chosen)
 {
-    const struct result *result = chosen ? chosen : sides_fastest(run);
+    const struct result *result = chosen ? chosen : ranking_pick(run->results);
     struct advice advice = advice_begin(document);
-    if (!chosen)
+    if (!chosen && run->results->len > 1) {
+        g_autoptr(Ranking) ranking = ranking_of(run->results);
+        ranking_report_verdict(document, ranking, NULL, DEFAULT_THRESHOLD);
+        ranking_report_unranked(document, ranking);
         advice_settings(&advice, run);
+    } else if (!chosen) {
+        findings_say_program_faults(document, run);
+    }
     g_autoptr(GPtrArray) benchmarks = result ? view_benchmarks(result) : g_ptr_array_new();
     const char *where = result && run->results->len > 1 ? " In " : "";
     document_heading(document, 3, "Does it last?%s%s", where, *where ? result->setting : "");

@@ -23,7 +23,8 @@ guint section_place(const struct series *series, const GPtrArray *results, guint
     for (guint i = 0; i < results->len; i++) {
         const struct series *theirs = result_counterpart(results->pdata[i], series);
         *rivals += theirs != NULL;
-        place += theirs && series_best_first(&theirs, &series) < 0;
+        bool is_ahead = theirs && series_best_first(&theirs, &series) < 0;
+        place += is_ahead && !flags_any(assess_setting(theirs->result, FOR_RANKING).faults);
     }
     return place;
 }
@@ -31,8 +32,9 @@ guint section_place(const struct series *series, const GPtrArray *results, guint
 void table_ranked(struct table *table, const struct series *series, const GPtrArray *results)
 {
     guint rivals = 0;
+    bool is_valid = series && !flags_any(assess_setting(series->result, FOR_RANKING).faults);
     bool is_best =
-        series && series_direction(series) && section_place(series, results, &rivals) == 1 && rivals > 1;
+        is_valid && series_direction(series) && section_place(series, results, &rivals) == 1 && rivals > 1;
     table_series(table, series)->tone = is_best ? TONE_GOOD : TONE_PLAIN;
 }
 

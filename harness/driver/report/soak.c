@@ -45,13 +45,13 @@ static double first_figure(const struct series *series)
 /* NULL if no sensor showed one. */
 static const char *limit_of(const struct series *series)
 {
-    bool is_hot = text_has_word(series->result->conditions.flags, "hot");
-    if (text_has_word(series->result->conditions.flags, "over-current"))
+    bool is_hot = flags_has(series->result->conditions.flags, FLAG_HOT);
+    if (flags_has(series->result->conditions.flags, FLAG_OVER_CURRENT))
         return is_hot ? "heat and over-current events"
                       : "over-current events: the supply or the module's limit";
-    if (is_hot || text_has_word(series->flags, "busy"))
+    if (is_hot || flags_has(series->flags, FLAG_BUSY))
         return is_hot ? "heat" : "other programs";
-    return text_has_word(series->flags, "throttled") ? "throttling, for heat or power" : NULL;
+    return flags_has(series->flags, FLAG_THROTTLED) ? "throttling, for heat or power" : NULL;
 }
 
 static void advise(struct advice *advice, const struct series *series)

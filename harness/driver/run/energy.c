@@ -25,7 +25,7 @@ void energy_fill(struct task *task, const struct window *observed, double idle_w
     double operation_ns = task->operation_ns > 0
                               ? task->operation_ns
                               : (double)(task->end_ns - task->start_ns) / (double)task->operation_count;
-    g_autofree char *note = g_strdup_printf("rail %s", rail);
+    g_autofree char *note = g_strdup_printf(RAIL_NOTE "%s", rail);
     for (guint i = 0; i < task->rows->len; i++) {
         struct row *row = &g_array_index(task->rows, struct row, i);
         if (row->status != STATUS_OK)

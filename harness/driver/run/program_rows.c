@@ -4,36 +4,60 @@
 #include "protocol/names.h"
 #include "run/energy.h"
 #include "stats/order.h"
+#include "store/program_facts.h"
+#include "util/bounds.h"
 #include "util/text.h"
 
 #include <math.h>
+#include <stddef.h>
 
-static void add(struct task *task, struct row model, const char *metric, const char *unit, const char *flags)
+#define DETAIL FLAG_BIT(FLAG_DETAIL)
+#define TAIL FLAG_BIT(FLAG_TAIL)
+
+/* A figure that is printed less often than this is taken for an average, unless the frame rate is known. */
+#define LEAST_FRAME_LINES_PER_S 4.0
+
+enum {
+    FEWEST_TIMES_FOR_A_TAIL = 4
+};
+
+#define IN_FIGURES(field) offsetof(struct frame_figures, field)
+
+static const struct frame_metric {
+    const char *name;
+    const char *unit;
+    size_t offset;
+    uint64_t flag_bits;
+    uint64_t enough_frames; /* to have one beyond it */
+    bool for_each_name;     /* ranges of several names each get a row NAME.RANGE */
+} FRAME_METRICS[] = {{"p50", "ns", IN_FIGURES(p50_ns), 0, 0, true},
+                     {"p99", "ns", IN_FIGURES(p99_ns), TAIL, 100, true},
+                     {"rate", "frames/s", IN_FIGURES(per_s), 0, 0, true},
+                     {"p999", "ns", IN_FIGURES(p999_ns), TAIL | DETAIL, 1000},
+                     {"max", "ns", IN_FIGURES(max_ns), TAIL | DETAIL},
+                     {"first_frame", "ns", IN_FIGURES(first_frame_ns), FLAG_BIT(FLAG_ONE_OFF) | DETAIL},
+                     {"missed", "count", IN_FIGURES(missed), DETAIL},
+                     {0}};
+
+static void add(struct task *task, struct row model, const char *metric, const char *unit, uint64_t flag_bits)
 {
     model.key.metric = g_intern_string(metric);
-    task_add_row(task, model.key, unit, model.repeat)->flags = g_intern_string(flags);
+    task_add_row(task, model.key, unit, model.repeat)->flags.bits = flag_bits;
 }
 
 static void add_own_rows(struct task *task, const struct program *program, struct row model)
 {
-    static const char *const of_frames[][3] = {{"p50", "ns", ""},
-                                               {"p99", "ns", "tail"},
-                                               {"rate", "frames/s", ""},
-                                               {"p999", "ns", "tail detail"},
-                                               {"max", "ns", "tail detail"},
-                                               {"first_frame", "ns", "one-off detail"}};
-    for (size_t i = 0; program->frame && i < G_N_ELEMENTS(of_frames); i++)
-        add(task, model, of_frames[i][0], of_frames[i][1], of_frames[i][2]);
-    if (program->frame && program->deadline_ns)
-        add(task, model, "missed", "count", "detail");
+    for (const struct frame_metric *metric = FRAME_METRICS; program->frame && metric->name; metric++)
+        if (metric->offset != IN_FIGURES(missed) || program->deadline_ns)
+            add(task, model, metric->name, metric->unit, metric->flag_bits);
     for (guint i = 0; i < program->metrics->len; i++) {
         const struct metric_rule *rule = program->metrics->pdata[i];
-        add(task, model, rule->name, rule->stored.unit, "");
+        add(task, model, rule->name, rule->stored.unit, 0);
     }
     /* With a duration it says nothing of speed, and is there only so that some row tells how the program
      * ended. */
     if (!program->duration_ns || !task->rows->len)
-        add(task, model, "wall", "ns", task->rows->len || program->duration_ns ? "detail" : "");
+        add(task, model, "wall", "ns", task->rows->len || program->duration_ns ? DETAIL : 0);
 }
 
 GPtrArray *program_rows_tasks(const struct program *program, const struct config *config, const char *setting,
@@ -58,11 +82,27 @@ GPtrArray *program_rows_tasks(const struct program *program, const struct config
                     : runs_once    ? ENERGY_WATTS
                                    : ENERGY_OF_A_LOAD);
     model.key.timer = g_intern_static_string("cupti");
-    add(tasks->pdata[PHASE_DEVICE], model, "gpu_time", "ns", runs_once ? "detail" : "");
-    add(tasks->pdata[PHASE_DEVICE], model, "gpu_busy", "%", "");
+    add(tasks->pdata[PHASE_DEVICE], model, "gpu_time", "ns", runs_once ? DETAIL : 0);
+    add(tasks->pdata[PHASE_DEVICE], model, "gpu_busy", "%", 0);
     if (program->frame || !program->duration_ns)
-        add(tasks->pdata[PHASE_DEVICE], model, "tracing_overhead", "%", "");
+        add(tasks->pdata[PHASE_DEVICE], model, "tracing_overhead", "%", 0);
     return tasks;
+}
+
+/* A row that could not be known beforehand. It goes before the wall time, which then no longer leads. */
+static struct row *add_unforeseen(struct task *task, const char *metric, const char *unit, uint64_t flag_bits)
+{
+    if (task_row(task, metric))
+        return task_row(task, metric);
+    add(task, g_array_index(task->rows, struct row, 0), metric, unit, flag_bits);
+    struct row *wall = task_row(task, "wall");
+    if (wall) {
+        struct row moved = *wall;
+        flags_add(&moved.flags, FLAG_DETAIL);
+        wall[0] = wall[1];
+        wall[1] = moved;
+    }
+    return task_row(task, metric);
 }
 
 static void fail_row(struct row *row, const char *note)
@@ -71,40 +111,122 @@ static void fail_row(struct row *row, const char *note)
     row->note = g_intern_string(note);
 }
 
-void program_rows_take_frames(struct task *task, const struct frames *frames)
+static void keep_samples(struct task *task, const char *metric, const double *values, guint count)
 {
-    const struct {
-        const char *metric;
-        double value;
-        uint64_t enough; /* frames to have one beyond it */
-    } figures[] = {{"p50", frames->p50_ns},
-                   {"p99", frames->p99_ns, 100},
-                   {"p999", frames->p999_ns, 1000},
-                   {"max", frames->max_ns},
-                   {"first_frame", frames->first_frame_ns},
-                   {"rate", frames->per_s},
-                   {"missed", frames->missed}};
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        struct row *row = task_row(task, figures[i].metric);
-        if (row && frames->failure)
-            fail_row(row, frames->failure);
-        if (!row || frames->failure)
-            continue;
-        row->samples = text_equal(figures[i].metric, "first_frame") ? 1 : (double)frames->count;
-        row->median = figures[i].value;
-        row->flags = row_merge_flags(
-            row_merge_flags(row->flags, frames->count < figures[i].enough ? "few-frames" : ""),
-            frames->stall_ns ? "stalled" : "");
-    }
-    struct row *median = task_row(task, "p50");
-    median->min = frames->min_ns;
-    median->p99 = frames->p99_ns;
-    median->max = frames->max_ns;
-    /* A bucket of the histogram. */
-    median->step = frames->p50_ns / 1024;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < count; i++)
+        text_append_item(text, " ", "%s", number_text(values[i]).text);
+    task_take_samples(task, metric, text->str);
 }
 
-void program_rows_take_values(struct row *row, GArray *values)
+static void fill_from_frames(struct row *row, const struct frame_metric *metric,
+                             const struct frame_figures *figures)
+{
+    row->median = G_STRUCT_MEMBER(double, figures, metric->offset);
+    row->samples = metric->offset == IN_FIGURES(first_frame_ns) ? 1 : (double)figures->count;
+    if (isnan(row->median))
+        fail_row(row, "no frame of this name ended in the time measured; see program.log");
+    if (figures->count < metric->enough_frames)
+        flags_add(&row->flags, FLAG_FEW_FRAMES);
+    if (metric->offset != IN_FIGURES(p50_ns))
+        return;
+    row->min = figures->min_ns;
+    row->p99 = figures->p99_ns;
+    row->max = figures->max_ns;
+    /* A bucket of the histogram. */
+    row->step = figures->p50_ns / 1024;
+}
+
+/* The range's part of a metric's name. Two names with one slug are told apart by a checksum. */
+static char *range_word(const GArray *kinds, const struct frame_figures *kind)
+{
+    g_autofree char *slug = text_slug(kind->name);
+    guint namesakes = 0;
+    for (guint i = 0; i < kinds->len; i++) {
+        g_autofree char *other = text_slug(g_array_index(kinds, struct frame_figures, i).name);
+        namesakes += text_equal(other, slug);
+    }
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, kind->name, -1);
+    return namesakes > 1 ? g_strdup_printf("%s.%.6s", slug, checksum) : g_steal_pointer(&slug);
+}
+
+static void add_named_frames(struct task *task, const GArray *kinds, const struct frame_figures *kind)
+{
+    g_autofree char *word = range_word(kinds, kind);
+    for (const struct frame_metric *metric = FRAME_METRICS; metric->for_each_name; metric++) {
+        g_autofree char *name = g_strconcat(metric->name, ".", word, NULL);
+        fill_from_frames(add_unforeseen(task, name, metric->unit, metric->flag_bits), metric, kind);
+    }
+}
+
+/* The frame metric that a row NAME.RANGE is of, or NULL. */
+static const struct frame_metric *metric_of_a_name(const char *row_metric)
+{
+    for (const struct frame_metric *metric = FRAME_METRICS; metric->for_each_name; metric++)
+        if (g_str_has_prefix(row_metric, metric->name) && row_metric[strlen(metric->name)] == '.')
+            return metric;
+    return NULL;
+}
+
+static bool is_of_the_program(const struct series *series, const struct task *task)
+{
+    const struct row_key *own = &g_array_index(task->rows, struct row, 0).key;
+    return series->key.benchmark == own->benchmark && series->key.variant == own->variant;
+}
+
+static bool had_several_names(const struct run *run, const struct task *task)
+{
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        if (is_of_the_program(series, task) && metric_of_a_name(series->key.metric))
+            return true;
+    }
+    return false;
+}
+
+static void fail_missing_names(struct task *task, const struct run *run)
+{
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        const struct frame_metric *metric = metric_of_a_name(series->key.metric);
+        if (metric && is_of_the_program(series, task) && !task_row(task, series->key.metric))
+            fail_row(add_unforeseen(task, series->key.metric, metric->unit, metric->flag_bits),
+                     "no frames of this name came, as they did in an earlier repeat; see program.log");
+    }
+}
+
+void program_rows_take_frames(struct task *task, const struct frames *frames, const struct run *run)
+{
+    for (const struct frame_metric *metric = FRAME_METRICS; metric->name; metric++) {
+        struct row *row = task_row(task, metric->name);
+        if (row && frames->kinds)
+            fill_from_frames(row, metric, &frames->worst);
+        else if (row)
+            fail_row(row, frames->failure ? frames->failure : "");
+    }
+    bool has_names = frames->kinds && (frames->kinds->len > 1 || had_several_names(run, task));
+    for (guint i = 0; has_names && i < frames->kinds->len; i++)
+        add_named_frames(task, frames->kinds, &g_array_index(frames->kinds, struct frame_figures, i));
+    fail_missing_names(task, run);
+    const GArray *sample_ns = frames->worst.sample_ns;
+    if (sample_ns)
+        keep_samples(task, "p99", &g_array_index(sample_ns, double, 0), sample_ns->len);
+}
+
+void program_rows_flag_frame_times(struct task *task, enum flag flag)
+{
+    for (guint i = 0; i < task->rows->len; i++) {
+        struct row *row = &g_array_index(task->rows, struct row, i);
+        const struct frame_metric *metric = metric_of_a_name(row->key.metric);
+        for (const struct frame_metric *each = FRAME_METRICS; !metric && each->name; each++)
+            metric = text_equal(each->name, row->key.metric) ? each : NULL;
+        if (metric && metric->offset != IN_FIGURES(per_s))
+            flags_add(&row->flags, flag);
+    }
+}
+
+/* Sorts them. */
+static void take_values(struct row *row, GArray *values)
 {
     double *sorted = &g_array_index(values, double, 0);
     order_sort(sorted, values->len);
@@ -114,59 +236,102 @@ void program_rows_take_values(struct row *row, GArray *values)
     row->max = sorted[values->len - 1];
 }
 
-static void fill(struct row *row, const struct printed_figure *figure, bool has_window)
+void program_rows_take_walls(struct task *task, GArray *walls_ns)
 {
-    g_autofree char *note = NULL;
-    if (!figure)
-        note = g_strdup_printf("no line gave %s%s; program.log has what the program printed", row->key.metric,
-                               has_window ? " in the time measured" : "");
-    else if (figure->unreadable)
-        note =
-            g_strdup_printf("%s matched '%.40s', which is no figure; put the brackets round the number alone",
-                            row->key.metric, figure->unreadable);
-    else {
-        program_rows_take_values(row, figure->values);
-        row->samples = (double)figure->count;
-        return;
-    }
-    fail_row(row, note);
+    if (task_row(task, "wall"))
+        take_values(task_row(task, "wall"), walls_ns);
 }
 
-/* Before the wall time, which is then no longer what the program is judged by. */
-static void add_unasked(struct task *task, struct row model, const char *metric, const char *unit,
-                        const char *flags)
+static void take_tail(struct task *task, struct row *row, const GArray *sorted_ns)
 {
-    g_autofree char *all_flags = g_strstrip(g_strconcat("printed ", flags, NULL));
-    if (task_row(task, metric))
+    const double *sorted = &g_array_index(sorted_ns, double, 0);
+    row->p99 = order_quantile(sorted, sorted_ns->len, 0.99);
+    guint count = MIN(sorted_ns->len, LIMIT_KEPT_SAMPLES);
+    g_autofree double *sample = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        sample[i] = sorted[(size_t)((i + 0.5) * sorted_ns->len / count)];
+    keep_samples(task, row->key.metric, sample, count);
+}
+
+static void fill_from_printed(struct task *task, struct row *row, const struct printed_figure *figure,
+                              bool has_window)
+{
+    g_autofree char *note = NULL;
+    if (figure && figure->refusal)
+        note = g_strdup_printf("%s %s", row->key.metric, figure->refusal);
+    else if (!figure || !figure->values->len)
+        note = g_strdup_printf("no line gave %s%s; program.log has what the program printed", row->key.metric,
+                               has_window ? " in the time measured" : "");
+    if (note) {
+        fail_row(row, note);
         return;
-    add(task, model, metric, unit, all_flags);
-    struct row *wall = task_row(task, "wall");
-    if (wall) {
-        struct row moved = *wall;
-        moved.flags = row_merge_flags(moved.flags, "detail");
-        *wall = wall[1];
-        wall[1] = moved;
+    }
+    take_values(row, figure->values);
+    row->samples = (double)figure->count;
+    if (figure->aggregate == AGGREGATE_MAX)
+        row->median = row->max;
+    bool is_plain_time = figure->aggregate == AGGREGATE_MEDIAN && text_equal(row->unit, "ns") &&
+                         !flags_has(figure->flags, FLAG_TAIL);
+    if (is_plain_time && figure->values->len >= FEWEST_TIMES_FOR_A_TAIL)
+        take_tail(task, row, figure->values);
+}
+
+/* The lowest that the program has; NaN if it has none. */
+static double frames_per_s(const struct task *task)
+{
+    double per_s = NAN;
+    for (guint i = 0; i < task->rows->len; i++) {
+        const struct row *row = &g_array_index(task->rows, struct row, i);
+        if (row->status == STATUS_OK && unit_counts_frames(row->unit))
+            per_s = fmin(per_s, row->median);
+    }
+    return per_s;
+}
+
+static bool is_printed_for_each_frame(const struct printed_figure *figure, const struct task *task)
+{
+    const struct row *row = task_row(task, figure->name);
+    if (!row || isnan(row->p99) || figure->count < FEWEST_TIMES_FOR_A_TAIL * figure->execution_count)
+        return false;
+    double lines_per_s = (double)figure->count / figure->printing_s;
+    double rate = frames_per_s(task);
+    return lines_per_s >= (isnan(rate) ? LEAST_FRAME_LINES_PER_S : rate / 2);
+}
+
+static bool has_rule(const struct program *program, const char *metric)
+{
+    for (guint i = 0; i < program->metrics->len; i++)
+        if (((const struct metric_rule *)program->metrics->pdata[i])->name == metric)
+            return true;
+    return false;
+}
+
+static void add_printed_rows(struct task *task, const GPtrArray *printed, const struct run *run)
+{
+    for (guint i = 0; i < printed->len; i++) {
+        const struct printed_figure *figure = printed->pdata[i];
+        if (figure->values->len || figure->refusal)
+            add_unforeseen(task, figure->name, figure->unit, FLAG_BIT(FLAG_PRINTED) | figure->flags.bits);
+    }
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        if (is_of_the_program(series, task) && flags_has(series->flags, FLAG_PRINTED))
+            add_unforeseen(task, series->key.metric, series->unit, FLAG_BIT(FLAG_PRINTED));
     }
 }
 
 void program_rows_take_printed(struct task *task, const struct program *program, const GPtrArray *printed,
-                               struct row model, const struct run *run)
+                               struct run *run)
 {
-    for (guint i = 0; i < printed->len; i++) {
-        const struct printed_figure *figure = printed->pdata[i];
-        add_unasked(task, model, figure->name, figure->unit, figure->flags);
-    }
-    for (guint i = 0; i < run->series->len; i++) {
-        const struct series *series = run->series->pdata[i];
-        if (series->key.variant == model.key.variant && text_has_word(series->flags, "printed"))
-            add_unasked(task, model, series->key.metric, series->unit, "");
-    }
+    add_printed_rows(task, printed, run);
     for (guint i = 0; i < task->rows->len; i++) {
         struct row *row = &g_array_index(task->rows, struct row, i);
-        bool is_printed = text_has_word(row->flags, "printed");
-        for (guint m = 0; m < program->metrics->len; m++)
-            is_printed |= ((struct metric_rule *)program->metrics->pdata[m])->name == row->key.metric;
-        if (is_printed)
-            fill(row, printed_find(printed, row->key.metric), program_has_window(program));
+        if (flags_has(row->flags, FLAG_PRINTED) || has_rule(program, row->key.metric))
+            fill_from_printed(task, row, printed_find(printed, row->key.metric), program_has_window(program));
+    }
+    for (guint i = 0; i < printed->len; i++) {
+        const struct printed_figure *figure = printed->pdata[i];
+        if (is_printed_for_each_frame(figure, task))
+            program_note_per_frame(run, figure->name);
     }
 }

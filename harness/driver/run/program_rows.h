@@ -10,11 +10,13 @@
 GPtrArray *program_rows_tasks(const struct program *program, const struct config *config, const char *setting,
                               int repeat);
 
-void program_rows_take_frames(struct task *task, const struct frames *frames);
-/*
- * Takes an array of struct printed_figure. What a known tool printed in the run's earlier repeats is owed in
- * this one too.
- */
+/* These fill the host task. What the program gave in the run's earlier repeats is owed in this one too. */
+void program_rows_take_frames(struct task *task, const struct frames *frames, const struct run *run);
 void program_rows_take_printed(struct task *task, const struct program *program, const GPtrArray *printed,
-                               struct row model, const struct run *run);
-void program_rows_take_values(struct row *row, GArray *values);
+                               struct run *run);
+
+/* Takes an array of double. */
+void program_rows_take_walls(struct task *task, GArray *walls_ns);
+
+/* Flags the frames' times, and leaves their rate. */
+void program_rows_flag_frame_times(struct task *task, enum flag flag);

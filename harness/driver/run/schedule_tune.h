@@ -1,7 +1,7 @@
 /*
  * The search for a setting: first each mode's own dynamic and max, then the settings that the model chooses,
- * with few repeats each, and last the best of them afresh. It keeps no memory but the run's rows, so it can
- * be resumed.
+ * with few repeats each, then the best of them afresh, and last `max` again as a control. It keeps no memory
+ * but the run's rows, so it can be resumed.
  */
 #pragma once
 

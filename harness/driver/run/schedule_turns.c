@@ -1,5 +1,6 @@
 #include "run/schedule_turns.h"
 
+#include "analysis/assessment.h"
 #include "analysis/check.h"
 #include "analysis/pairs.h"
 #include "protocol/names.h"
@@ -29,8 +30,7 @@ static bool is_settled(const struct request *request, struct turns *turns)
 /* No further round can bring back a row that has failed once. */
 static bool has_failed(const struct run *run)
 {
-    const struct series *first = run->series->len ? run->series->pdata[0] : NULL;
-    return first && first->status == STATUS_FAILED;
+    return run->results->len && flags_has(assess_program(run->results->pdata[0]), FLAG_NO_FIGURE);
 }
 
 bool schedule_next_turn(struct schedule *schedule, struct step *step)

@@ -25,9 +25,12 @@
 
 /* Of a governed clock, two looks under load agree to a step. */
 #define SAME_CLOCK_SHARE 0.12
+/* A discrete card touches its power limit now and then under any heavy load. */
+#define MOST_POWER_LIMITED_SHARE 0.1
 
 enum {
-    MOST_SUSPENDED_TRIES = 3
+    MOST_SUSPENDED_TRIES = 3,
+    MOST_TRIES_FOR_WATTS = 2
 };
 
 static void take_machine(struct conditions *conditions, const struct facts *machine)
@@ -38,7 +41,8 @@ static void take_machine(struct conditions *conditions, const struct facts *mach
 
 static void flag_busy(struct conditions *conditions, bool busy)
 {
-    conditions->flags = row_merge_flags(conditions->flags, busy ? "busy" : "");
+    if (busy)
+        flags_add(&conditions->flags, FLAG_BUSY);
 }
 
 static void find_sensors(struct setting_run *run)
@@ -75,6 +79,14 @@ static bool apply(struct setting_run *run, GError **error)
     return (machine || run->refusal) && interrupt_check(error);
 }
 
+/* The repeat in hand is lost, but those before it must not pass for a setting that stays cool. */
+static void store_overheating(struct setting_run *run)
+{
+    flags_add(&run->conditions.flags, FLAG_HOT);
+    if (run_result(run->record->run, run->setting.name))
+        record_store_conditions(run->record, &run->setting, &run->conditions, NULL);
+}
+
 /* Measures a step's tasks, or the probes, under the eye of the sensors; with no tasks, watches the idle
  * board. */
 static struct monitor *watch(struct setting_run *run, const struct step *step, GPtrArray *tasks,
@@ -95,8 +107,10 @@ static struct monitor *watch(struct setting_run *run, const struct step *step, G
     measurer->monitor = NULL;
     measurer->title = NULL;
     const GArray *readings = monitor_stop(monitor);
-    run->conditions.temperature_c =
-        fmax(run->conditions.temperature_c, window_between(readings, 0, G_MAXINT64).hottest_c);
+    struct window whole = window_between(readings, 0, G_MAXINT64);
+    run->conditions.temperature_c = fmax(run->conditions.temperature_c, whole.hottest_c);
+    if (whole.met_the_heat_guard && step)
+        store_overheating(run);
     ok = ok && interrupt_check(error) &&
          telemetry_store(&run->record->telemetry, run->record->folder, run->setting.name,
                          step ? step->repeat : 0, readings, error);
@@ -176,8 +190,14 @@ static bool look_under_load(struct setting_run *run, GError **error)
  * Readings are 100 ms apart and NVML's lag, so for a short case they tell of its neighbours. The worker reads
  * the clock and the over-current counters around each case, and flags its own.
  */
-static bool was_throttled(const struct setting_run *run, const struct task *task, struct window observed)
+static bool was_throttled(const struct setting_run *run, const struct task *task, const GArray *readings,
+                          struct window observed)
 {
+    double most_held_share = run->sensors->nvml_is_total ? MOST_POWER_LIMITED_SHARE : 0;
+    /* A program's tail shows throttling that its median does not, so any stretch of the window counts. */
+    if (task->is_program && (observed.held_share > most_held_share ||
+                             window_has_sag(readings, task->start_ns, task->end_ns, run->locked_hz)))
+        return true;
     const struct row *row = &g_array_index(task->rows, struct row, 0);
     bool is_long = task->phase == PHASE_LOAD || task->is_program;
     observed.hz[DOMAIN_GPU] = row->gpu_hz;
@@ -202,16 +222,17 @@ static void judge_tasks(struct setting_run *run, GPtrArray *tasks, const GArray 
             task_take_clocks(task, task->is_program ? observed.hz[DOMAIN_GPU] : NAN, observed.hz[DOMAIN_EMC]);
         if (task->is_program)
             run->conditions.dla_hz = fmax(run->conditions.dla_hz, observed.dla_hz);
-        if (task->operation_count && (slow_cpu || was_throttled(run, task, observed)))
-            task_flag(task, "throttled");
+        if (task->operation_count && (slow_cpu || was_throttled(run, task, readings, observed)))
+            task_flag(task, FLAG_THROTTLED);
         if (task->operation_count && busy)
-            task_flag(task, "busy");
+            task_flag(task, FLAG_BUSY);
     }
     flag_busy(&run->conditions, busy);
     struct window whole = window_between(readings, 0, G_MAXINT64);
-    run->conditions.flags = row_merge_flags(run->conditions.flags, whole.over_current ? "over-current" : "");
-    run->conditions.flags =
-        row_merge_flags(run->conditions.flags, whole.held_back && !run->sensors->nvml_is_total ? "hot" : "");
+    if (whole.over_current)
+        flags_add(&run->conditions.flags, FLAG_OVER_CURRENT);
+    if ((whole.held_back || whole.held_share > 0) && !run->sensors->nvml_is_total)
+        flags_add(&run->conditions.flags, FLAG_HOT);
     /* A machine that is no Jetson gets no load of its own to read the clocks under. */
     for (enum domain domain = 0; !run->sweep->request->control->board->is_jetson && domain < DOMAIN_COUNT;
          domain++)
@@ -236,23 +257,50 @@ static bool run_tasks(struct setting_run *run, const struct step *step, GPtrArra
     return true;
 }
 
-/* While jetmark is suspended no sensor is read, and a program that prints must wait for it. */
+static bool lost_only_its_watts(const GPtrArray *tasks)
+{
+    bool lost_watts = false;
+    for (guint i = 0; i < tasks->len; i++) {
+        const struct task *task = tasks->pdata[i];
+        bool has_failed = task->rows->len && g_array_index(task->rows, struct row, 0).status == STATUS_FAILED;
+        if (has_failed && task->phase == PHASE_HOST)
+            return false;
+        lost_watts |= has_failed && task->phase == PHASE_LOAD;
+    }
+    return lost_watts;
+}
+
+/* Whether a measurement can be taken again without hiding anything that it showed of the subject. */
+static bool showed_no_fault(const GPtrArray *tasks)
+{
+    const struct task *first = tasks->pdata[0];
+    return !flags_weigh(g_array_index(first->rows, struct row, 0).flags, FOR_GOAL, WEIGHT_DISQUALIFIES);
+}
+
 static GPtrArray *measure_step(struct setting_run *run, const struct step *step, GError **error)
 {
-    for (int try = 1;; try++) {
+    int suspended_tries = 0;
+    int tries_without_watts = 0;
+    for (;;) {
         g_autoptr(GPtrArray) tasks =
             step->subject->tasks(step->subject, run->setting.name, step->repeat, step->cases);
         int resumptions = interrupt_resumptions();
         if (!run->refusal && !run_tasks(run, step, tasks, error))
             return NULL;
-        if (resumptions == interrupt_resumptions())
-            return g_steal_pointer(&tasks);
-        if (try == MOST_SUSPENDED_TRIES) {
-            error_set(error, EXIT_INCOMPLETE,
-                      "stopped: jetmark keeps being suspended, which spoils what it measures");
-            return NULL;
+        /* While jetmark is suspended no sensor is read, and a program that prints must wait for it. */
+        if (resumptions != interrupt_resumptions()) {
+            if (++suspended_tries == MOST_SUSPENDED_TRIES) {
+                error_set(error, EXIT_INCOMPLETE,
+                          "stopped: jetmark keeps being suspended, which spoils what it measures");
+                return NULL;
+            }
+            notice("jetmark was suspended, so repeat %d is measured again.", step->repeat);
+            continue;
         }
-        notice("jetmark was suspended, so repeat %d is measured again.", step->repeat);
+        bool wants_watts = step->needs_watts && lost_only_its_watts(tasks) && showed_no_fault(tasks);
+        if (!wants_watts || ++tries_without_watts == MOST_TRIES_FOR_WATTS)
+            return g_steal_pointer(&tasks);
+        notice("the watts of %s had a gap, so repeat %d is measured again.", run->setting.name, step->repeat);
     }
 }
 
@@ -312,7 +360,7 @@ static bool match_earlier_repeats(struct setting_run *run, GError **error)
                         "was then, or start a new run",
                         run->setting.name, floor(figures[i].then), figures[i].what, floor(figures[i].now));
     now->temperature_c = fmax(now->temperature_c, then->temperature_c);
-    now->flags = row_merge_flags(now->flags, then->flags);
+    flags_merge(&now->flags, then->flags);
     return true;
 }
 

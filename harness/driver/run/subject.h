@@ -14,6 +14,7 @@ struct step {
     int repeat;
     GHashTable *cases; /* the interned names of those to measure; NULL for all */
     bool untraced;     /* a program's kernels are not wanted of this repeat */
+    bool needs_watts;  /* a repeat with a gap in them is worth measuring again */
 };
 
 typedef struct subject {
@@ -33,7 +34,9 @@ typedef struct subject {
     const struct program *program;
     const char *warm_setting; /* interned: the last one that it has been warmed up in */
     const char *untraceable;  /* interned: why tracing is not tried again */
+    int blind_traces;         /* that showed neither a use of the GPU nor its absence */
     bool has_remarked;
+    bool has_missed_a_trace;
 } Subject;
 
 /* Each is freed with g_free(). */

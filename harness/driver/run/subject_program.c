@@ -4,6 +4,7 @@
 #include "run/program_rows.h"
 #include "run/subject.h"
 #include "store/finished.h"
+#include "store/program_facts.h"
 #include "util/clock.h"
 #include "util/error.h"
 #include "util/interrupt.h"
@@ -12,14 +13,12 @@
 #include <math.h>
 
 enum {
-    MOST_EXECUTIONS = 100000
+    MOST_EXECUTIONS = 100000,
+    MOST_BLIND_TRACES = 3
 };
 
 /* A rail's average, and NVML's, show what went before for about this long. */
 #define SENSOR_LAG_NS (1200 * NS_PER_MS)
-#define LEFTOVERS_NOTE                                                                                    \
-    "it left processes running, whose work is not in these figures; end a launcher with 'wait', or give " \
-    "--duration"
 
 struct job {
     struct subject *subject;
@@ -27,6 +26,9 @@ struct job {
     struct task **tasks; /* by phase */
     GPtrArray *printed;
     struct execution last;
+    struct flags flags; /* of any timed execution */
+    char *stall;
+    bool has_checked_waits;
     char *heading;
     char *failure;
 };
@@ -43,8 +45,10 @@ static void execute(struct job *job, const struct execution_spec *spec)
 {
     execution_clear(&job->last);
     job->last = execution_run(spec);
-    if (job->last.failure)
-        job->failure = g_strdup_printf("the program %s; see program.log", job->last.failure);
+    if (!job->last.failure)
+        return;
+    job->failure = g_strdup_printf("the program %s; see program.log", job->last.failure);
+    flags_merge(&job->flags, job->last.flags);
 }
 
 static bool goes_on(const struct job *job)
@@ -66,6 +70,9 @@ static void time_executions(struct job *job)
     do {
         execute(job, &spec);
         spec.heading = NULL;
+        flags_merge(&job->flags, job->last.flags);
+        if (job->last.stall)
+            text_assign(&job->stall, job->last.stall);
         double wall_ns = (double)(job->last.end_ns - job->last.start_ns);
         g_array_append_val(walls, wall_ns);
         total_ns += wall_ns;
@@ -74,32 +81,40 @@ static void time_executions(struct job *job)
     } while (goes_on(job) && clock_now_ns() < end_ns && walls->len < MOST_EXECUTIONS);
     own->end_ns = load->end_ns = job->last.until_ns;
     own->operation_count = load->operation_count = walls->len;
-    load->operation_ns = job->last.frames.count ? NS_PER_S / job->last.frames.per_s : total_ns / walls->len;
+    load->operation_ns =
+        job->last.frames.kinds ? NS_PER_S / job->last.frames.worst.per_s : total_ns / walls->len;
     if (program_leaves_out_startup(job->subject->program)) {
         own->start_ns = job->last.from_ns;
         load->start_ns = own->start_ns + MIN(SENSOR_LAG_NS, (own->end_ns - own->start_ns) / 3);
     }
-    if (task_row(own, "wall"))
-        program_rows_take_values(task_row(own, "wall"), walls);
-    if (job->subject->program->frame)
-        program_rows_take_frames(own, &job->last.frames);
+    program_rows_take_walls(own, walls);
 }
 
-static void finish_untraced(struct job *job, const struct step *step)
+/* What went wrong, and what to do; "" if nothing did. */
+static char *remark_on(const struct job *job)
 {
+    enum flag fault = flags_first(flags_weighing(job->flags, FOR_GATE, WEIGHT_DISQUALIFIES));
+    if (fault == FLAG_COUNT)
+        return g_strdup("");
+    const struct flag_meaning *meaning = flag_meaning(fault);
+    if (fault == FLAG_STALLED)
+        return g_strdup_printf("it %s: %s; %s", meaning->finding, job->stall, meaning->remedy);
+    return g_strdup_printf("it %s; %s", meaning->finding, meaning->remedy);
+}
+
+static void finish_untraced(struct job *job)
+{
+    struct subject *subject = job->subject;
     struct task *own = job->tasks[PHASE_HOST];
     struct task *load = job->tasks[PHASE_LOAD];
-    struct row model = row_make(
-        row_key_make(step->setting->name, PROGRAM_BENCHMARK, job->subject->program->name, 0, "", TIMER_HOST),
-        "", step->repeat);
-    program_rows_take_printed(own, job->subject->program, job->printed, model, job->subject->record->run);
-    const char *remark = job->last.left_processes ? LEFTOVERS_NOTE
-                         : job->last.ended_early  ? "it ended before the --duration was over"
-                                                  : "";
-    task_flag(own, job->last.left_processes ? "background" : job->last.ended_early ? "short" : "");
-    if (*remark && !job->failure && !job->subject->has_remarked)
-        notice("%s: %s.", job->subject->program->name, remark);
-    job->subject->has_remarked |= *remark != '\0';
+    if (subject->program->frame)
+        program_rows_take_frames(own, &job->last.frames, subject->record->run);
+    program_rows_take_printed(own, subject->program, job->printed, subject->record->run);
+    task_take_flags(own, job->flags);
+    g_autofree char *remark = remark_on(job);
+    if (*remark && !job->failure && !subject->has_remarked)
+        notice("%s: %s.", subject->program->name, remark);
+    subject->has_remarked |= *remark != '\0';
     measurer_finish_task(job->measurer, own, job->failure ? STATUS_FAILED : STATUS_OK,
                          job->failure ? job->failure : remark);
     /* Without its frames, the watts would be those of start-up. */
@@ -110,15 +125,67 @@ static void finish_untraced(struct job *job, const struct step *step)
                              job->failure ? job->failure : "");
 }
 
-static void give_up_tracing(struct job *job, const char *reason)
+static void say_once(const char *reason)
 {
     static const char *said;
-    job->subject->untraceable = g_intern_string(reason);
-    if (said != job->subject->untraceable)
-        notice("there will be no table of kernels: %s", said = job->subject->untraceable);
-    if (!*facts_get(job->measurer->facts, "program_traced"))
-        facts_set(job->measurer->facts, "program_traced", "no");
+    if (said != reason)
+        notice("there will be no table of kernels: %s", reason);
+    said = reason;
+}
+
+/* Returns whether the trace's rows are to be stored. Skipped ones would spoil those of earlier repeats. */
+static bool do_without_trace(struct job *job, const char *reason)
+{
+    struct facts *facts = job->measurer->facts;
+    if (text_equal(facts_get(facts, "program_traced"), "yes")) {
+        if (!job->subject->has_missed_a_trace)
+            notice("this repeat adds nothing to the table of kernels: %s", reason);
+        job->subject->has_missed_a_trace = true;
+        return false;
+    }
+    say_once(g_intern_string(reason));
+    facts_set(facts, "program_traced", "no");
     measurer_finish_task(job->measurer, job->tasks[PHASE_DEVICE], STATUS_SKIPPED, reason);
+    return true;
+}
+
+/* A program that has used the GPU before may do so again, and one that could not be watched may be seen next.
+ */
+static bool is_worth_tracing_again(struct subject *subject, const struct profile *profile)
+{
+    if (profile->gpu_use == GPU_USE_UNKNOWN)
+        return ++subject->blind_traces < MOST_BLIND_TRACES;
+    return gpu_use_fell_back(gpu_use_of(subject->record->run), profile->gpu_use);
+}
+
+static void take_gpu_use(struct job *job, const struct profile *profile)
+{
+    struct run *run = job->subject->record->run;
+    if (gpu_use_fell_back(gpu_use_of(run), profile->gpu_use))
+        task_flag(job->tasks[PHASE_HOST], FLAG_CPU_FALLBACK);
+    gpu_use_note(run, profile->gpu_use);
+}
+
+static void check_waits(struct job *job, const struct frames *traced)
+{
+    if (!traced->kinds || !job->last.frames.kinds || !traced->waits.work_ns)
+        return;
+    job->has_checked_waits = true;
+    program_note_waits_checked(job->subject->record->run);
+    if (frames_leave_work_pending(traced, &job->last.frames))
+        program_rows_flag_frame_times(job->tasks[PHASE_HOST], FLAG_WORK_PENDING);
+}
+
+/* A repeat with no trace of its own goes by the run's other repeats. */
+static void inherit_work_pending(struct job *job)
+{
+    const struct run *run = job->subject->record->run;
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        if (text_equal(series->key.benchmark, PROGRAM_BENCHMARK) &&
+            flags_has(series->flags, FLAG_WORK_PENDING))
+            program_rows_flag_frame_times(job->tasks[PHASE_HOST], FLAG_WORK_PENDING);
+    }
 }
 
 static void take_profile(struct job *job, const struct profile *profile, const struct step *step)
@@ -126,7 +193,7 @@ static void take_profile(struct job *job, const struct profile *profile, const s
     struct task *task = job->tasks[PHASE_DEVICE];
     const struct execution *traced = &profile->execution;
     const struct row *wall = task_row(job->tasks[PHASE_HOST], "wall");
-    double slowdown = traced->frames.count ? traced->frames.p50_ns / job->last.frames.p50_ns
+    double slowdown = traced->frames.kinds ? traced->frames.worst.p50_ns / job->last.frames.worst.p50_ns
                       : wall               ? (double)(traced->end_ns - traced->start_ns) / wall->median
                                            : NAN;
     const double figures[] = {
@@ -140,6 +207,7 @@ static void take_profile(struct job *job, const struct profile *profile, const s
     task->end_ns = traced->until_ns;
     task->operation_count = 1;
     facts_set(job->measurer->facts, "program_traced", "yes");
+    check_waits(job, &traced->frames);
     g_autofree char *failure =
         job->failure ? g_strdup(job->failure)
         : traced->failure
@@ -158,20 +226,30 @@ static void take_profile(struct job *job, const struct profile *profile, const s
     g_ptr_array_set_size(task->samples, (gint)task->rows->len);
 }
 
-/* Also after a failure, since what a program did before it crashed is worth seeing; but not after a hang. */
-static void trace(struct job *job, const struct step *step)
+/*
+ * Also after a failure, since what a program did before it crashed is worth seeing; but not after a hang.
+ * Returns whether the trace's rows are to be stored.
+ */
+static bool trace(struct job *job, const struct step *step)
 {
-    const char *obstacle = job->measurer->no_gpu ? job->measurer->no_gpu : job->subject->untraceable;
-    bool is_worthwhile =
-        !obstacle && !interrupt_signal() && !job->last.was_stopped && !job->last.frames.failure;
+    struct subject *subject = job->subject;
+    const char *obstacle = job->measurer->no_gpu ? job->measurer->no_gpu : subject->untraceable;
+    if (obstacle)
+        return do_without_trace(job, obstacle);
+    bool is_worthwhile = !interrupt_signal() && !job->last.was_stopped && !job->last.frames.failure;
     g_autoptr(Profile) profile = is_worthwhile ? profile_take(spec_for(job, "traced")) : NULL;
+    if (profile && profile->unavailable && !job->failure && !is_worth_tracing_again(subject, profile))
+        subject->untraceable = g_intern_string(profile->unavailable);
+    if (profile && !job->failure)
+        take_gpu_use(job, profile);
     if (profile && !profile->unavailable)
         take_profile(job, profile, step);
-    else if (obstacle || (profile && !job->failure))
-        give_up_tracing(job, obstacle ? obstacle : profile->unavailable);
+    else if (profile && !job->failure)
+        return do_without_trace(job, profile->unavailable);
     else
         measurer_finish_task(job->measurer, job->tasks[PHASE_DEVICE], STATUS_FAILED,
                              job->failure ? job->failure : "");
+    return true;
 }
 
 static bool measure_program(struct subject *subject, struct measurer *measurer, GPtrArray *tasks,
@@ -188,12 +266,13 @@ static bool measure_program(struct subject *subject, struct measurer *measurer, 
     }
     if (goes_on(&job))
         time_executions(&job);
-    finish_untraced(&job, step);
-    if (step->untraced)
+    finish_untraced(&job);
+    if (step->untraced || !trace(&job, step))
         g_ptr_array_remove_index(tasks, PHASE_DEVICE);
-    else
-        trace(&job, step);
+    if (subject->program->frame && !job.has_checked_waits)
+        inherit_work_pending(&job);
     execution_clear(&job.last);
+    g_free(job.stall);
     g_free(job.heading);
     g_free(job.failure);
     return interrupt_check(error);

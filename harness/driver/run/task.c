@@ -139,12 +139,15 @@ void task_take_clocks(struct task *task, double gpu_hz, double emc_hz)
     }
 }
 
-void task_flag(struct task *task, const char *flag)
+void task_take_flags(struct task *task, struct flags flags)
 {
-    for (guint i = 0; i < task->rows->len; i++) {
-        struct row *row = &g_array_index(task->rows, struct row, i);
-        row->flags = row_merge_flags(row->flags, flag);
-    }
+    for (guint i = 0; i < task->rows->len; i++)
+        flags_merge(&g_array_index(task->rows, struct row, i).flags, flags);
+}
+
+void task_flag(struct task *task, enum flag flag)
+{
+    task_take_flags(task, (struct flags){FLAG_BIT(flag)});
 }
 
 void task_finish(struct task *task, enum status status, const char *note)

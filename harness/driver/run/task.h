@@ -50,7 +50,9 @@ void task_take_samples(struct task *task, const char *metric, const char *values
 void task_take_window(struct task *task, const char *window);
 /* For the rows that have none yet. */
 void task_take_clocks(struct task *task, double gpu_hz, double emc_hz);
-void task_flag(struct task *task, const char *flag);
+/* Each flags all of its rows. */
+void task_flag(struct task *task, enum flag flag);
+void task_take_flags(struct task *task, struct flags flags);
 
 /* Rows of a task that is not ok lose their figures; rows of one that is, but that got none, fail. */
 void task_finish(struct task *task, enum status status, const char *note);

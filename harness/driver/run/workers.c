@@ -23,6 +23,7 @@ struct attempt {
         OPENING_CUPTI,
         DOING_TASK
     } doing;
+    const char *cupti_refusal; /* interned; NULL if there was none */
 };
 
 static const char *timer_choice(const struct measurer *measurer)
@@ -55,6 +56,7 @@ static void take_timer(struct measurer *measurer, const char *name, const char *
     if (text_equal(name, "cupti")) {
         facts_set(measurer->facts, "timer", name);
         facts_set(measurer->facts, "cupti", detail);
+        measurer->has_had_cupti = true;
     } else if (text_equal(timer_choice(measurer), "auto")) {
         fall_back_to_events(measurer, detail);
     }
@@ -85,7 +87,7 @@ static void take_task_line(struct attempt *attempt, char **fields, guint count)
             status++;
         if (status == STATUS_OK)
             task_take_window(task, fields[2]);
-        task_flag(task, fields[3]);
+        task_take_flags(task, flags_parse(fields[3]));
         measurer_finish_task(attempt->measurer, task, status, fields[4]);
         attempt->doing = DOING_NOTHING;
     }
@@ -125,6 +127,8 @@ static int64_t take_line(char *line, void *context)
         monitor_avoid(attempt->measurer->monitor, fields[1]);
     } else if (count == 3 && text_equal(fields[0], SAY_TIMER)) {
         take_timer(attempt->measurer, fields[1], fields[2]);
+    } else if (count == 2 && text_equal(fields[0], SAY_NO_CUPTI)) {
+        attempt->cupti_refusal = g_intern_string(fields[1]);
     }
     return patience_ns(attempt);
 }
@@ -201,11 +205,26 @@ static void account_for_end(struct attempt *attempt, const struct process_result
         fall_back_to_events(attempt->measurer, note);
         return;
     }
+    if (attempt->doing == OPENING_CUPTI && !attempt->cupti_refusal && !process_succeeded(result))
+        attempt->cupti_refusal = g_intern_string(note);
     for (guint i = 0; i < attempt->tasks->len; i++) {
         struct task *task = attempt->tasks->pdata[i];
         if (!task->finished && is_to_blame(attempt, i))
             measurer_finish_task(attempt->measurer, task, STATUS_FAILED, note);
     }
+}
+
+/* One failed repeat fails a row for good, so a run that is resumed without the right to CUPTI stops instead.
+ */
+static bool check_timer_kept(const struct attempt *attempt, GError **error)
+{
+    const struct measurer *measurer = attempt->measurer;
+    bool had_it_when_begun = *facts_get(measurer->facts, "cupti") && !measurer->has_had_cupti;
+    if (!attempt->cupti_refusal || !had_it_when_begun)
+        return true;
+    return fail(error, EXIT_INCOMPLETE,
+                "this run's device times are from CUPTI, and nothing is added without it: %s. As root:\n  %s",
+                attempt->cupti_refusal, measurer->sudo_line);
 }
 
 bool workers_run(struct measurer *measurer, GPtrArray *tasks, GError **error)
@@ -228,5 +247,7 @@ bool workers_run(struct measurer *measurer, GPtrArray *tasks, GError **error)
         if (!result || !interrupt_check(error))
             return false;
         account_for_end(&attempt, result);
+        if (!check_timer_kept(&attempt, error))
+            return false;
     }
 }

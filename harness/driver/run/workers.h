@@ -17,13 +17,15 @@ struct measurer {
      * repeats from different timers must not be mixed.
      */
     struct facts *facts;
+    bool has_had_cupti; /* since this jetmark started */
     struct progress progress;
     const char *title;             /* of the repeat in hand */
     const struct sensors *sensors; /* for the files that the worker watches; NULL for none */
     struct monitor *monitor;       /* NULL if no sensors are being read */
 };
 
-/* False only if no worker can be started or a signal came; a case that fails is a row, not an error. */
+/* False only if no worker can be started, a signal came, or a resumed run is refused its timer; a case that
+ * fails is a row, not an error. */
 bool workers_run(struct measurer *measurer, GPtrArray *tasks, GError **error);
 
 /* Ends a task, or overrules how it ended. */

@@ -18,13 +18,41 @@ struct dated {
     char *path;
     int64_t started_s;
     double sequence;
+    const char *pair; /* interned; "" unless it is a side of an ab */
+    bool is_new_side;
 };
+
+static int by_sequence(gconstpointer a, gconstpointer b)
+{
+    double x = ((const struct dated *)a)->sequence;
+    double y = ((const struct dated *)b)->sequence;
+    return (x > y) - (x < y);
+}
 
 static int oldest_first(gconstpointer a, gconstpointer b)
 {
-    int64_t x = ((const struct dated *)a)->started_s;
-    int64_t y = ((const struct dated *)b)->started_s;
-    return (x > y) - (x < y);
+    const struct dated *x = a;
+    const struct dated *y = b;
+    if (x->started_s != y->started_s)
+        return x->started_s < y->started_s ? -1 : 1;
+    return by_sequence(a, b);
+}
+
+/* The two sides of an ab begin together, so neither their dates nor their numbers tell which is the new one.
+ */
+static void put_old_sides_first(GArray *runs)
+{
+    for (guint i = 0; i < runs->len; i++) {
+        struct dated *run = &g_array_index(runs, struct dated, i);
+        for (guint j = i + 1; run->is_new_side && j < runs->len; j++) {
+            struct dated *other = &g_array_index(runs, struct dated, j);
+            if (other->pair != run->pair || other->is_new_side)
+                continue;
+            struct dated new_side = *run;
+            *run = *other;
+            *other = new_side;
+        }
+    }
 }
 
 /* A run that is named twice would count twice. */
@@ -54,13 +82,6 @@ static bool add_operand(GPtrArray *paths, GHashTable *seen, const char *operand,
                 "%s is neither a run nor a folder of runs; name a folder that 'jetmark run' wrote", operand);
 }
 
-static int by_sequence(gconstpointer a, gconstpointer b)
-{
-    double x = ((const struct dated *)a)->sequence;
-    double y = ((const struct dated *)b)->sequence;
-    return (x > y) - (x < y);
-}
-
 struct dates {
     GArray *runs;        /* struct dated */
     char *doubt;         /* about the first date that cannot be right */
@@ -72,7 +93,12 @@ static bool add_date(struct dates *dates, char *path, GError **error)
     g_autoptr(Facts) facts = run_load_facts(path, error);
     if (!facts)
         return false;
-    struct dated dated = {path, 0, facts_number(facts, "sequence")};
+    struct dated dated = {path, 0, facts_number(facts, "sequence"),
+                          g_intern_string(facts_get(facts, "pair"))};
+    /* Runs of 0.2.0 have only the name of their folder to tell it. */
+    g_autofree char *folder = g_path_get_basename(path);
+    const char *side = *facts_get(facts, "side") ? facts_get(facts, "side") : folder;
+    dated.is_new_side = *dated.pair && text_equal(side, "new");
     const char *started = facts_get(facts, "started");
     if (*started && !date_parse(started, &dated.started_s, error)) {
         g_prefix_error(error, "%s/run.csv: started: ", path);
@@ -113,6 +139,7 @@ static const char *put_in_order(GPtrArray *paths, GError **error)
     bool by_number = (doubt || dates.unsynchronised) && are_numbered(runs);
     if (by_number || !doubt)
         g_array_sort(runs, by_number ? by_sequence : oldest_first);
+    put_old_sides_first(runs);
     for (guint i = 0; ok && i < paths->len; i++)
         paths->pdata[i] = g_array_index(runs, struct dated, i).path;
     g_autofree char *order =

@@ -23,7 +23,7 @@ static const char *const FIGURES[] = {"gpu_hz",
 
 struct conditions conditions_unknown(void)
 {
-    return (struct conditions){{NAN, NAN, NAN}, NAN, NAN, NAN, NAN, NAN, NAN, false, "", "", NAN,
+    return (struct conditions){{NAN, NAN, NAN}, NAN, NAN, NAN, NAN, NAN, NAN, false, {0}, "", NAN,
                                {NAN, NAN, NAN}};
 }
 
@@ -36,7 +36,7 @@ struct side_file *conditions_file(const char *run)
 struct conditions conditions_read(const struct side_file *file, guint row)
 {
     struct conditions seen = {.failed = text_equal_nocase(side_file_text(file, row, "status"), "failed"),
-                              .flags = row_merge_flags("", side_file_text(file, row, "flags")),
+                              .flags = flags_parse(side_file_text(file, row, "flags")),
                               .note = g_intern_string(side_file_text(file, row, "note"))};
     double *figures[] = {&seen.hz[DOMAIN_GPU],
                          &seen.hz[DOMAIN_EMC],
@@ -74,7 +74,7 @@ void conditions_put(GString *out, const struct setting *setting, const struct co
     csv_put_number(out, conditions->failed ? NAN : conditions->gpu_multiprocessors);
     csv_put_number(out, conditions->peak_gb_per_s);
     csv_put_number(out, round(conditions->dla_hz));
-    csv_put_text(out, conditions->flags);
+    csv_put_text(out, flags_text(conditions->flags));
     csv_put_text(out, conditions->note);
     csv_end_row(out);
 }

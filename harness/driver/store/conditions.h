@@ -2,6 +2,7 @@
 #pragma once
 
 #include "board/setting.h"
+#include "protocol/flags.h"
 #include "store/side_file.h"
 
 /* Each figure is NaN where unknown. */
@@ -13,9 +14,9 @@ struct conditions {
     double gpu_multiprocessors;
     double peak_gb_per_s;
     double dla_hz;
-    bool failed;       /* the setting did not hold */
-    const char *flags; /* "throttled", "busy", "hot" and "over-current"; interned, like the note */
-    const char *note;  /* why it failed, or what it does without on this board */
+    bool failed;        /* the setting did not hold */
+    struct flags flags; /* of the setting as a whole; result_disturbances() adds those of its rows */
+    const char *note;   /* why it failed, or what it does without on this board; interned */
     /* What was asked for; known only of a stored run. */
     double mode_id;
     double requested_hz[DOMAIN_COUNT];

@@ -3,6 +3,8 @@
 #include "protocol/names.h"
 #include "util/text.h"
 
+#include <string.h>
+
 GPtrArray *result_select(const struct result *result, const char *patterns)
 {
     GPtrArray *selected = g_ptr_array_new();
@@ -17,6 +19,43 @@ GPtrArray *result_select(const struct result *result, const char *patterns)
         }
     }
     return selected;
+}
+
+int series_by_name(gconstpointer a, gconstpointer b)
+{
+    const struct row_key *x = &(*(const struct series *const *)a)->key;
+    const struct row_key *y = &(*(const struct series *const *)b)->key;
+    const int orders[] = {strcmp(x->benchmark, y->benchmark),
+                          strcmp(x->variant, y->variant),
+                          (x->bytes > y->bytes) - (x->bytes < y->bytes),
+                          strcmp(x->metric, y->metric),
+                          strcmp(x->timer, y->timer),
+                          strcmp(x->setting, y->setting)};
+    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
+        if (orders[i])
+            return orders[i];
+    return 0;
+}
+
+static bool differ_only_in_setting(const struct series *a, const struct series *b)
+{
+    return a->case_name == b->case_name && a->key.metric == b->key.metric && a->key.timer == b->key.timer;
+}
+
+GPtrArray *results_select(const GPtrArray *results, const char *patterns)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (guint r = 0; r < results->len; r++) {
+        g_autoptr(GPtrArray) picked = result_select(results->pdata[r], patterns);
+        for (guint i = 0; i < picked->len; i++)
+            g_ptr_array_add(all, picked->pdata[i]);
+    }
+    g_ptr_array_sort(all, series_by_name);
+    GPtrArray *distinct = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (!i || !differ_only_in_setting(all->pdata[i - 1], all->pdata[i]))
+            g_ptr_array_add(distinct, all->pdata[i]);
+    return distinct;
 }
 
 const struct series *result_find(const struct result *result, const char *patterns)

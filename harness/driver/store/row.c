@@ -37,19 +37,7 @@ gboolean row_key_equal(gconstpointer a, gconstpointer b)
 struct row row_make(struct row_key key, const char *unit, int repeat)
 {
     return (struct row){
-        key, g_intern_string(unit), repeat, STATUS_OK, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, "", ""};
-}
-
-const char *row_merge_flags(const char *flags, const char *more)
-{
-    if (text_empty(more) || text_equal(flags, more))
-        return flags;
-    g_autoptr(GString) merged = g_string_new(flags);
-    g_auto(GStrv) words = text_split(more, " ");
-    for (char **word = words; *word; word++)
-        if (!text_has_word(merged->str, *word))
-            text_append_item(merged, " ", "%s", *word);
-    return g_intern_string(merged->str);
+        key, g_intern_string(unit), repeat, STATUS_OK, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {0}, ""};
 }
 
 const char *status_name(enum status status)
@@ -82,7 +70,7 @@ void row_put(GString *out, const struct row *row)
     const double spread[] = {row->min, row->p99, row->max, row->step, row->gpu_hz, row->emc_hz};
     for (size_t i = 0; i < G_N_ELEMENTS(spread); i++)
         csv_put_number(out, ok ? spread[i] : NAN);
-    csv_put_text(out, row->flags);
+    csv_put_text(out, flags_text(row->flags));
     csv_put_text(out, row->note);
     csv_end_row(out);
 }

@@ -1,6 +1,8 @@
 /* One row of repeats.csv. */
 #pragma once
 
+#include "protocol/flags.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -9,6 +11,8 @@
 /* Under this share of the GPU's time, a program's kernel is flagged minor. */
 #define MINOR_PERCENT 1.0
 
+/* The note of a row of watts or joules is this and the name of its rail. */
+#define RAIL_NOTE "rail "
 #define SETTING_FAILED_NOTE "the setting did not hold: "
 
 enum status {
@@ -41,7 +45,7 @@ struct row {
     double step;
     double gpu_hz; /* that it ran at */
     double emc_hz;
-    const char *flags;
+    struct flags flags;
     const char *note;
 };
 
@@ -52,9 +56,6 @@ gboolean row_key_equal(gconstpointer a, gconstpointer b);
 
 /* A row with no figures yet. */
 struct row row_make(struct row_key key, const char *unit, int repeat);
-
-/* The interned union of two blank-separated lists of flags. */
-const char *row_merge_flags(const char *flags, const char *more);
 
 const char *status_name(enum status status);
 

@@ -160,7 +160,7 @@ static bool read_row(struct reader *reader, struct row *row)
 {
     *row = row_make((struct row_key){0}, NULL, 0);
     struct row_key *key = &row->key;
-    row->flags = read_text(reader, FLAGS);
+    row->flags = flags_parse(read_text(reader, FLAGS));
     row->note = read_text(reader, NOTE);
     return read_name(reader, SETTING, &key->setting) && read_name(reader, BENCHMARK, &key->benchmark) &&
            read_name(reader, VARIANT, &key->variant) && read_name(reader, METRIC, &key->metric) &&

@@ -86,6 +86,13 @@ struct result *run_result(const struct run *run, const char *setting)
     return NULL;
 }
 
+const char *series_rail(const struct series *series)
+{
+    if (g_str_has_prefix(series->note, RAIL_NOTE))
+        return series->note + strlen(RAIL_NOTE);
+    return facts_get(series->result->run->facts, "power_total");
+}
+
 bool result_is_unlocked(const struct result *result)
 {
     const char *found_locked = facts_get(result->run->facts, "clocks_locked");
@@ -142,15 +149,13 @@ static bool take_row(const struct row *row, const char *path, unsigned line, voi
 /* A flag of any repeat flags the series, but a kernel is minor only if it is so in most. */
 static void settle_minor(const struct run *run, struct series *series)
 {
-    if (!text_has_word(series->flags, "minor"))
+    if (!flags_has(series->flags, FLAG_MINOR))
         return;
     struct row_key key = series->key;
     key.metric = g_intern_static_string("share");
     const struct series *share = run_series(run, key);
-    if (!share || !(share->median >= MINOR_PERCENT))
-        return;
-    g_auto(GStrv) parts = g_strsplit(series->flags, "minor", 2);
-    series->flags = row_merge_flags(row_merge_flags("", parts[0]), parts[1]);
+    if (share && share->median >= MINOR_PERCENT)
+        flags_remove(&series->flags, FLAG_MINOR);
 }
 
 static void load_conditions(struct run *run)
@@ -161,14 +166,16 @@ static void load_conditions(struct run *run)
         if (result)
             result->conditions = conditions_read(file, row);
     }
-    static const char *const telling[] = {"throttled", "busy"};
-    for (guint i = 0; i < run->series->len; i++) {
-        const struct series *series = run->series->pdata[i];
-        struct conditions *conditions = &((struct result *)series->result)->conditions;
-        for (size_t f = 0; f < G_N_ELEMENTS(telling); f++)
-            if (text_has_word(series->flags, telling[f]))
-                conditions->flags = row_merge_flags(conditions->flags, telling[f]);
+}
+
+struct flags result_disturbances(const struct result *result)
+{
+    struct flags flags = result->conditions.flags;
+    for (guint i = 0; i < result->series->len; i++) {
+        const struct series *series = result->series->pdata[i];
+        flags_merge(&flags, flags_weighing(series->flags, FOR_HEALTH, WEIGHT_RESERVATION));
     }
+    return flags;
 }
 
 struct run *run_new(const char *path, struct facts *facts)
@@ -200,8 +207,11 @@ struct run *run_load(const char *path, GError **error)
 
 void run_drop_series(struct run *run)
 {
-    for (guint i = 0; i < run->results->len; i++)
-        g_ptr_array_set_size(((struct result *)run->results->pdata[i])->series, 0);
+    for (guint i = 0; i < run->results->len; i++) {
+        struct result *result = run->results->pdata[i];
+        result->conditions.flags = result_disturbances(result);
+        g_ptr_array_set_size(result->series, 0);
+    }
     g_hash_table_remove_all(run->by_key);
     g_ptr_array_set_size(run->series, 0);
 }
@@ -217,6 +227,12 @@ void run_free(struct run *run)
     g_ptr_array_unref(run->series);
     g_ptr_array_unref(run->results);
     g_free(run);
+}
+
+bool run_is_unfinished(const struct run *run)
+{
+    const char *state = facts_get(run->facts, "state");
+    return *state && !text_equal_nocase(state, "complete");
 }
 
 guint run_count(const struct run *run, enum status status)

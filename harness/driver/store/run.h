@@ -43,11 +43,20 @@ void run_drop_series(struct run *run);
 /* Takes an interned name. NULL if the run has no such setting. */
 struct result *run_result(const struct run *run, const char *setting);
 
+/* What happened to the board in this setting, or during any of its rows: heat, other load and the like. */
+struct flags result_disturbances(const struct result *result);
+
+/* The rail that a row's watts or joules are of; "" if the run does not say. */
+const char *series_rail(const struct series *series);
+
 /* Whether a governor moved the GPU's clock. */
 bool result_is_unlocked(const struct result *result);
 
 /* Whatever its status; NULL if the run lacks it. */
 const struct series *run_series(const struct run *run, struct row_key key);
+
+/* Another tool's run, which has no state, counts as finished. */
+bool run_is_unfinished(const struct run *run);
 
 /* How many of the run's series have this status. */
 guint run_count(const struct run *run, enum status status);

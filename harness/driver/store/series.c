@@ -17,9 +17,10 @@ struct series *series_new(const struct row *first)
     *series = (struct series){.key = first->key,
                               .unit = first->unit,
                               .case_name = g_intern_string(name),
-                              .flags = "",
+
                               .note = first->note,
                               .peak = NAN,
+                              .fewest_samples = NAN,
                               .tails = isnan(first->p99) ? NULL : g_array_new(FALSE, FALSE, sizeof(double)),
                               .values = g_array_new(FALSE, FALSE, sizeof(double)),
                               .repeats = g_array_new(FALSE, FALSE, sizeof(guint16))};
@@ -48,13 +49,14 @@ bool series_add(struct series *series, const struct row *row)
         g_clear_pointer(&series->tails, g_array_unref);
     if (series->tails)
         g_array_insert_vals(series->tails, at, &row->p99, 1);
-    series->flags = row_merge_flags(series->flags, row->flags);
+    flags_merge(&series->flags, row->flags);
     if (row->status > series->status) {
         series->status = row->status;
         series->note = row->note;
     }
     series->step = fmax(series->step, row->step);
     series->peak = fmax(series->peak, row->max);
+    series->fewest_samples = fmin(series->fewest_samples, row->samples);
     return true;
 }
 
@@ -95,22 +97,42 @@ void series_summarise(struct series *series)
         series->ci_low = fmax(series->ci_low, 0);
 }
 
+struct series *series_with_values(const struct series *series, const double *values)
+{
+    struct row row = row_make(series->key, series->unit, 0);
+    row.step = series->step;
+    row.flags = series->flags;
+    row.note = series->note;
+    struct series *made = series_new(&row);
+    made->result = series->result;
+    made->stopped_by_data = series->stopped_by_data;
+    for (guint i = 0; i < series->values->len; i++) {
+        row.repeat = series_repeat(series, i);
+        row.median = values[i];
+        if (!isnan(row.median))
+            series_add(made, &row);
+    }
+    series_summarise(made);
+    return made;
+}
+
+struct series *series_of_repeats(const struct series *series, int first, int last)
+{
+    g_autofree double *values = g_new(double, series->values->len);
+    for (guint i = 0; i < series->values->len; i++) {
+        bool is_wanted = series_repeat(series, i) >= first && series_repeat(series, i) <= last;
+        values[i] = is_wanted ? series_value(series, i) : NAN;
+    }
+    return series_with_values(series, values);
+}
+
 struct series *series_of_tails(const struct series *series)
 {
     if (!series || !series->tails || series->status != STATUS_OK || !text_equal(series->unit, "ns"))
         return NULL;
+    struct series *tails = series_with_values(series, &g_array_index(series->tails, double, 0));
     g_autofree char *metric = g_strconcat(series->key.metric, "_p99", NULL);
-    struct row row = row_make(series->key, series->unit, 0);
-    row.key.metric = g_intern_string(metric);
-    row.step = series->step;
-    struct series *tails = series_new(&row);
-    tails->result = series->result;
-    for (guint i = 0; i < series->tails->len; i++) {
-        row.repeat = series_repeat(series, i);
-        row.median = g_array_index(series->tails, double, i);
-        series_add(tails, &row);
-    }
-    series_summarise(tails);
+    tails->key.metric = g_intern_string(metric);
     return tails;
 }
 
@@ -127,6 +149,14 @@ double series_highest(const struct series *series)
     for (guint i = 0; i < series->values->len; i++)
         highest = fmax(highest, series_value(series, i));
     return highest;
+}
+
+double series_lowest(const struct series *series)
+{
+    double lowest = NAN;
+    for (guint i = 0; i < series->values->len; i++)
+        lowest = fmin(lowest, series_value(series, i));
+    return lowest;
 }
 
 int series_direction(const struct series *series)

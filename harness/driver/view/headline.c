@@ -21,9 +21,10 @@ GPtrArray *leads_among(const GPtrArray *all)
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < all->len; i++) {
         struct series *series = all->pdata[i];
+        bool is_minor = flags_weigh(series->flags, FOR_RANKING, WEIGHT_ON_REQUEST) ||
+                        flags_weigh(series->flags, FOR_RANKING, WEIGHT_NEGLIGIBLE);
         if (series->status != STATUS_OK || !series_direction(series) ||
-            text_equal(series->key.timer, "sensor") || text_has_word(series->flags, "one-off") ||
-            text_has_word(series->flags, "minor") || text_has_word(series->flags, "detail"))
+            text_equal(series->key.timer, "sensor") || is_minor)
             continue;
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, series->case_name));
         if (!place) {
@@ -48,25 +49,6 @@ GPtrArray *leads_largest(const struct result *result)
     return leads;
 }
 
-double leads_speed(const struct result *result, const struct result *reference)
-{
-    g_autoptr(GPtrArray) leads = leads_among(reference->series);
-    double sum = 0;
-    guint count = 0;
-    for (guint i = 0; i < leads->len; i++) {
-        const struct series *lead = leads->pdata[i];
-        const struct series *ours = result_counterpart(result, lead);
-        double speed = ours && ours->median > 0 && lead->median > 0
-                           ? pow(ours->median / lead->median, series_direction(lead))
-                           : NAN;
-        if (text_equal(lead->key.benchmark, PROGRAM_BENCHMARK))
-            return speed;
-        sum += isnan(speed) ? 0 : log(speed);
-        count += !isnan(speed);
-    }
-    return count ? exp(sum / count) : NAN;
-}
-
 static bool has_better_size(const struct series *series, const struct series *best, uint64_t bytes)
 {
     return !best ||
@@ -87,7 +69,7 @@ static guint sharers(const GPtrArray *results, const struct series *series, bool
     guint count = 0;
     for (guint i = 0; i < results->len; i++) {
         const struct series *theirs = result_counterpart(results->pdata[i], series);
-        count += theirs && !(beyond_cache && text_has_word(theirs->flags, "fits-l2"));
+        count += theirs && !(beyond_cache && flags_has(theirs->flags, FLAG_FITS_L2));
     }
     return count;
 }
@@ -127,7 +109,7 @@ static guint add_each(GArray *figures, const struct result *source, const struct
     g_autoptr(GPtrArray) picked = result_select(source, headline->rows);
     for (guint i = 0; i < picked->len; i++) {
         struct figure figure = {view_metric_label(picked->pdata[i]), headline, picked->pdata[i]};
-        if (!text_has_word(figure.series->flags, "detail") && !has_label(figures, figure.label))
+        if (!flags_has(figure.series->flags, FLAG_DETAIL) && !has_label(figures, figure.label))
             g_array_append_val(figures, figure);
     }
     return picked->len;

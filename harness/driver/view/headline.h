@@ -9,12 +9,6 @@ GPtrArray *leads_among(const GPtrArray *all);
 /* The same for a result, with only the largest size of each variant. */
 GPtrArray *leads_largest(const struct result *result);
 
-/*
- * The result's speed as a multiple of the reference's: the geometric mean over the leads that both have, or
- * that of the user's program alone. NaN if they share none.
- */
-double leads_speed(const struct result *result, const struct result *reference);
-
 /* Of what the patterns pick, the series of that size, or else the largest; or NULL. */
 const struct series *headline_pick(const struct result *result, const char *rows, uint64_t bytes);
 

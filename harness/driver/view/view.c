@@ -114,5 +114,5 @@ unsigned view_resources(const struct series *series)
               : MEMORY_CLOCK | GPU_CLOCK | (text_equal(series->key.timer, TIMER_HOST) ? CPU_CLOCK : 0);
     if (text_equal(series->key.timer, "sensor"))
         return 0;
-    return text_has_word(series->flags, "fits-l2") ? resources & ~(unsigned)MEMORY_CLOCK : resources;
+    return flags_has(series->flags, FLAG_FITS_L2) ? resources & ~(unsigned)MEMORY_CLOCK : resources;
 }

@@ -137,7 +137,7 @@ void device_check_finished(struct trial *trial)
         cudaStreamQuery(gpu.side_stream) != cudaErrorNotReady)
         return;
     cudaGetLastError();
-    trial_flag(trial, "work-pending");
+    trial_flag(trial, FLAG_WORK_PENDING);
     trial_note(trial, WORK_PENDING);
 #ifdef CUDA_IS_STRICT
     trial_stop(trial, OUTCOME_FAILED, WORK_PENDING);
@@ -159,9 +159,9 @@ void device_end_case(struct trial *trial)
         trial_stop(trial, OUTCOME_FAILED, "a waiting kernel timed out; run it again when the board is idle");
     gpu.mailbox->gave_up = 0;
     if (trial->touched_bytes && trial->touched_bytes <= (uint64_t)gpu.l2_bytes)
-        trial_flag(trial, "fits-l2");
+        trial_flag(trial, FLAG_FITS_L2);
     if (gpu.compiled_at_load)
-        trial_flag(trial, "jit");
+        trial_flag(trial, FLAG_JIT);
 }
 
 bool device_usable(void)

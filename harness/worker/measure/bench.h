@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "protocol/flags.h"
 #include "util/clock.h"
 #include "util/units.h"
 
@@ -126,7 +127,7 @@ struct trial {
     void (*on_mark)(struct trial *trial, int mark);
     enum outcome outcome;
     char note[400];
-    char flags[64];
+    struct flags flags;
 };
 
 static inline void trial_mark(struct trial *trial, int mark)
@@ -149,6 +150,6 @@ void trial_stop(struct trial *trial, enum outcome outcome, const char *format, .
 #define trial_fail(trial, ...) (trial_stop(trial, OUTCOME_FAILED, __VA_ARGS__), false)
 #define trial_skip(trial, ...) (trial_stop(trial, OUTCOME_SKIPPED, __VA_ARGS__), false)
 
-/* A remark or a one-word flag to store beside the figures. */
+/* A remark or a flag to store beside the figures. */
 void trial_note(struct trial *trial, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void trial_flag(struct trial *trial, const char *word);
+void trial_flag(struct trial *trial, enum flag flag);

@@ -239,7 +239,7 @@ bool gpu_clock_end(struct trial *trial)
 void gpu_clock_flag(struct trial *trial)
 {
     if (moved(&state.gpu) || moved(&state.emc))
-        trial_flag(trial, "clock-moved");
+        trial_flag(trial, FLAG_CLOCK_MOVED);
     if (count_over_current() > state.over_current_events || (!source.devfreq_folder && has_sagged(trial)))
-        trial_flag(trial, "throttled");
+        trial_flag(trial, FLAG_THROTTLED);
 }

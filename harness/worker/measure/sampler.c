@@ -161,7 +161,7 @@ static bool sample(const struct benchmark *benchmark, struct trial *trial, const
     trial->on_mark = NULL;
     bool clock_held = gpu_clock_end(trial);
     if (trial->deadline_ns && samples.count == HOST_SAMPLE_LIMIT)
-        trial_flag(trial, "cut-short");
+        trial_flag(trial, FLAG_CUT_SHORT);
     if (timer && trial_ok(trial)) {
         timer->collect(trial, samples.device_ns);
         check_against_host(trial);

@@ -69,7 +69,7 @@ struct team *team_start(struct trial *trial, int member_count, team_job *job, vo
     }
     await_threads(team);
     if (!topology_pin(0) || team->unpinned)
-        trial_flag(trial, "unpinned");
+        trial_flag(trial, FLAG_UNPINNED);
     if (trial_ok(trial))
         return team;
     team_stop(team);

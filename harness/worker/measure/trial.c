@@ -23,11 +23,7 @@ void trial_note(struct trial *trial, const char *format, ...)
     va_end(args);
 }
 
-void trial_flag(struct trial *trial, const char *word)
+void trial_flag(struct trial *trial, enum flag flag)
 {
-    if (text_has_word(trial->flags, word))
-        return;
-    if (*trial->flags)
-        g_strlcat(trial->flags, " ", sizeof trial->flags);
-    g_strlcat(trial->flags, word, sizeof trial->flags);
+    flags_add(&trial->flags, flag);
 }

@@ -1,0 +1,37 @@
+/* Whether a row of one run says anything beside the same row of another. */
+#pragma once
+
+#include "store/run.h"
+
+enum mismatch {
+    MISMATCH_NONE,
+    MISMATCH_LOST_CUPTI,
+    MISMATCH_GAINED_CUPTI,
+    MISMATCH_RAIL,
+    MISMATCH_UNIT,
+    MISMATCH_SINGLE_REPEAT,
+    MISMATCH_UNTRACED,
+    MISMATCH_OFF_THE_GPU,
+    MISMATCH_NO_LATENCY,
+    MISMATCH_INCOMPLETE_TRACE,
+    MISMATCH_POOLED,
+    MISMATCH_NO_BASELINE,
+    MISMATCH_COUNT
+};
+
+struct mismatch_words {
+    const char *brief; /* for a cell of a table */
+    const char *cause;
+    const char *remedy;
+};
+
+const struct mismatch_words *mismatch_words(enum mismatch mismatch);
+
+/* `now` is the run's row of the same key, whatever its status, or NULL. A row that is lost is no mismatch. */
+enum mismatch mismatch_of(const struct series *old, const struct series *now, const struct run *run);
+
+/* For a time that is less than the truth; MISMATCH_NONE for any other. */
+enum mismatch mismatch_of_too_low(const struct series *series);
+
+/* Whether two rows are watts or joules of different rails. */
+bool mismatch_in_rails(const struct series *a, const struct series *b);

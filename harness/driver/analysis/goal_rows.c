@@ -1,0 +1,229 @@
+#include "analysis/goal_rows.h"
+
+#include "analysis/assessment.h"
+#include "analysis/ranking.h"
+#include "protocol/names.h"
+#include "store/lookup.h"
+#include "util/error.h"
+#include "util/text.h"
+#include "view/headline.h"
+
+#include <string.h>
+
+#define PROGRAMS_TAILS PROGRAM_BENCHMARK ":p99, " PROGRAM_BENCHMARK ":latency_p99"
+
+static bool is_time(const struct series *series)
+{
+    return text_equal(series->unit, "ns");
+}
+
+static bool is_rate(const struct series *series)
+{
+    return series_direction(series) > 0;
+}
+
+static bool is_latency(const struct series *series)
+{
+    return is_time(series) && strstr(series->key.metric, LATENCY_WORD);
+}
+
+static bool counts_frames(const struct series *series)
+{
+    return unit_counts_frames(series->unit);
+}
+
+bool goal_row_is_tail(const struct series *series)
+{
+    return flags_has(series->flags, FLAG_TAIL) || view_picks(PROGRAMS_TAILS, series);
+}
+
+static GPtrArray *those_that(bool (*fits)(const struct series *), const GPtrArray *all)
+{
+    GPtrArray *kept = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (fits(all->pdata[i]))
+            g_ptr_array_add(kept, all->pdata[i]);
+    return kept;
+}
+
+/* Of a NULL-terminated list of kinds, the rows of the first that has any. */
+static GPtrArray *first_kind(bool (*const *kinds)(const struct series *), const GPtrArray *all)
+{
+    for (; *kinds; kinds++) {
+        g_autoptr(GPtrArray) kept = those_that(*kinds, all);
+        if (kept->len)
+            return g_steal_pointer(&kept);
+    }
+    return g_ptr_array_new();
+}
+
+/* The first row of the first of these patterns that picks any, with the further cameras or ranges of it. */
+static GPtrArray *first_picked(const struct run *run, const char *patterns)
+{
+    g_auto(GStrv) each = text_split(patterns, ",");
+    for (char **pattern = each; *pattern; pattern++) {
+        g_autoptr(GPtrArray) picked = results_select(run->results, *pattern);
+        if (!picked->len)
+            continue;
+        const struct series *first = picked->pdata[0];
+        g_autofree char *fellows =
+            g_strdup_printf("%s:%s.[0-9]:%s, %s:%s.[0-9][0-9]:%s", first->case_name, first->key.metric,
+                            first->key.timer, first->case_name, first->key.metric, first->key.timer);
+        GPtrArray *rows = results_select(run->results, fellows);
+        for (guint i = rows->len; i-- > 0;)
+            if (((const struct series *)rows->pdata[i])->unit != first->unit ||
+                flags_has(((const struct series *)rows->pdata[i])->flags, FLAG_DETAIL))
+                g_ptr_array_remove_index(rows, i);
+        g_ptr_array_insert(rows, 0, (gpointer)first);
+        return rows;
+    }
+    return g_ptr_array_new();
+}
+
+static GPtrArray *named_figures(const struct run *run, const char *by)
+{
+    g_autofree char *patterns =
+        strpbrk(by, ":/") ? g_strdup(by)
+                          : g_strdup_printf(PROGRAM_BENCHMARK ":%s, *:%s:" TIMER_HOST ", *:%s", by, by, by);
+    return first_picked(run, patterns);
+}
+
+static bool is_no_latency(const struct series *series)
+{
+    return flags_weigh(series->flags, FOR_GOAL, WEIGHT_TOO_LOW);
+}
+
+/* The frames' tail; else its latencies, else all its times, the wall time being one; and last its rates. */
+static GPtrArray *programs_figures(const struct run *run, const struct goal *goal)
+{
+    g_autoptr(GPtrArray) own = ranking_program_figures(run->results);
+    g_autoptr(GPtrArray) rates = those_that(is_rate, own);
+    g_autoptr(GPtrArray) tails = first_picked(run, PROGRAMS_TAILS);
+    bool has_deadline = !isnan(goal->deadline_ns);
+    bool tail_is_no_latency = tails->len && is_no_latency(tails->pdata[0]);
+    if (!has_deadline && rates->len && (!isnan(goal->min_rate) || tail_is_no_latency))
+        return g_steal_pointer(&rates);
+    if (tails->len)
+        return g_steal_pointer(&tails);
+    bool (*const kinds[])(const struct series *) = {is_latency, is_time, counts_frames, is_rate, NULL};
+    return first_kind(kinds, own);
+}
+
+static double most_watts(const struct run *run, const struct series *model)
+{
+    double watts = NAN;
+    for (guint i = 0; i < run->results->len; i++) {
+        const struct series *power =
+            series_beside(result_counterpart(run->results->pdata[i], model), "power");
+        watts = power ? fmax(watts, power->median) : watts;
+    }
+    return watts;
+}
+
+/* Of the headline figures, that of the work which draws the most. */
+static GPtrArray *heaviest_work(const struct run *run)
+{
+    g_autoptr(Ranking) ranking = ranking_of(run->results);
+    g_autoptr(GArray) headlines = headlines_of_one(ranking_at(ranking, 0)->result);
+    const struct series *heaviest = NULL;
+    for (guint i = 0; i < headlines->len; i++) {
+        const struct series *series = g_array_index(headlines, struct figure, i).series;
+        double watts = most_watts(run, series);
+        if (!isnan(watts) && (!heaviest || watts > most_watts(run, heaviest)))
+            heaviest = series;
+    }
+    GPtrArray *figures = g_ptr_array_new();
+    if (heaviest)
+        g_ptr_array_add(figures, (gpointer)heaviest);
+    return figures;
+}
+
+static GPtrArray *benchmarks_figures(const struct run *run, const struct goal *goal)
+{
+    g_autoptr(GPtrArray) all = results_select(run->results, "*");
+    const char *tried = NULL;
+    for (guint i = 0; i < all->len; i++) {
+        const char *benchmark = ((const struct series *)all->pdata[i])->key.benchmark;
+        if (benchmark == tried)
+            continue;
+        tried = benchmark;
+        g_autoptr(GPtrArray) figures = first_picked(run, view_of(benchmark)->deadline);
+        if (figures->len)
+            return g_steal_pointer(&figures);
+    }
+    return all->len && !goal_seeks_energy(goal) ? heaviest_work(run) : g_ptr_array_new();
+}
+
+static bool has_program(const struct run *run)
+{
+    for (guint i = 0; i < run->results->len; i++)
+        if (assessment_program_row(run->results->pdata[i]))
+            return true;
+    return false;
+}
+
+/* Bytes or tokens a second say nothing of frames, unless --min-rate is given and there is nothing else. */
+static GPtrArray *programs_rates(const struct run *run, const struct goal *goal)
+{
+    g_autoptr(GPtrArray) own = ranking_program_figures(run->results);
+    bool (*const kinds[])(const struct series *) = {counts_frames, isnan(goal->min_rate) ? NULL : is_rate,
+                                                    NULL};
+    return first_kind(kinds, own);
+}
+
+static bool check_rows(const struct goal_rows *rows, const struct run *run, const struct goal *goal,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) loads = results_select(run->results, "*:power:sensor");
+    const struct series *figure = rows->figures->len ? rows->figures->pdata[0] : NULL;
+    if (!figure && goal->by)
+        return fail(error, EXIT_BAD_INPUT,
+                    "--by: %s has no figure '%s'; its summary.csv has the cases and metrics", run->path,
+                    goal->by);
+    if (!isnan(goal->max_watts) && !loads->len)
+        return fail(error, EXIT_REGRESSION,
+                    "%s has no watts; measure with 'jetmark run --modes all' on a board whose rails 'jetmark "
+                    "doctor' finds",
+                    run->path);
+    if (!figure && has_program(run) && run_count(run, STATUS_FAILED))
+        return fail(error, EXIT_REGRESSION,
+                    "the program has no figure in any setting; the notes in %s/summary.csv say why",
+                    run->path);
+    if (!figure)
+        return fail(error, EXIT_BAD_INPUT,
+                    "%s has no figure to choose by; measure your program with --frame or --metric, or the "
+                    "config 'realtime', or name a figure with --by",
+                    run->path);
+    if (!is_time(figure) && !is_rate(figure))
+        return fail(error, EXIT_BAD_INPUT, "--by: %s is in %s; name a time or a rate", figure->key.metric,
+                    figure->unit);
+    if (!isnan(goal->deadline_ns) && is_rate(figure) && !view_is_users(figure->key.benchmark))
+        return fail(error, EXIT_BAD_INPUT, "--by: a deadline needs a time, and %s is in %s",
+                    figure->key.metric, figure->unit);
+    if (!isnan(goal->min_rate) && !rows->rates->len)
+        return fail(error, EXIT_BAD_INPUT,
+                    "--min-rate: %s has no rate; measure the program with --frame, or a --metric in fps",
+                    run->path);
+    return true;
+}
+
+struct goal_rows *goal_rows_of(const struct run *run, const struct goal *goal, GError **error)
+{
+    g_autoptr(GoalRows) rows = g_new(struct goal_rows, 1);
+    /* A program that failed must not be stood in for by a benchmark. */
+    if (goal->by)
+        rows->figures = named_figures(run, goal->by);
+    else if (has_program(run))
+        rows->figures = programs_figures(run, goal);
+    else
+        rows->figures = benchmarks_figures(run, goal);
+    rows->rates = programs_rates(run, goal);
+    return check_rows(rows, run, goal, error) ? g_steal_pointer(&rows) : NULL;
+}
+
+void goal_rows_free(struct goal_rows *rows)
+{
+    g_ptr_array_unref(rows->figures);
+    g_ptr_array_unref(rows->rates);
+    g_free(rows);
+}

@@ -1,0 +1,181 @@
+#include "analysis/standing_figures.h"
+
+#include "protocol/names.h"
+#include "store/lookup.h"
+#include "store/program_facts.h"
+#include "util/clock.h"
+#include "util/text.h"
+#include "view/view.h"
+
+static bool is_programs(const struct series *series)
+{
+    return text_equal(series->key.benchmark, PROGRAM_BENCHMARK);
+}
+
+/* Whoever names the median with --by gets the median. */
+static bool is_a_median(const struct series *series)
+{
+    return g_str_has_prefix(series->key.metric, "p50") || g_str_has_suffix(series->key.metric, "_p50");
+}
+
+static bool has_printed_tail(const struct series *series)
+{
+    return is_programs(series) && series->tails && !is_a_median(series) && !goal_row_is_tail(series);
+}
+
+static double as_time_ns(const struct series *series, double figure)
+{
+    return series_direction(series) > 0 ? NS_PER_S / figure : figure;
+}
+
+static struct estimate estimate_for(const struct series *figure, bool by_tail, const struct kept_times *kept)
+{
+    if (by_tail) {
+        g_autoptr(Series) tails = series_of_tails(figure);
+        return estimate_of_tail(tails, figure->key.metric, kept);
+    }
+    if (is_programs(figure) && text_equal(figure->key.metric, "p99"))
+        return estimate_of_tail(figure, figure->key.metric, kept);
+    return estimate_of(figure);
+}
+
+/* The median that belongs to a tail; for any other row, itself. */
+static const struct series *median_row(const struct series *figure)
+{
+    const struct series *median = NULL;
+    if (goal_row_is_tail(figure))
+        median = series_beside(figure, g_str_has_prefix(figure->key.metric, "p") ? "p50" : "latency_p50");
+    return median ? median : figure;
+}
+
+/* Of several figures, the one with the longest time counts, and the highest bounds of any. */
+static void take_figure(struct standing *standing, const struct series *figure, const struct goal *goal,
+                        const struct kept_times *kept)
+{
+    bool by_tail = !isnan(goal->deadline_ns) && has_printed_tail(figure) && text_equal(figure->unit, "ns");
+    struct estimate estimate = estimate_for(figure, by_tail, kept);
+    double time_ns = as_time_ns(figure, estimate.value);
+    standing->late_repeat_ns = fmax(standing->late_repeat_ns, as_time_ns(figure, estimate.worst_repeat));
+    standing->time_high_ns = fmax(standing->time_high_ns, as_time_ns(figure, estimate.worst_end));
+    if (standing->figure && time_ns <= standing->time_ns)
+        return;
+    standing->figure = figure;
+    standing->goes_by_tail = by_tail;
+    standing->value = estimate.value;
+    standing->time_ns = time_ns;
+    standing->usual_ns = as_time_ns(figure, estimate_of(median_row(figure)).value);
+    standing->repeat_count = estimate.repeat_count;
+    standing->is_confirmed = estimate.is_confirmed;
+}
+
+static bool tail_is_known(const struct series *figure)
+{
+    if (!is_programs(figure) || goal_row_is_tail(figure) || is_a_median(figure))
+        return true;
+    /* Each execution is timed, so none is hidden in an average. */
+    if (text_equal(figure->key.metric, "wall"))
+        return true;
+    return figure->tails && program_prints_per_frame(figure->result->run, figure->key.metric);
+}
+
+static bool wait_is_unchecked(const struct series *figure)
+{
+    bool is_of_ranges = is_programs(figure) && !flags_has(figure->flags, FLAG_PRINTED) &&
+                        g_regex_match_simple("^(p50|p99|p999|max)(\\.|$)", figure->key.metric, 0, 0);
+    return is_of_ranges && program_waits_are_unchecked(figure->result->run);
+}
+
+static void take_figures(struct standing *standing, const struct goal *goal, const struct goal_rows *rows,
+                         const struct kept_times *kept)
+{
+    for (guint i = 0; i < rows->figures->len; i++) {
+        const struct series *figure = result_counterpart(standing->result, rows->figures->pdata[i]);
+        assess_row(&standing->assessment, figure, FOR_GOAL);
+        if (!figure)
+            continue;
+        take_figure(standing, figure, goal, kept);
+        if (!isnan(goal->deadline_ns) && !tail_is_known(figure))
+            assessment_add_flag(&standing->assessment, FLAG_TAIL_UNKNOWN, FOR_GOAL);
+        if (!isnan(goal->deadline_ns) && wait_is_unchecked(figure))
+            assessment_add_flag(&standing->assessment, FLAG_WAIT_UNCHECKED, FOR_GOAL);
+    }
+    if (isnan(goal->deadline_ns))
+        flags_remove(&standing->assessment.reservations, FLAG_FEW_FRAMES);
+}
+
+static void take_rates(struct standing *standing, const struct goal_rows *rows)
+{
+    for (guint i = 0; i < rows->rates->len; i++) {
+        const struct series *rate = result_counterpart(standing->result, rows->rates->pdata[i]);
+        assess_row(&standing->assessment, rate, FOR_GOAL);
+        struct estimate estimate = estimate_of(rate);
+        standing->rate = fmin(standing->rate, estimate.mean);
+        standing->lowest_rate = fmin(standing->lowest_rate, estimate.worst_repeat);
+    }
+}
+
+/* A program's own watts; for a built-in case, those of the setting's heaviest load, so that no advice
+ * overdraws. */
+static const struct series *power_for(const struct series *figure)
+{
+    const struct series *power = series_beside(figure, "power");
+    if (view_is_users(figure->key.benchmark) || (power && view_of(figure->key.benchmark)->deadline))
+        return power;
+    const GPtrArray *all = figure->result->series;
+    for (guint i = 0; i < all->len; i++) {
+        const struct series *load = all->pdata[i];
+        if (!text_equal(load->key.metric, "power") || load->status == STATUS_SKIPPED)
+            continue;
+        /* The one that failed may have been the heaviest. */
+        if (load->status == STATUS_FAILED)
+            return NULL;
+        if (!power || load->median > power->median)
+            power = load;
+    }
+    return power;
+}
+
+/* Watts over the real rate; and only where there is none, watts for as long as a frame takes. */
+static double joules_for_a_frame(const struct standing *standing)
+{
+    bool is_users = view_is_users(standing->figure->key.benchmark);
+    const struct series *energy = series_beside(standing->figure, is_users ? "energy_per_frame" : "energy");
+    if (energy)
+        return estimate_of(energy).value;
+    if (standing->rate > 0)
+        return standing->watts / standing->rate;
+    return standing->watts * standing->usual_ns / NS_PER_S;
+}
+
+static void take_watts(struct standing *standing, const struct goal *goal)
+{
+    const struct series *power = power_for(standing->figure);
+    if (!power && !isnan(goal->max_watts))
+        assessment_add_flag(&standing->assessment, FLAG_NO_WATTS, FOR_GOAL);
+    if (!power)
+        return;
+    assess_row(&standing->assessment, power, FOR_GOAL);
+    struct estimate watts = estimate_of(power);
+    standing->watts = watts.value;
+    standing->watts_high = watts.worst_end;
+    standing->peak_w = power->peak;
+    standing->joules = joules_for_a_frame(standing);
+}
+
+struct standing standing_figures_of(const struct result *result, const struct goal *goal,
+                                    const struct goal_rows *rows, const struct kept_times *kept)
+{
+    struct standing standing = {.result = result, .assessment = assess_setting(result, FOR_GOAL)};
+    double *unknowns[] = {&standing.value,        &standing.time_ns,  &standing.late_repeat_ns,
+                          &standing.time_high_ns, &standing.usual_ns, &standing.rate,
+                          &standing.lowest_rate,  &standing.watts,    &standing.watts_high,
+                          &standing.peak_w,       &standing.joules,   &standing.slowness,
+                          &standing.headroom,     &standing.spread};
+    for (size_t i = 0; i < G_N_ELEMENTS(unknowns); i++)
+        *unknowns[i] = NAN;
+    take_figures(&standing, goal, rows, kept);
+    take_rates(&standing, rows);
+    if (standing.figure)
+        take_watts(&standing, goal);
+    return standing;
+}

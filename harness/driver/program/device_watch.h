@@ -1,0 +1,20 @@
+/*
+ * Which devices the program's processes have open. A missing trace alone does not tell a program that never
+ * used the GPU from one whose tracer did not load.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* It starts as all zeroes. */
+struct device_watch {
+    bool saw_gpu;
+    bool saw_gpu_untraced; /* in a process that had dropped the tracer from its environment */
+    bool saw_dla;
+    bool was_blind; /* a process could not be looked at, or there was time to use the GPU between two looks */
+    int64_t looked_ns;
+};
+
+/* Looks, unless it has just done so. Call it at least every 20 ms, from the start to the end. */
+void device_watch_look(struct device_watch *watch);
