@@ -7,6 +7,7 @@ LONG_TESTS := $(patsubst %,tests/cli/%.sh,every_board tune bad_file)
 TESTS ?= $(LONG_TESTS) $(filter-out $(LONG_TESTS),$(wildcard tests/cli/*.sh)) $(UNIT_TESTS)
 
 DOUBLE := $(BUILD)/double/libdouble.so
+USER_PROGRAMS := $(addprefix $(BUILD)/double/,app node pipeline)
 DOUBLE_CFLAGS := -Itests/double/include -DJETMARK_GPU_RUNTIME='"test-double"' -DJETMARK_CUDA_ARCHS='"sm_00"' \
 	-DJETMARK_CUPTI_DIR='"/nonexistent"' -DJETMARK_CUPTI_SONAME='"libdouble.so"' \
 	-DCOMPAT_CUBLAS_SONAME='"libdouble.so"' -DCOMPAT_CUDNN_SONAMES='"libdouble.so"'
@@ -39,7 +40,7 @@ test-gpu: all
 	@$(MAKE) $(BUILD)/known
 	@TEST_JOBS=1 tests/run $(BUILD) $(wildcard tests/gpu/*.sh)
 
-test-programs: $(UNIT_TESTS) $(BUILD)/double/app $(BUILD)/double/node $(BUILD)/double/libjetmark-trace.so \
+test-programs: $(UNIT_TESTS) $(USER_PROGRAMS) $(BUILD)/double/libjetmark-trace.so \
 		$(BUILD)/double/jetmark-stepped $(BUILD)/double/libnvidia-ml.so.1 \
 		$(foreach kind,double no-cuda,$(BUILD)/$(kind)/jetmark $(BUILD)/$(kind)/jetmark-worker)
 	@:
@@ -66,7 +67,7 @@ $(BUILD)/no-cuda/jetmark-worker: \
 $(BUILD)/double/libjetmark-trace.so: $(call objects,double,$(TRACE_SOURCES))
 	@$(LINK) -shared $^ -ldl -pthread -o $@
 
-$(BUILD)/double/app $(BUILD)/double/node: $(BUILD)/double/%: $(BUILD)/double/tests/programs/%.c.o $(DOUBLE)
+$(USER_PROGRAMS): $(BUILD)/double/%: $(BUILD)/double/tests/programs/%.c.o $(DOUBLE)
 	@$(LINK) $< $(DOUBLE_LIBS) $(LIBS) -pthread -o $@
 
 $(BUILD)/known: tests/programs/known.cu

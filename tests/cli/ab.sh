@@ -86,3 +86,15 @@ END
     jm 2 ab -o ab -- ./app old 1 --vs ./app new 1
     has err 'never overwritten'
 }
+
+test_wild_executions_do_not_rescue_a_slower_build() {
+    ab 1 -- ./app old 10 10.1 9.9 --vs ./app new 12 12.1 240
+}
+
+test_the_new_side_is_the_newest_for_export_and_trend() {
+    ab 1 -- ./app old 10 --vs ./app new 12
+    jm 0 export ab --to csv
+    same "$(cells out run metric=latency | paste -sd' ')" 'old new'
+    jm 0 export ab --to prometheus
+    matches out 'latency.* 0\.012$'
+}

@@ -167,3 +167,27 @@ test_any_one_bad_file_gives_an_empty_cell_or_a_clear_error() {
         done
     done
 }
+
+# heats LINE STATUS [OPTION]...: a program that does this to the board late in its window.
+heats() {
+    board orin_nano_super
+    brief 'interval = 10ms' '[program]' 'warmup_runs = 0'
+    sed -i '/^\[launch\]/,+1d' c.ini
+    printf '%s\n' '#!/bin/bash' "for n in {1..99}; do echo took 5; sleep 0.05; [ \$n != 16 ] || $1; done" >app
+    chmod +x app
+    jm "$2" run c.ini -o run --sysroot board --clocks max --metric 'latency:ms=took (\d+)' --duration 1500ms "${@:3}" -- ./app
+}
+
+test_throttling_late_in_the_window_counts() {
+    heats 'echo 2 >board/sys/class/thermal/cooling_device1/cur_state' 0
+    has <(cells run/summary.csv flags metric=latency) throttled
+    jm 1 advise run --deadline 33ms
+    has out 'it overheated'
+}
+
+test_a_setting_that_was_stopped_for_heat_is_not_advised() {
+    heats '! grep -q latency run/repeats.csv || echo 97000 >board/sys/class/thermal/thermal_zone1/temp' 3 --repeats 2
+    has <(cells run/settings.csv flags) hot
+    jm 1 advise run --deadline 33ms
+    has out 'it overheated'
+}

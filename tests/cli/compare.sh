@@ -176,3 +176,11 @@ test_changes_are_sorted_and_above_one_is_better_for_times_and_rates() {
     same "$(cells page/plots/changes.csv y role=point | paste -sd' ')" '0.25 1 2 2'
     same "$(cells page/plots/changes.csv text role=mark | paste -sd,)" '0.250× worse,1.00× same,2.00× better,2.00× better'
 }
+
+test_the_verdict_on_a_rack_names_the_odd_board() {
+    for number in 1 2 3 4 5 6; do
+        usual "b$number" $((number == 4 ? 6100 : 5000 + number)) $((number == 4 ? 33 : 40))
+    done
+    jm 0 compare b?
+    matches <(sed -n 2p out) '^b4 stands out'
+}

@@ -143,3 +143,15 @@ test_each_cause_of_no_gpu_has_its_remedy() {
     JETMARK_DOUBLE=driver=denied jm 3 run --only launch
     has err 'video and render'
 }
+
+test_a_resume_without_the_right_to_cupti_spoils_nothing() {
+    config c.ini '[launch]' 'variants = null-kernel' '[power]' 'idle_time = 0'
+    jm 0 run c.ini -o run --repeats 3
+    sed -i '/^default,launch,null-kernel,,[^,]*,[^,]*,[^,]*,3,/d' run/repeats.csv run/samples.csv
+    sed -i '$d' run/finished.csv
+    sed -i 's/^state,.*/state,running/' run/run.csv
+    JETMARK_DOUBLE=cupti=refuse jm 3 run --resume run
+    has err 'CUPTI needs root'
+    jm 0 run --resume run
+    same "$(distinct run/summary.csv status timer=cupti) $(distinct run/summary.csv repeats timer=cupti)" 'ok 3'
+}

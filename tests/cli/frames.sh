@@ -5,10 +5,6 @@
 . "$ROOT/tests/programs/lib.sh"
 NODE=$BUILD/double/node
 
-need_nvtx() {
-    grep -qa NVTX_INJECTION "$NODE" || skip "needs the CUDA toolkit's nvtx3 headers"
-}
-
 # How long the frames that counted went on for, in seconds.
 span() {
     echo "($(figure rate samples) - 1) / $(figure rate)"

@@ -51,3 +51,10 @@ test_a_resumed_run_goes_on_to_the_same_precision() {
     same "$(cells run/repeats.csv repeat metric=latency | paste -sd' ')" '1 2 3 4 5 6 7'
     has out 'Every case is known to within 4.5%.'
 }
+
+test_a_case_with_no_figure_is_not_called_precise() {
+    config c.ini '[program]' 'warmup_runs = 0' '[power]' 'idle_time = 0'
+    JETMARK=$BUILD/no-cuda/jetmark jm 3 run c.ini -o run --precision 2 -- false
+    cat out err >said
+    lacks said 'Every case is known'
+}

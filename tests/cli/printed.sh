@@ -141,3 +141,36 @@ test_the_clock_of_a_dla_is_recorded_while_it_is_on() {
     untraced 0 run --sysroot board -- sleep 0.1
     same "$(cells run/settings.csv dla_hz)" ''
 }
+
+# reads PATTERN LINE: the figure that a program gives by printing that line, or why there is none.
+reads() {
+    script talker "echo '$2'"
+    untraced "${3:-0}" run --metric "speed:fps=$1" -- ./talker
+    echo "$(figure speed)$(figure speed note)"
+}
+
+test_a_number_is_read_whole_or_refused() {
+    same "$(reads '([0-9.,]+) FPS' '12,64 FPS')" 12.64
+    same "$(reads '^[0-9]+,([0-9.]+),' '7,29.5,3')" 29.5
+    same "$(reads ',([0-9]+)$' '1,2,30')" 30
+    for pattern in '([0-9.]+) FPS' 'rate ([0-9.]+)'; do
+        reads "$pattern" 'rate 12,64 FPS' 3 >note
+        has note 12,64
+    done
+    same "$(reads '([0-9]+) FPS' '29.97 FPS')" 29.97
+}
+
+test_matches_are_summed_up_as_asked_and_a_count_by_its_highest() {
+    script talker 'printf "n %s\n" 0 0 9 4'
+    untraced 0 run --metric 'a:count=n (\d)' --metric 'b:count:median=n (\d)' --metric 'c:count:sum=n (\d)' \
+        --metric 'd:count:last=n (\d)' --metric 'e:ms:max=n (\d)' -- ./talker
+    same "$(figure a) $(figure b) $(figure c) $(figure d) $(figure e)" '9 2 13 4 9000000'
+    untraced 2 run --metric 'a:count:mean=n (\d)' -- ./talker
+    has err median
+}
+
+test_the_first_of_many_times_and_zeros_before_the_first_rate_are_start_up() {
+    script talker 'printf "took %s\n" 900 2 2 2 2 2' 'printf "%s FPS\n" 0 0 0 30 30'
+    untraced 0 run --metric 'latency:ms=took (\d+)' --metric 'speed:fps=(\d+) FPS' -- ./talker
+    same "$(figure latency max) $(figure speed)" '2000000 30'
+}

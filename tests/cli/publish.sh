@@ -87,3 +87,16 @@ test_like_repeats_a_config_and_lists_what_differs() {
         has err 'unknown key'
     done
 }
+
+test_every_copied_file_is_scrubbed_and_no_page_shows_a_password() {
+    printf '#!/bin/sh\necho took 5\n' >app && chmod +x app
+    config c.ini '[power]' 'idle_time = 0'
+    JETMARK=$BUILD/no-cuda/jetmark jm 0 run c.ini -o run --metric 'latency:ms=took (\d+)|/home/marguerite/x at 10.1.2.3' \
+        --label 'on rtsp://admin:hunter2@cam/1' -- ./app 'rtsp://admin:hunter2@cam/1'
+    has run/config.ini marguerite
+    has run/report.html 'rtsp://admin:'
+    same "$(grep -l hunter2 out run/report.html run/plots/* || true)" ''
+    sed -i 's/^sysroot,yes/sysroot,no/' run/run.csv
+    jm 0 publish run
+    same "$(grep -rlE 'marguerite|10\.1\.2\.3|hunter2' results || true)" ''
+}

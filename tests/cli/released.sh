@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# What release 0.1.0 stored must open, resume and restore.
+# What each release stored must open, resume and restore.
 
-# shellcheck source=tests/boards/lib.sh
-. "$ROOT/tests/boards/lib.sh"
+# shellcheck source=tests/programs/lib.sh
+. "$ROOT/tests/programs/lib.sh"
 RELEASED=$ROOT/tests/fixtures/0.1.0
 JETMARK=$BUILD/double/jetmark-stepped
 
@@ -119,4 +119,54 @@ test_the_released_command_lines_draw_a_new_runs_plots() {
     sed -i 's/^started,2/started,3/' runs/2/run.csv
     jm 0 trend runs -o trend
     draws trend trend
+}
+
+test_the_runs_of_0_2_0_open() {
+    RELEASED=$ROOT/tests/fixtures/0.2.0
+    while read -r name row; do
+        rm -rf run later drawn trend
+        # shellcheck disable=SC2086
+        opens "$name" $row
+    done <<'END'
+sweep launch/null-kernel round_trip 25W/max
+frames program/node p50
+ranges program/node p50
+cameras program/printf speed
+END
+    jm 1 check "$RELEASED/pair/old" "$RELEASED/pair/new"
+    jm 0 advise "$RELEASED/tuned" --deadline 27ms --max-watts 15 -o advice
+    has out "$(fact "$RELEASED/tuned" recommended)"
+}
+
+test_a_run_that_0_2_0_left_killed_is_restored_and_resumed() {
+    RELEASED=$ROOT/tests/fixtures/0.2.0
+    killed
+    on_board 0 restore
+    as_found
+    on_board 0 run --resume run
+    as_found
+    same "$(fact run state) $(distinct run/summary.csv repeats) $(distinct run/summary.csv setting)" 'complete 3 MAXN/max MAXQ/max'
+    same "$(cut -d, -f1-8 run/repeats.csv | sort | uniq -d)$(cut -d, -f1-9 run/samples.csv | sort | uniq -d)" ''
+}
+
+# against NAME ARGUMENT...: measures into ./NAME, and checks that against the stored run by a threshold that no load reaches.
+against() {
+    jm 0 run "$RELEASED/$1/config.ini" -o "$1" "${@:2}"
+    jm 0 check "$RELEASED/$1" "$1" --threshold 400
+    has out ' 0 failed'
+}
+
+test_a_clean_run_passes_against_a_baseline_of_0_2_0() {
+    RELEASED=$ROOT/tests/fixtures/0.2.0
+    JETMARK=$BUILD/double/jetmark
+    need_nvtx
+    cp "$BUILD/double/node" .
+    JETMARK_DOUBLE=kernel-ns=700 against frames -- ./node push 150 gpu
+    lacks out 'Not compared'
+    against ranges -- ./node push 150
+    has out 'the baseline pooled ranges of several names'
+    against cameras -- printf '15 FPS 30 FPS 30 FPS took 12\n'
+    jm 0 check "$RELEASED/cameras" cameras
+    jm 0 run "$RELEASED/cameras/config.ini" -o dead -- printf '15 FPS 0 FPS 30 FPS took 12\n'
+    jm 1 check "$RELEASED/cameras" dead
 }

@@ -72,3 +72,34 @@ test_a_dry_run_and_a_bad_request_change_nothing() {
     has err 'without a reboot'
     same "$(cat board/fixture/writes)" ''
 }
+
+# tuned_app LINE...: `clocked`, after these lines. $n counts its executions, and $gpu_mhz is the GPU's cap.
+tuned_app() {
+    # shellcheck disable=SC2016
+    printf '%s\n' '#!/bin/bash' 'echo >>executions; n=$(wc -l <executions)' \
+        'gpu_mhz=$(($(cat board/sys/class/devfreq/17000000.gpu/max_freq) / 1000000))' "clocked=$ROOT/tests/programs/clocked" "$@" >app
+    chmod +x app
+    sed -i 's/^load_time = .*/load_time = 300ms/; s/^warmup_runs = .*/warmup_runs = 0/' t.ini
+}
+
+# shellcheck disable=SC2016
+test_a_setting_where_a_process_crashes_is_never_chosen_and_no_old_script_stays() {
+    orin
+    tuned_app '[ "$gpu_mhz" -gt 800 ] || (bash -c "sleep 0.02; kill -SEGV \$\$" &)' 'exec "$clocked"'
+    jm 0 tune t.ini --sysroot board -o run --deadline 40ms --budget 2 -- ./app
+    matches out ' crashed '
+    holds "$(cells run/settings.csv gpu_hz "setting=$(fact run recommended)") > 800e6"
+    echo mine >run/deploy/notes
+    jm 1 tune --resume run --sysroot board --max-watts 1 -- ./app
+    same "$(fact run recommended)$(ls run/deploy)" notes
+}
+
+# shellcheck disable=SC2016
+test_a_gap_in_the_watts_ends_no_search_and_a_drift_is_said() {
+    orin
+    tuned_app '"$clocked" | awk -v n="$n" "{ print \$1, int(\$2 * (1 + n / 50)), \$3 }"' \
+        '[ "$n" != 2 ] || { echo 0 | tee board/sys/bus/i2c/drivers/ina3221/*/hwmon/*/curr1_input >/dev/null; sleep 0.4; }'
+    jm 0 tune t.ini --sysroot board -o run --deadline 100ms --budget 2 -- ./app
+    has run/settings.csv 25W/gpu
+    has out 'The speed drifted during the search'
+}

@@ -64,3 +64,43 @@ agrees_with_own_clock() {
     holds "$(figure rate) >= 0.999e9 * ($count - 1) / ($(own_quantile 4 1) - $(own_quantile 3 0))"
     holds "$(figure rate) <= 1.001e9 * ($count - 1) / ($(own_quantile 3 1) - $(own_quantile 4 0))"
 }
+
+PIPELINE=$BUILD/double/pipeline
+
+need_nvtx() {
+    grep -qa NVTX_INJECTION "$PIPELINE" || skip "needs the CUDA toolkit's nvtx3 headers"
+}
+
+# side_by_side FUNCTION ARGUMENTS...: calls it with the words of each of ARGUMENTS, all at once and each in a folder of
+# its own. Programs that mostly sleep then cost the time of one.
+side_by_side() {
+    local job_ids=() index status=0 words
+    for ((index = 2; index <= $#; index++)); do
+        read -ra words <<<"${!index}"
+        mkdir "case$index"
+        (cd "case$index" && export WORK=$PWD && "$1" "${words[@]}") >"case$index.log" 2>&1 &
+        job_ids[index]=$!
+    done
+    for index in "${!job_ids[@]}"; do
+        wait "${job_ids[index]}" || {
+            status=1
+            echo "with ${!index}: $(cat "case$index.log")" >&2
+        }
+    done
+    rm -rf case[0-9]*
+    return $status
+}
+
+# The flags of the program's timed rows in a folder, ./run by default, each once.
+program_flags() {
+    cells "${1:-run}/repeats.csv" flags benchmark=program timer=host | tr ' ' '\n' | LC_ALL=C sort -u | paste -sd' '
+}
+
+is_flagged() {
+    [[ " $(program_flags "${2:-run}") " == *" $1 "* ]] || fail "not flagged $1, only: $(program_flags "${2:-run}")"$'\n'"$(cat out)"
+}
+
+is_sound() {
+    [[ ! $(program_flags "${1:-run}") =~ crashed|short|background|stalled|cpu-fallback|work-pending ]] ||
+        fail "flagged $(program_flags "${1:-run}")"$'\n'"$(cat out)"
+}

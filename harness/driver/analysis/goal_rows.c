@@ -171,6 +171,22 @@ static GPtrArray *programs_rates(const struct run *run, const struct goal *goal)
     return first_kind(kinds, own);
 }
 
+/* No other figure may stand in for a latency that was asked for and never came. NULL if there is none. */
+static const struct series *latency_lost_everywhere(const struct run *run)
+{
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        bool is_owed = view_picks(PROGRAMS_TAILS, series) ||
+                       (view_picks(PROGRAM_BENCHMARK, series) && is_latency(series));
+        bool is_lost = is_owed && series->status == STATUS_FAILED && !flags_has(series->flags, FLAG_DETAIL);
+        for (guint r = 0; is_lost && r < run->results->len; r++)
+            is_lost = !result_counterpart(run->results->pdata[r], series);
+        if (is_lost)
+            return series;
+    }
+    return NULL;
+}
+
 static bool check_rows(const struct goal_rows *rows, const struct run *run, const struct goal *goal,
                        GError **error)
 {
@@ -189,6 +205,12 @@ static bool check_rows(const struct goal_rows *rows, const struct run *run, cons
         return fail(error, EXIT_REGRESSION,
                     "the program has no figure in any setting; the notes in %s/summary.csv say why",
                     run->path);
+    const struct series *lost = isnan(goal->deadline_ns) || goal->by ? NULL : latency_lost_everywhere(run);
+    if (lost)
+        return fail(error, EXIT_REGRESSION,
+                    "%s has no figure in any setting, and a deadline goes by it; the notes in %s/summary.csv "
+                    "say why, and --by names another",
+                    lost->key.metric, run->path);
     if (!figure)
         return fail(error, EXIT_BAD_INPUT,
                     "%s has no figure to choose by; measure your program with --frame or --metric, or the "
