@@ -18,7 +18,7 @@ install: all
 	install -m 755 $(BUILD)/jetmark "$(TO)/bin/"
 	install -m 755 $(BUILD)/jetmark-worker $(TRACER) $(BUILD)/libjetmark-frames.so "$(TO)/lib/jetmark/"
 	cp -R $(DATA_FOLDERS) "$(TO)/share/jetmark/"
-	cp -R README.md LICENSE docs "$(TO)/share/doc/jetmark/"
+	cp -R README.md CHANGELOG.md LICENSE docs "$(TO)/share/doc/jetmark/"
 	cp -R CONTRIBUTING.md examples "$(TO)/share/doc/jetmark/"
 	mkdir -p "$(TO)/share/doc/jetmark/results"
 	ln -sfn ../../../jetmark/baselines "$(TO)/share/doc/jetmark/results/baselines"

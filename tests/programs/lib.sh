@@ -71,14 +71,20 @@ need_nvtx() {
     grep -qa NVTX_INJECTION "$PIPELINE" || skip "needs the CUDA toolkit's nvtx3 headers"
 }
 
+in_folder() {
+    local -x WORK=$PWD/$1
+    mkdir "$1"
+    cd "$1" || return
+    "${@:2}"
+}
+
 # side_by_side FUNCTION ARGUMENTS...: calls it with the words of each of ARGUMENTS, all at once and each in a folder of
 # its own. Programs that mostly sleep then cost the time of one.
 side_by_side() {
     local job_ids=() index status=0 words
     for ((index = 2; index <= $#; index++)); do
         read -ra words <<<"${!index}"
-        mkdir "case$index"
-        (cd "case$index" && export WORK=$PWD && "$1" "${words[@]}") >"case$index.log" 2>&1 &
+        in_folder "case$index" "$1" "${words[@]}" >"case$index.log" 2>&1 &
         job_ids[index]=$!
     done
     for index in "${!job_ids[@]}"; do
