@@ -12,11 +12,13 @@ enum {
     LAUNCH_COUNT = 1 << 16
 };
 
-/* By how much work may end after its frame. CUPTI's times and the host's agree to some microseconds. */
-static const struct tolerance {
-    int64_t least_ns;
-    double share_of_frame;
-} UNWAITED = {30 * NS_PER_US, 0.01}, WAITED = {200 * NS_PER_US, 0.05};
+/*
+ * By how much work may end after its frame. CUPTI's times and the host's agree to some microseconds, and a
+ * frame may well end by clearing a buffer for the next, which takes a traced program some tens.
+ */
+#define MOST_OVERHANG_SHARE 0.05
+#define UNWAITED_OVERHANG_NS (100 * NS_PER_US)
+#define WAITED_OVERHANG_NS (200 * NS_PER_US)
 
 static struct launch {
     _Atomic uint32_t correlation_id;
@@ -81,11 +83,10 @@ void frame_work_note_record(uint32_t correlation_id, int64_t start_ns, int64_t e
     int64_t frame_end_ns = mark->end_ns;
     if (!frame_end_ns)
         return;
-    const struct tolerance *tolerance = mark->owes_a_wait ? &UNWAITED : &WAITED;
+    int64_t least_ns = mark->owes_a_wait ? UNWAITED_OVERHANG_NS : WAITED_OVERHANG_NS;
     int64_t overhang_ns = end_ns - frame_end_ns;
     double frame_ns = (double)(frame_end_ns - mark->start_ns);
-    bool outlasts =
-        overhang_ns > tolerance->least_ns && (double)overhang_ns > tolerance->share_of_frame * frame_ns;
+    bool outlasts = overhang_ns > least_ns && (double)overhang_ns > MOST_OVERHANG_SHARE * frame_ns;
     if (outlasts && !atomic_exchange(&mark->is_outlasted, true))
         header->waits.outlasted++;
 }

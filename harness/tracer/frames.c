@@ -70,7 +70,7 @@ static const char *with_domain(const domain_name *domain, const char *name, stru
 {
     if (!index_of(domain))
         return name;
-    char *end = stpcpy(room->with_domain, *domain);
+    char *end = stpcpy(room->with_domain, domains[index_of(domain)]);
     *end++ = ':';
     size_t length = strnlen(name, NAME_BYTES - 1);
     memcpy(end, name, length);

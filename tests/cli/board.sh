@@ -69,6 +69,24 @@ test_nvml_gives_the_watts_of_a_discrete_gpu() {
     has <(cells run/summary.csv flags metric=power) throttled
 }
 
+# at_limit REASONS STATUS: advice on a program that NVML gives these reasons for.
+at_limit() {
+    config c.ini '[program]' 'warmup_runs = 0' '[power]' 'load_time = 1ms' 'interval = 10ms' 'idle_time = 0'
+    LD_LIBRARY_PATH=$BUILD/double JETMARK_DOUBLE="board=discrete nvml=123500 nvml-held=$1" \
+        exits 0 "$JETMARK" run c.ini -o "run$1" -- sleep 0.1
+    # This run sees the machine that the tests load.
+    sed -i 's/ \?busy//' "run$1"/{repeats,settings}.csv
+    jm "$2" advise "run$1" --deadline 1min
+}
+
+test_a_program_at_a_discrete_gpus_power_limit_counts_and_a_hot_one_does_not() {
+    [ ! -e /etc/nv_tegra_release ] || skip 'this is a Jetson'
+    at_limit 4 0
+    has out 'but the GPU was at its power limit'
+    at_limit 32 1
+    has out 'was throttled'
+}
+
 test_over_current_and_heat_flag_a_repeat() {
     board orin_nano_super
     echo 2 >board/sys/class/thermal/cooling_device1/cur_state

@@ -14,3 +14,16 @@ test_counts_are_exact_times_right_and_a_slow_kernel_is_named() {
     jm 1 check before after
     matches out '^kernel/slow total .* \+(19|20)\.[0-9]%'
 }
+
+test_a_range_meets_a_deadline_only_with_its_wait_inside() {
+    python3 -c 'import torch' 2>/dev/null || skip 'needs PyTorch'
+    config p.ini '[power]' 'idle_time = 0'
+    jm 0 run p.ini -o waits --frame detect -- python3 "$ROOT/tests/programs/model.py" 1 own
+    [ "$(fact waits program_traced)" = yes ] || skip "$(cat err)"
+    jm 0 advise waits --deadline 10s
+    lacks out 'not checked'
+    jm 0 run p.ini -o leaves --frame detect -- python3 "$ROOT/tests/programs/model.py" 1 own late-wait
+    jm 1 advise leaves --deadline 10s
+    has out 'no latency'
+    jm 0 advise leaves --min-rate 0.1
+}

@@ -45,6 +45,9 @@ FLAG(OVER_CURRENT, "over-current", RESERVATION, RESERVATION, DISQUALIFIES, RESER
      "over-current", "met over-current events", "'sudo jetmark doctor' checks the supply")
 FLAG(THROTTLED, "throttled", RESERVATION, RESERVATION, DISQUALIFIES, RESERVATION,
      "throttled", "was throttled", "'sudo jetmark doctor' checks for heat and over-current")
+FLAG(POWER_LIMITED, "power-limited", NO_BEARING, NO_BEARING, RESERVATION, NO_BEARING,
+     "the GPU was at its power limit", "held the GPU at its power limit, so another card may run it at another speed",
+     "leave some headroom")
 
 /* What went wrong with a user's program. Where several did, the first here is the one to name. */
 FLAG(CRASHED, "crashed", DISQUALIFIES, DISQUALIFIES, DISQUALIFIES, NO_BEARING,

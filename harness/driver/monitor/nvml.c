@@ -11,8 +11,9 @@ enum {
     NVML_TEMPERATURE_GPU = 0,
     NVML_CLOCK_SM = 1,
     NVML_CLOCK_MEM = 2,
-    /* Software power cap, hardware slowdown, software and hardware heat, power brake. */
-    HELD_BACK_REASONS = 0x4 | 0x8 | 0x20 | 0x40 | 0x80,
+    POWER_CAP_REASON = 0x4,
+    /* Hardware slowdown, software and hardware heat, power brake. */
+    HELD_BACK_REASONS = 0x8 | 0x20 | 0x40 | 0x80,
 };
 
 static struct {
@@ -59,13 +60,15 @@ struct nvml_reading nvml_read(void)
 {
     struct nvml_reading reading = {NAN, read_one(nvml.temperature, NVML_TEMPERATURE_GPU),
                                    read_one(nvml.clock, NVML_CLOCK_SM) * 1e6,
-                                   read_one(nvml.clock, NVML_CLOCK_MEM) * 1e6, NAN};
+                                   read_one(nvml.clock, NVML_CLOCK_MEM) * 1e6};
     unsigned milliwatts;
     unsigned long long reasons;
     if (nvml.power && nvml.power(nvml.device, &milliwatts) == NVML_SUCCESS && milliwatts)
         reading.watts = milliwatts / 1000.0;
-    if (nvml.reasons && nvml.reasons(nvml.device, &reasons) == NVML_SUCCESS)
-        reading.held_back = (reasons & HELD_BACK_REASONS) != 0;
+    if (nvml.reasons && nvml.reasons(nvml.device, &reasons) == NVML_SUCCESS) {
+        reading.held_back = reasons & HELD_BACK_REASONS;
+        reading.at_power_limit = reasons & POWER_CAP_REASON;
+    }
     return reading;
 }
 

@@ -3,13 +3,14 @@
 
 #include <stdbool.h>
 
-/* Each is NaN where NVML does not answer. */
+/* Each figure is NaN where NVML does not answer. */
 struct nvml_reading {
     double watts;
     double celsius;
     double gpu_hz;
     double memory_hz;
-    double held_back; /* 1 while power or heat lowers the clocks */
+    bool held_back; /* heat or the supply lowers the clocks */
+    bool at_power_limit;
 };
 
 /* False if there is no NVML or it does not know the GPU at this PCI address. */

@@ -113,7 +113,8 @@ static void read_nvml(const struct sensors *sensors, struct reading *reading)
     struct nvml_reading gpu = nvml_read();
     record(reading, "power", "NVML", "W", gpu.watts);
     reading->hottest_c = fmax(reading->hottest_c, record(reading, "temperature", "NVML", "C", gpu.celsius));
-    reading->held_back |= gpu.held_back == 1;
+    reading->held_back |= gpu.held_back;
+    reading->at_power_limit = gpu.at_power_limit;
     if (!sensors->nvml_is_total)
         return;
     reading->total_w = gpu.watts;

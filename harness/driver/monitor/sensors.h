@@ -19,6 +19,7 @@ struct reading {
     double hottest_c;
     double over_current_events; /* since the boot */
     bool held_back;             /* the kernel or NVML says that it lowers a clock */
+    bool at_power_limit;        /* NVML says so; it is how such a GPU always runs a heavy load */
     const char *too_hot;        /* a zone within the margin of its critical trip point, or NULL */
     bool sees_heat;             /* a zone with such a trip point answered */
     bool blocked;               /* a read did not return, and so nothing is known */

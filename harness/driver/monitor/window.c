@@ -56,14 +56,17 @@ struct window window_between(const GArray *readings, int64_t start_ns, int64_t e
         .hottest_c = NAN,
         .over_current = at(readings, after)->over_current_events > at(readings, before)->over_current_events};
     guint held_count = 0;
+    guint limited_count = 0;
     for (guint i = before; i <= after; i++) {
         observed.hottest_c = fmax(observed.hottest_c, at(readings, i)->hottest_c);
         observed.dla_hz = fmax(observed.dla_hz, at(readings, i)->dla_hz);
         held_count += at(readings, i)->held_back;
+        limited_count += at(readings, i)->at_power_limit;
         observed.met_the_heat_guard |= at(readings, i)->too_hot != NULL;
     }
     observed.held_share = held_count > 1 ? (double)held_count / (after - before + 1) : 0;
     observed.held_back = 2 * held_count > after - before + 1;
+    observed.at_power_limit = 2 * limited_count > after - before + 1;
     for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
         observed.hz[domain] = end > first ? median_hz(readings, first, end, domain)
                                           : median_hz(readings, before, after + 1, domain);

@@ -12,9 +12,10 @@ struct window {
     double hz[DOMAIN_COUNT]; /* medians */
     double dla_hz;           /* the highest */
     double hottest_c;
-    bool over_current; /* an event within the window, or between it and the readings on either side */
-    bool held_back;    /* for heat or power, for most of the window */
-    double held_share; /* of the readings that say so; 0 for a single one, which may be a blip */
+    bool over_current;   /* an event within the window, or between it and the readings on either side */
+    bool held_back;      /* for heat or by the supply, for most of the window */
+    bool at_power_limit; /* likewise */
+    double held_share;   /* of the readings that say so; 0 for a single one, which may be a blip */
     bool met_the_heat_guard;
 };
 

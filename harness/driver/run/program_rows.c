@@ -162,8 +162,10 @@ static void add_named_frames(struct task *task, const GArray *kinds, const struc
 /* The frame metric that a row NAME.RANGE is of, or NULL. */
 static const struct frame_metric *metric_of_a_name(const char *row_metric)
 {
-    for (const struct frame_metric *metric = FRAME_METRICS; metric->for_each_name; metric++)
-        if (g_str_has_prefix(row_metric, metric->name) && row_metric[strlen(metric->name)] == '.')
+    const char *dot = strchr(row_metric, '.');
+    g_autofree char *stem = dot ? g_strndup(row_metric, (gsize)(dot - row_metric)) : NULL;
+    for (const struct frame_metric *metric = FRAME_METRICS; stem && metric->for_each_name; metric++)
+        if (text_equal(stem, metric->name))
             return metric;
     return NULL;
 }
@@ -256,13 +258,14 @@ static void take_tail(struct task *task, struct row *row, const GArray *sorted_n
 static void fill_from_printed(struct task *task, struct row *row, const struct printed_figure *figure,
                               bool has_window)
 {
-    g_autofree char *note = NULL;
-    if (figure && figure->refusal)
-        note = g_strdup_printf("%s %s", row->key.metric, figure->refusal);
-    else if (!figure || !figure->values->len)
-        note = g_strdup_printf("no line gave %s%s; program.log has what the program printed", row->key.metric,
-                               has_window ? " in the time measured" : "");
-    if (note) {
+    if (figure && figure->refusal) {
+        g_autofree char *note = g_strdup_printf("%s %s", row->key.metric, figure->refusal);
+        fail_row(row, note);
+        return;
+    }
+    if (!figure || !figure->values->len) {
+        g_autofree char *note = g_strdup_printf("no line gave %s%s; program.log has what the program printed",
+                                                row->key.metric, has_window ? " in the time measured" : "");
         fail_row(row, note);
         return;
     }

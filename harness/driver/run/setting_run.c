@@ -25,8 +25,6 @@
 
 /* Of a governed clock, two looks under load agree to a step. */
 #define SAME_CLOCK_SHARE 0.12
-/* A discrete card touches its power limit now and then under any heavy load. */
-#define MOST_POWER_LIMITED_SHARE 0.1
 
 enum {
     MOST_SUSPENDED_TRIES = 3,
@@ -193,10 +191,9 @@ static bool look_under_load(struct setting_run *run, GError **error)
 static bool was_throttled(const struct setting_run *run, const struct task *task, const GArray *readings,
                           struct window observed)
 {
-    double most_held_share = run->sensors->nvml_is_total ? MOST_POWER_LIMITED_SHARE : 0;
     /* A program's tail shows throttling that its median does not, so any stretch of the window counts. */
-    if (task->is_program && (observed.held_share > most_held_share ||
-                             window_has_sag(readings, task->start_ns, task->end_ns, run->locked_hz)))
+    if (task->is_program &&
+        (observed.held_share > 0 || window_has_sag(readings, task->start_ns, task->end_ns, run->locked_hz)))
         return true;
     const struct row *row = &g_array_index(task->rows, struct row, 0);
     bool is_long = task->phase == PHASE_LOAD || task->is_program;
@@ -204,6 +201,7 @@ static bool was_throttled(const struct setting_run *run, const struct task *task
     observed.hz[DOMAIN_EMC] = row->emc_hz;
     return (task->is_program && observed.over_current) ||
            (observed.held_back && (is_long || !run->sensors->nvml_is_total)) ||
+           (observed.at_power_limit && is_long && !task->is_program) ||
            window_astray(&observed, run->locked_hz) != DOMAIN_COUNT;
 }
 
@@ -224,6 +222,8 @@ static void judge_tasks(struct setting_run *run, GPtrArray *tasks, const GArray 
             run->conditions.dla_hz = fmax(run->conditions.dla_hz, observed.dla_hz);
         if (task->operation_count && (slow_cpu || was_throttled(run, task, readings, observed)))
             task_flag(task, FLAG_THROTTLED);
+        if (task->operation_count && task->is_program && observed.at_power_limit)
+            task_flag(task, FLAG_POWER_LIMITED);
         if (task->operation_count && busy)
             task_flag(task, FLAG_BUSY);
     }
