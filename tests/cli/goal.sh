@@ -135,3 +135,28 @@ test_every_command_and_page_names_the_same_winner() {
         rm -r compared
     done
 }
+
+test_a_rate_that_never_came_does_not_lift_the_floor() {
+    made_up run "$(printed A/max 20 failed 9)"
+    jm 1 advise run --deadline 33ms
+    has out 'speed has no figure in any setting'
+}
+
+test_by_names_the_rate_that_must_keep_up() {
+    made_up run 'A/max program node - detector host frames/s 30' 'A/max program node - planner host cycles/s 5'
+    jm 1 advise run --min-rate 25
+    same "$(chosen --min-rate 25 --by detector)" A/max
+}
+
+test_a_time_that_is_called_a_mean_has_no_tail_and_wall_times_have_one() {
+    config p.ini '[program]' 'warmup_runs = 0' '[power]' 'idle_time = 0'
+    script talker 'printf "mean of 20: %s ms\n" 9 9 9 9 9 9 9 9'
+    untraced 0 run --metric 'latency:ms=(\d+) ms' -- ./talker
+    jm 0 advise run --deadline 33ms
+    has out 'the tail is unknown'
+    sed -i 's/^sample_time = 0/sample_time = 700ms/' p.ini
+    # shellcheck disable=SC2016
+    script uneven 'echo >>count' '(($(wc -l <count) % 4)) || sleep 0.3'
+    untraced 0 run -- ./uneven
+    jm 1 advise run --deadline 200ms
+}

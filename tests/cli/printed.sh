@@ -174,3 +174,20 @@ test_the_first_of_many_times_and_zeros_before_the_first_rate_are_start_up() {
     untraced 0 run --metric 'latency:ms=took (\d+)' --metric 'speed:fps=(\d+) FPS' -- ./talker
     same "$(figure latency max) $(figure speed)" '2000000 30'
 }
+
+test_a_rate_that_sags_for_a_part_of_the_time_is_its_mean() {
+    script talker 'printf "%s FPS\n" 1 30 30 30 30 30 30 30 2 3 5 1'
+    untraced 0 run --metric 'speed:fps=(\d+) FPS' -- ./talker
+    same "$(figure speed)" 22
+    script talker 'printf "%s FPS\n" 1 30 30 30 30 30 30 29 30 22 30 1'
+    untraced 0 run --metric 'speed:fps=(\d+) FPS' -- ./talker
+    same "$(figure speed)" 30
+}
+
+test_the_seconds_of_a_time_with_minutes_are_refused() {
+    for line in 'real 1m10.0s' '1:10.00s'; do
+        untraced 3 run --metric 'took:s=([0-9.]+)s' -- echo "$line"
+        has run/repeats.csv 'only the seconds'
+    done
+    untraced 0 run --metric 'took:s=([0-9.]+)s' -- echo cam1:10.0s
+}

@@ -145,3 +145,39 @@ test_a_ready_line_that_never_comes_is_given_up_in_time() {
     [ ! -e fate ] || same "$(cat fate)" stopped
     has run/repeats.csv ready
 }
+
+test_a_crash_under_a_launcher_that_ends_well_is_seen() {
+    ulimit -c 0
+    script node 'echo took 1; sleep 0.05; kill -SEGV $$'
+    for shell in bash sh; do
+        printf '%s\n' "#!/bin/$shell" './node &' 'wait $!' 'exit 0' >launcher
+        chmod +x launcher
+        untraced 0 run --metric "$TOOK" -- ./launcher
+        is_flagged crashed
+    done
+}
+
+test_a_new_side_that_does_a_fraction_of_the_frames_fails() {
+    need_nvtx
+    config p.ini '[program]' 'warmup_runs = 0' '[power]' 'idle_time = 0'
+    untraced 0 base --frame detect -- "$PIPELINE" frames=40
+    untraced 0 cut --frame detect -- "$PIPELINE" frames=8
+    jm 1 check base cut
+    has out 'FAIL: program/pipeline ended early'
+}
+
+test_a_freeze_inside_a_frame_is_no_rest_between_bursts() {
+    need_nvtx
+    untraced 0 run --frame detect -- "$PIPELINE" frames=15 busy=600 frames=1 busy=2 frames=15 busy=600 frames=1 busy=2 frames=15
+    is_flagged stalled
+}
+
+test_python_behind_a_pipe_is_not_buffered_and_what_is_gets_a_reservation() {
+    script launcher 'echo "took ${PYTHONUNBUFFERED:-5}" | cat'
+    PYTHONUNBUFFERED='' untraced 0 run --metric "$TOOK" -- ./launcher
+    same "$(figure latency)" 1000000
+    script launcher 'yes took 5 | head -n 50'
+    untraced 0 run --repeats 2 --metric "$TOOK" -- ./launcher
+    jm 0 advise run --deadline 9ms
+    has out 'a stall would not show'
+}

@@ -75,3 +75,17 @@ test_a_range_that_ends_before_its_work_is_no_latency_and_keeps_its_rate() {
     jm 0 advise run --deadline 1s
     has out 'the wait for the GPU was not checked'
 }
+
+test_a_camera_counts_whatever_its_name_and_in_whichever_repeat_it_is_missing() {
+    need_nvtx
+    untraced 0 run --frame 'cam*' -- "$PIPELINE" names=cam_left,cam_right frames=15 names=cam_left frames=70
+    is_flagged stalled
+    script app '[ -e once ] || names=cam0,cam1' ': >once' "exec $PIPELINE names=\${names:-cam0,cam1,cam2} frames=9"
+    untraced 0 flaky --repeats 3 --frame 'cam*' -- ./app
+    untraced 0 base --repeats 3 --frame 'cam*' -- ./app
+    jm 1 check base flaky
+    has out 'cam2 has no figure'
+    jm 1 advise flaky --min-rate 1
+    jm 0 compare base flaky
+    has out 'Not ranked'
+}

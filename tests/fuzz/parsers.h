@@ -9,6 +9,8 @@
 #include "files/textfile.h"
 #include "plan/clock_choice.h"
 #include "plan/config.h"
+#include "program/death_notice.h"
+#include "program/frames.h"
 #include "program/kernel_name.h"
 #include "program/known_tools.h"
 #include "program/printed.h"
@@ -30,7 +32,7 @@ static bool write_row_back(const struct row *row, const char *path, unsigned lin
     return true;
 }
 
-/* As a program's output, which a rule on its first line is also tried on. */
+/* As a program's output, which a rule on its first line is also tried on; and as the names of its ranges. */
 static void feed_printed(const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
@@ -39,6 +41,8 @@ static void feed_printed(const char *text)
     g_autoptr(GPtrArray) printed = printed_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     struct tool_reader reader = {0};
+    struct frame_tally *tally = frame_tally_new("*", 0);
+    tally->window_start_ns = 0;
     for (char **line = lines; *line; line++) {
         tool_reader_take(&reader, *line, printed);
         struct printed_line heard = {*line, 1 + (line - lines) * NS_PER_S, IN_WINDOW, true};
@@ -47,10 +51,18 @@ static void feed_printed(const char *text)
         if (own)
             printed_match(printed, own, heard);
         g_ptr_array_add(names, *line);
+        death_notice_in(*line);
+        struct frame_event event = {.start_ns = heard.at_ns - 1, .end_ns = heard.at_ns};
+        g_strlcpy(event.name, *line, sizeof event.name);
+        frame_tally_add(tally, &event);
     }
     tool_reader_clear(&reader);
-    g_free(printed_find_stall(printed, (struct printing_time){{1, 1000 * NS_PER_S}, 1, 0, true}).stall);
-    printed_end_execution(printed, 1, 1000 * NS_PER_S, true);
+    frame_tally_settle(tally);
+    struct frames frames = frames_of_tally(tally, "*", (struct due_time){0});
+    frames_clear(&frames);
+    frame_tally_free(tally);
+    g_free(printed_find_stall(printed, (struct printing_time){{1, 1000 * NS_PER_S}, 1}).stall);
+    printed_end_execution(printed, 1, 1000 * NS_PER_S);
     g_free(text_for_display(text));
     g_ptr_array_unref(kernel_name_labels(names));
     /* A figure that was counted and has no value would fail for no reason. */

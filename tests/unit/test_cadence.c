@@ -71,6 +71,12 @@ TEST(regular_bursts_are_no_stall_until_one_is_missing)
     assert_int_equal(stall_ms(STRETCHES(burst, rest, burst, rest, burst, rest, burst), 7100, 0), 4000);
 }
 
+TEST(a_timer_is_late_once_it_misses_a_second_turn)
+{
+    assert_int_equal(stall_ms(STRETCHES({4, 5000}), 30000, 0), 0);
+    assert_int_equal(stall_ms(STRETCHES({4, 5000}), 31000, 0), 11000);
+}
+
 TEST(a_stated_pause_is_the_only_limit)
 {
     const struct stretch *uneven = STRETCHES({100, 10}, {1, 3000}, {10, 10}, {1, 700}, {400, 10});
@@ -81,4 +87,5 @@ TEST(a_stated_pause_is_the_only_limit)
 
 RUN_TESTS(CASE(a_stall_counts_anywhere_in_the_window), CASE(one_slow_frame_does_not_excuse_the_next_silence),
           CASE(two_freezes_are_no_rhythm), CASE(a_steady_pace_is_no_stall_however_slow),
-          CASE(regular_bursts_are_no_stall_until_one_is_missing), CASE(a_stated_pause_is_the_only_limit))
+          CASE(regular_bursts_are_no_stall_until_one_is_missing),
+          CASE(a_timer_is_late_once_it_misses_a_second_turn), CASE(a_stated_pause_is_the_only_limit))

@@ -29,6 +29,9 @@ FLAG(FEW_FRAMES, "few-frames", NO_BEARING, NO_BEARING, RESERVATION, NO_BEARING,
      "its tail is from few frames", "gave too few frames for that percentile", "measure for longer")
 FLAG(LONE_FIGURE, "lone-figure", NO_BEARING, NO_BEARING, RESERVATION, NO_BEARING,
      "it printed its figure only once", "printed its figure once and then nothing", "give a --duration of some seconds")
+FLAG(BUFFERED, "buffered", RESERVATION, NO_BEARING, RESERVATION, NO_BEARING,
+     "a stall would not show", "gave its lines in batches, so a stall would not show",
+     "flush each line, or behind a pipe start it with 'stdbuf -oL'")
 FLAG(PARTIAL, "partial", TOO_LOW, TOO_LOW, TOO_LOW, TOO_LOW,
      "incomplete trace", "has an incomplete trace", "the note of gpu_time in summary.csv says why")
 FLAG(WORK_PENDING, "work-pending", TOO_LOW, TOO_LOW, TOO_LOW, TOO_LOW,
@@ -67,6 +70,9 @@ FLAG(CPU_FALLBACK, "cpu-fallback", DISQUALIFIES, DISQUALIFIES, DISQUALIFIES, NO_
 /* These are found when a run is assessed, and are not stored. */
 FLAG(NOT_HELD, "not-held", NO_BEARING, DISQUALIFIES, DISQUALIFIES, NO_BEARING,
      "did not hold", "did not hold", "its note in settings.csv says why")
+FLAG(CUT_OFF, "cut-off", DISQUALIFIES, DISQUALIFIES, DISQUALIFIES, NO_BEARING,
+     "ended early", "ended early, after under half the frames that it does elsewhere",
+     "program.log has its last words; give each side the same work")
 FLAG(NO_FIGURE, "no-figure", DISQUALIFIES, DISQUALIFIES, DISQUALIFIES, NO_BEARING,
      "no figure", "has no figure", "the notes in summary.csv say why")
 FLAG(ZERO_RATE, "zero-rate", DISQUALIFIES, DISQUALIFIES, DISQUALIFIES, NO_BEARING,

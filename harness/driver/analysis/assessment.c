@@ -5,6 +5,11 @@
 #include "util/text.h"
 #include "view/view.h"
 
+#include "store/lookup.h"
+#include <string.h>
+
+#define LEAST_SHARE_OF_WORK 0.5
+
 enum {
     /* A figure that came this often in each of a baseline's repeats was a stream, and no summary. */
     STREAM_SAMPLES = 8,
@@ -83,6 +88,40 @@ static bool used_a_dla(const struct result *result)
     return result->conditions.dla_hz > 0;
 }
 
+bool series_lacks_repeats(const struct series *series)
+{
+    if (!is_programs_speed(series))
+        return false;
+    const GPtrArray *all = series->result->series;
+    for (guint i = 0; i < all->len; i++)
+        if (is_programs_speed(all->pdata[i]) &&
+            ((const struct series *)all->pdata[i])->values->len > series->values->len)
+            return true;
+    return false;
+}
+
+bool series_is_of_one_camera(const struct series *series)
+{
+    return is_programs_speed(series) && strchr(series->key.metric, '.') &&
+           !flags_weigh(series->flags, FOR_GATE, WEIGHT_ON_REQUEST);
+}
+
+/*
+ * With no --duration, a program either does so many frames or runs for so long. One that did far fewer than
+ * elsewhere, and for far less time, was cut off.
+ */
+static bool did_far_less(const struct result *result, const struct result *other)
+{
+    const struct series *first = assessment_program_row(result);
+    const struct series *rate = series_beside(first, "rate");
+    const struct series *others_rate = rate ? result_counterpart(other, rate) : NULL;
+    if (!others_rate || !series_beside(first, "wall") || !series_beside(first, "first_frame"))
+        return false;
+    double share_of_frames = rate->fewest_samples / others_rate->fewest_samples;
+    double share_of_time = share_of_frames * series_highest(others_rate) / series_lowest(rate);
+    return share_of_frames < LEAST_SHARE_OF_WORK && share_of_time < 1 - LEAST_SHARE_OF_WORK / 2;
+}
+
 struct flags assess_program(const struct result *result)
 {
     struct flags flags = {0};
@@ -101,6 +140,9 @@ struct flags assess_program(const struct result *result)
         if (series_has_zero_rate(series))
             flags_add(&flags, FLAG_ZERO_RATE);
     }
+    for (guint i = 0; has_figure && i < result->run->results->len; i++)
+        if (did_far_less(result, result->run->results->pdata[i]))
+            flags_add(&flags, FLAG_CUT_OFF);
     if (has_failure && !has_figure)
         flags_add(&flags, FLAG_NO_FIGURE);
     if (used_a_dla(result))
@@ -123,6 +165,8 @@ struct flags assess_program_against(const struct result *before, const struct re
     for (guint i = 0; i < after->series->len; i++)
         if (fell_silent(before, after->series->pdata[i]))
             flags_add(&flags, FLAG_STALLED);
+    if (did_far_less(after, before))
+        flags_add(&flags, FLAG_CUT_OFF);
     bool fell_back = gpu_use_fell_back(gpu_use_of(before->run), gpu_use_of(after->run));
     if (fell_back && !used_a_dla(after) && assessment_program_row(after))
         flags_add(&flags, FLAG_CPU_FALLBACK);
@@ -151,7 +195,7 @@ struct assessment assess_setting(const struct result *result, enum purpose purpo
 void assess_row(struct assessment *assessment, const struct series *series, enum purpose purpose)
 {
     struct flags flags = series ? series->flags : (struct flags){0};
-    if (!series || series->status != STATUS_OK)
+    if (!series || series->status != STATUS_OK || series_lacks_repeats(series))
         flags_add(&flags, FLAG_NO_FIGURE);
     else if (series_has_zero_rate(series))
         flags_add(&flags, FLAG_ZERO_RATE);

@@ -35,3 +35,9 @@ bool assessment_follows_program(const struct series *series);
 const struct series *assessment_program_row(const struct result *result);
 
 bool series_has_zero_rate(const struct series *series);
+
+/* Whether a program's row came in some of its repeats only. */
+bool series_lacks_repeats(const struct series *series);
+
+/* Whether it is a time or a rate of one of several names or printed columns, as rate.cam1 and speed.2 are. */
+bool series_is_of_one_camera(const struct series *series);

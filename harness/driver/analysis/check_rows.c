@@ -139,7 +139,7 @@ static void add_row(struct gathering *gathering, const struct series *old, const
         return;
     if (mismatch)
         add_uncompared(check, old, mismatch);
-    else if (!now || now->status != STATUS_OK)
+    else if (!now || now->status != STATUS_OK || (series_lacks_repeats(now) && !series_lacks_repeats(old)))
         comparison_add_failure(check->gated, old, now, FLAG_NO_FIGURE);
     else
         compare_row(gathering, old, now);

@@ -171,14 +171,21 @@ static GPtrArray *programs_rates(const struct run *run, const struct goal *goal)
     return first_kind(kinds, own);
 }
 
-/* No other figure may stand in for a latency that was asked for and never came. NULL if there is none. */
-static const struct series *latency_lost_everywhere(const struct run *run)
+static bool goal_rests_on(const struct goal *goal, const struct series *series)
+{
+    if (goal->by || !view_picks(PROGRAM_BENCHMARK, series) || flags_has(series->flags, FLAG_DETAIL))
+        return false;
+    if (counts_frames(series))
+        return goal_seeks_energy(goal);
+    return !isnan(goal->deadline_ns) && (view_picks(PROGRAMS_TAILS, series) || is_latency(series));
+}
+
+/* No other figure may stand in for one that was asked for and never came. NULL if there is none. */
+static const struct series *lost_everywhere(const struct run *run, const struct goal *goal)
 {
     for (guint i = 0; i < run->series->len; i++) {
         const struct series *series = run->series->pdata[i];
-        bool is_owed = view_picks(PROGRAMS_TAILS, series) ||
-                       (view_picks(PROGRAM_BENCHMARK, series) && is_latency(series));
-        bool is_lost = is_owed && series->status == STATUS_FAILED && !flags_has(series->flags, FLAG_DETAIL);
+        bool is_lost = series->status == STATUS_FAILED && goal_rests_on(goal, series);
         for (guint r = 0; is_lost && r < run->results->len; r++)
             is_lost = !result_counterpart(run->results->pdata[r], series);
         if (is_lost)
@@ -205,10 +212,10 @@ static bool check_rows(const struct goal_rows *rows, const struct run *run, cons
         return fail(error, EXIT_REGRESSION,
                     "the program has no figure in any setting; the notes in %s/summary.csv say why",
                     run->path);
-    const struct series *lost = isnan(goal->deadline_ns) || goal->by ? NULL : latency_lost_everywhere(run);
+    const struct series *lost = lost_everywhere(run, goal);
     if (lost)
         return fail(error, EXIT_REGRESSION,
-                    "%s has no figure in any setting, and a deadline goes by it; the notes in %s/summary.csv "
+                    "%s has no figure in any setting, and the goal rests on it; the notes in %s/summary.csv "
                     "say why, and --by names another",
                     lost->key.metric, run->path);
     if (!figure)
@@ -239,7 +246,10 @@ struct goal_rows *goal_rows_of(const struct run *run, const struct goal *goal, G
         rows->figures = programs_figures(run, goal);
     else
         rows->figures = benchmarks_figures(run, goal);
-    rows->rates = programs_rates(run, goal);
+    bool names_the_rate = goal->by && rows->figures->len &&
+                          assessment_follows_program(rows->figures->pdata[0]) &&
+                          is_rate(rows->figures->pdata[0]);
+    rows->rates = names_the_rate ? g_ptr_array_ref(rows->figures) : programs_rates(run, goal);
     return check_rows(rows, run, goal, error) ? g_steal_pointer(&rows) : NULL;
 }
 

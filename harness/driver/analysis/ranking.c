@@ -2,6 +2,7 @@
 
 #include "analysis/level.h"
 #include "protocol/names.h"
+#include "store/program_facts.h"
 #include "util/text.h"
 #include "view/headline.h"
 
@@ -131,13 +132,22 @@ static bool is_too_low_everywhere(const GPtrArray *results, const struct series 
     return true;
 }
 
+/* Another run may have been asked for other metrics, but of the same program it has the same cameras. */
+static bool owes(const struct result *result, const struct series *model)
+{
+    const struct series *own = assessment_program_row(result);
+    bool is_same_program =
+        own && own->key.variant == model->key.variant && program_keeps_names_apart(result->run);
+    return result->run == model->result->run || (is_same_program && series_is_of_one_camera(model));
+}
+
 /* A result must not gain by losing a figure. One that a board cannot give is left out for all instead. */
 static void assess_candidate(struct ranking *ranking, const struct series *model)
 {
     for (guint i = 0; i < ranking->ranks->len; i++) {
         struct rank *rank = rank_at(ranking, i);
         const struct series *series = row_in(rank->result, model);
-        bool is_owed = view_is_users(model->key.benchmark) && rank->result->run == model->result->run;
+        bool is_owed = view_is_users(model->key.benchmark) && owes(rank->result, model);
         if (is_owed || (series && series->status != STATUS_SKIPPED))
             assess_row(&rank->assessment, series, FOR_RANKING);
     }

@@ -12,11 +12,14 @@
 #define LEAST_STALL_NS (250 * NS_PER_MS)
 #define SURE_STALL_NS (500 * NS_PER_MS)
 
-/* Between bursts, a program rests for at least a third of the time that it works. */
-#define MOST_WORK_PER_PAUSE 3
+/* Between bursts, a program rests for at least a fifth of the time that it works. */
+#define MOST_WORK_PER_PAUSE 5
+/* Gaps that are all within this of the usual one are a timer's. */
+#define EVEN_GAPS 1.2
 
 enum {
-    MOST_PAUSES = 4096
+    MOST_PAUSES = 4096,
+    FEWEST_TIMES_FOR_A_FREEZE = 10
 };
 
 struct pause {
@@ -31,6 +34,7 @@ static int64_t length_ns(struct pause pause)
 
 static void add_gap(struct cadence *cadence, struct pause gap)
 {
+    cadence->longest_before_last_ns = cadence->gaps.max_ns;
     histogram_add(&cadence->gaps, length_ns(gap));
     if (length_ns(gap) < LEAST_STALL_NS / 2)
         return;
@@ -58,11 +62,23 @@ void cadence_clear(struct cadence *cadence)
     *cadence = (struct cadence){0};
 }
 
-/* The longest gap is left out, or among a few a freeze would pass for usual. */
+/* The longest is left out, or among a few a freeze would pass for usual. */
+static double usual_ns(const struct histogram *times)
+{
+    uint64_t others = MAX(times->count - 1, 1);
+    return histogram_ranked_ns(times, (uint64_t)(USUAL_QUANTILE * (double)(others - 1)));
+}
+
+double cadence_gap_of_a_timer_ns(double gap_ns)
+{
+    return fmin(gap_ns, (2 * gap_ns + SURE_STALL_NS) / STALL_GAPS);
+}
+
 static double usual_gap_ns(const struct cadence *cadence)
 {
-    uint64_t others = MAX(cadence->gaps.count - 1, 1);
-    return histogram_ranked_ns(&cadence->gaps, (uint64_t)(USUAL_QUANTILE * (double)(others - 1)));
+    double gap_ns = usual_ns(&cadence->gaps);
+    bool is_even = (double)cadence->gaps.max_ns <= EVEN_GAPS * (double)cadence->gaps.min_ns;
+    return is_even ? cadence_gap_of_a_timer_ns(gap_ns) : gap_ns;
 }
 
 static struct pause before_first(const struct cadence *cadence, struct due_time due)
@@ -94,9 +110,16 @@ static void end_burst(struct bursts *bursts, struct pause pause)
     bursts->began_ns = pause.end_ns;
 }
 
-/* Whether pauses like the longest recur evenly from the start to the end. */
-static bool comes_in_bursts(const struct cadence *cadence, struct due_time due, int64_t longest_pause_ns)
+static int64_t longest_silence_ns(const struct cadence *cadence, struct due_time due)
 {
+    bool last_gap_counts = !due.may_end_with_summary || due.until_ns || due.max_pause_ns;
+    int64_t gap_ns = last_gap_counts ? cadence->gaps.max_ns : cadence->longest_before_last_ns;
+    return MAX(gap_ns, MAX(length_ns(before_first(cadence, due)), length_ns(after_last(cadence, due))));
+}
+
+bool cadence_comes_in_bursts(const struct cadence *cadence, struct due_time due)
+{
+    int64_t longest_pause_ns = longest_silence_ns(cadence, due);
     struct pause lead = before_first(cadence, due);
     struct pause trail = after_last(cadence, due);
     struct bursts bursts = {.shortest_whole_ns = INT64_MAX / 4, .began_ns = lead.end_ns};
@@ -106,7 +129,8 @@ static bool comes_in_bursts(const struct cadence *cadence, struct due_time due, 
     int whole_pauses = 0;
     for (guint i = 0; cadence->pauses && i < cadence->pauses->len; i++) {
         struct pause pause = g_array_index(cadence->pauses, struct pause, i);
-        if (length_ns(pause) < longest_pause_ns / 2)
+        if (length_ns(pause) < longest_pause_ns / 2 ||
+            (double)length_ns(pause) < EVEN_GAPS * histogram_quantile_ns(&cadence->gaps, 0.5))
             continue;
         end_burst(&bursts, pause);
         whole_pauses++;
@@ -135,10 +159,23 @@ int64_t cadence_stall_ns(const struct cadence *cadence, struct due_time due)
         return 0;
     struct pause lead = before_first(cadence, due);
     struct pause trail = after_last(cadence, due);
-    int64_t longest_ns = MAX(cadence->gaps.max_ns, MAX(length_ns(lead), length_ns(trail)));
+    int64_t longest_ns = longest_silence_ns(cadence, due);
     if (!cadence_is_too_long(longest_ns, usual_gap_ns(cadence), trail.end_ns - lead.start_ns, due))
         return 0;
-    return !due.max_pause_ns && comes_in_bursts(cadence, due, longest_ns) ? 0 : longest_ns;
+    return !due.max_pause_ns && cadence_comes_in_bursts(cadence, due) ? 0 : longest_ns;
+}
+
+int64_t cadence_freeze_ns(const struct histogram *times, struct due_time due)
+{
+    bool is_frozen = times->count >= FEWEST_TIMES_FOR_A_FREEZE &&
+                     cadence_is_too_long(times->max_ns, usual_ns(times), INT64_MAX, due);
+    return is_frozen ? times->max_ns : 0;
+}
+
+bool cadence_starts_late(const struct cadence *cadence, int64_t fellows_first_ns)
+{
+    int64_t lead_ns = cadence->first_ns - fellows_first_ns;
+    return lead_ns > SURE_STALL_NS && lead_ns > 3 * (cadence->last_ns - cadence->first_ns);
 }
 
 int64_t cadence_idle_ends_ns(const struct cadence *cadence, struct due_time due)

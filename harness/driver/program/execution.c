@@ -1,5 +1,6 @@
 #include "program/execution.h"
 
+#include "program/death_notice.h"
 #include "program/frame_channel.h"
 #include "program/keeper.h"
 #include "program/known_tools.h"
@@ -38,6 +39,8 @@ struct watch {
     int64_t from_ns; /* FRAME_NEVER until the program is ready */
     int64_t until_ns;
     bool sent_ctrl_c;
+    enum death_notice death; /* the gravest */
+    int64_t memory_deaths_before;
     GString *lines[2]; /* what each output has of its next line */
     struct tool_reader tools[2];
 };
@@ -65,10 +68,10 @@ static bool start_is_given(const struct program *program)
     return program->ready || program->skip_ns;
 }
 
-/* Whether its standard output is a terminal. */
-static bool lines_come_at_once(const struct program *program)
+/* Then its standard output is a terminal, which few programs buffer. */
+static bool lines_must_come_at_once(const struct program *program)
 {
-    return program->ready || (program_has_window(program) && program->metrics->len);
+    return program->ready || program->metrics->len;
 }
 
 static void match_metrics(struct watch *watch, const char *text)
@@ -90,6 +93,8 @@ static void take_line(struct watch *watch, int stream)
     g_string_truncate(watch->lines[stream], 0);
     if (!line)
         return;
+    if (!watch->sent_ctrl_c)
+        watch->death = MAX(watch->death, death_notice_in(line));
     if (printed) {
         match_metrics(watch, line);
         tool_reader_take(&watch->tools[stream], line, printed);
@@ -148,6 +153,8 @@ static char **environment_of(const struct watch *watch)
         {"LOGNAME", account ? account->pw_name : NULL},
         /* Root's would lie among the user's files, where the user could not replace them. */
         {"PYTHONDONTWRITEBYTECODE", account && watch->spec->as_root ? "1" : NULL},
+        /* A launcher may put a pipe between the program and the terminal. */
+        {"PYTHONUNBUFFERED", lines_must_come_at_once(watch->spec->program) ? "1" : NULL},
         {FRAME_LIBRARY_VARIABLE, library},
         {FRAME_FILE_VARIABLE, watch->channel ? frame_channel_path(watch->channel) : NULL}};
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
@@ -186,7 +193,7 @@ static struct process_result *run_keeper(struct watch *watch, struct keeper_repo
                                       .interruptible = true,
                                       .on_output = take_output,
                                       .on_tick = take_tick,
-                                      .terminal = lines_come_at_once(program),
+                                      .terminal = lines_must_come_at_once(program),
                                       .grace_ns = KEEPER_GRACE_NS,
                                       .context = watch};
     struct process_result *result = process_run(&spec, error);
@@ -257,15 +264,27 @@ static bool left_work_behind(const struct watch *watch, const struct execution *
 
 static void take_printed(const struct watch *watch, struct execution *execution, struct due_time due)
 {
-    bool at_once = lines_come_at_once(watch->spec->program);
-    struct printing_time time = {due, execution->start_ns, execution->frames.last_end_ns, at_once};
+    struct printing_time time = {due, execution->start_ns, execution->frames.from_ns,
+                                 execution->frames.last_end_ns};
     struct printed_stall found = printed_find_stall(watch->spec->printed, time);
     if (found.is_lone)
         flags_add(&execution->flags, FLAG_LONE_FIGURE);
+    if (found.is_buffered && !execution->frames.kinds)
+        flags_add(&execution->flags, FLAG_BUFFERED);
     if (found.stall && !execution->stall)
         execution->stall = g_steal_pointer(&found.stall);
     g_free(found.stall);
-    printed_end_execution(watch->spec->printed, execution->from_ns, execution->until_ns, at_once);
+    printed_end_execution(watch->spec->printed, execution->from_ns, execution->until_ns);
+}
+
+static bool launcher_told_of_a_crash(const struct watch *watch)
+{
+    if (watch->death != DEATH_KILLED)
+        return watch->death == DEATH_CRASHED;
+    /* A script that ends by itself often kills its helpers. */
+    bool had_memory =
+        watch->memory_deaths_before >= 0 && deaths_for_lack_of_memory() == watch->memory_deaths_before;
+    return watch->spec->program->duration_ns || !had_memory;
 }
 
 static struct execution conclude(struct watch *watch, const struct process_result *result,
@@ -279,7 +298,7 @@ static struct execution conclude(struct watch *watch, const struct process_resul
                                   .was_stopped = result->end >= PROCESS_TIMED_OUT || watch->timed_out};
     if (watch->spec->program->duration_ns && report->end_ns < watch->until_ns)
         flags_add(&execution.flags, FLAG_SHORT);
-    if (report->orphan_crashed)
+    if (report->orphan_crashed || launcher_told_of_a_crash(watch))
         flags_add(&execution.flags, FLAG_CRASHED);
     struct due_time due = due_time_of(watch, &execution);
     if (watch->channel)
@@ -307,6 +326,7 @@ struct execution execution_run(const struct execution_spec *spec)
 {
     g_autoptr(GError) error = NULL;
     struct watch watch = {spec, .from_ns = FRAME_NEVER, .until_ns = FRAME_NEVER};
+    watch.memory_deaths_before = deaths_for_lack_of_memory();
     if (!log_open(&watch.log, spec->folder, spec->heading, &error))
         return (struct execution){.failure = g_strdup_printf("was not started: %s", error->message)};
     g_autoptr(GString) output = watch.lines[0] = g_string_new(NULL);

@@ -156,7 +156,7 @@ struct frame_channel *frame_channel_open(const struct program *program, GError *
 {
     struct frame_channel *channel = g_new0(struct frame_channel, 1);
     channel->program = program;
-    channel->tally = frame_tally_new(program->deadline_ns);
+    channel->tally = frame_tally_new(program->frame, program->deadline_ns);
     g_mutex_init(&channel->mutex);
     g_cond_init(&channel->wake);
     if (!make_file(channel)) {

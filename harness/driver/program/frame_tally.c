@@ -34,16 +34,17 @@ static void kind_free(gpointer data)
     g_free(kind);
 }
 
-struct frame_tally *frame_tally_new(int64_t deadline_ns)
+struct frame_tally *frame_tally_new(const char *pattern, int64_t deadline_ns)
 {
     struct frame_tally *tally = g_new(struct frame_tally, 1);
-    *tally =
-        (struct frame_tally){.deadline_ns = deadline_ns,
-                             .window_start_ns = FRAME_NEVER,
-                             .window_end_ns = FRAME_NEVER,
-                             .kinds = g_ptr_array_new_with_free_func(kind_free),
-                             .families = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, family_free),
-                             .kinds_by_name = g_hash_table_new(g_str_hash, g_str_equal)};
+    *tally = (struct frame_tally){
+        .deadline_ns = deadline_ns,
+        .takes_any_range = text_equal(pattern, "*") || (pattern && g_str_has_suffix(pattern, ":*")),
+        .window_start_ns = FRAME_NEVER,
+        .window_end_ns = FRAME_NEVER,
+        .kinds = g_ptr_array_new_with_free_func(kind_free),
+        .families = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, family_free),
+        .kinds_by_name = g_hash_table_new(g_str_hash, g_str_equal)};
     return tally;
 }
 

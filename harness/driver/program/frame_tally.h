@@ -24,6 +24,7 @@ struct frame_kind {
 
 struct frame_tally {
     int64_t deadline_ns; /* 0 if there is none */
+    bool takes_any_range;
     int64_t window_start_ns;
     int64_t window_end_ns;
     GPtrArray *kinds; /* struct frame_kind */
@@ -35,7 +36,7 @@ struct frame_tally {
 };
 
 /* Its window is shut until the caller sets it. */
-struct frame_tally *frame_tally_new(int64_t deadline_ns);
+struct frame_tally *frame_tally_new(const char *pattern, int64_t deadline_ns);
 void frame_tally_free(struct frame_tally *tally);
 
 /* The event's name must end in a NUL. */

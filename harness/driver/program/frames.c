@@ -25,6 +25,13 @@ static const struct frame_kind *kind_at(const struct frame_tally *tally, guint i
     return tally->kinds->pdata[index];
 }
 
+/* Like cameras. A glob of wildcards alone takes in ranges of any sort, so then only numbers may differ. */
+static bool are_fellows(const struct frame_tally *tally, const struct frame_kind *a,
+                        const struct frame_kind *b)
+{
+    return a->family == b->family || !tally->takes_any_range;
+}
+
 /* A camera that has stopped while its fellows go on. Any other rare range is start-up or the like. */
 static bool has_died(const struct frame_tally *tally, const struct frame_kind *kind)
 {
@@ -64,10 +71,22 @@ static int64_t family_end_ns(const struct frame_tally *tally, const struct frame
     for (guint i = 0; i < tally->kinds->len; i++) {
         const struct frame_kind *fellow = kind_at(tally, i);
         bool runs_beside = fellow->cadence.first_ns < kind->cadence.last_ns;
-        if (fellow->family == kind->family && runs_beside)
+        if (are_fellows(tally, fellow, kind) && runs_beside)
             end_ns = MAX(end_ns, fellow->cadence.last_ns);
     }
     return end_ns;
+}
+
+/* When the first of the fellows that run beside it began. */
+static int64_t family_start_ns(const struct frame_tally *tally, const struct frame_kind *kind)
+{
+    int64_t start_ns = kind->cadence.first_ns;
+    for (guint i = 0; i < tally->kinds->len; i++) {
+        const struct frame_kind *fellow = kind_at(tally, i);
+        if (are_fellows(tally, fellow, kind) && fellow->cadence.last_ns > kind->cadence.first_ns)
+            start_ns = MIN(start_ns, fellow->cadence.first_ns);
+    }
+    return start_ns;
 }
 
 static struct frame_figures figures_of(const struct frame_kind *kind, int64_t idle_ns)
@@ -126,7 +145,9 @@ static void add_living(struct frames *frames, const struct frame_tally *tally, c
     struct due_time own = due_time_of(tally, kind, due);
     if (!due.until_ns)
         own.until_ns = family_end_ns(tally, kind);
-    int64_t stall_ns = cadence_stall_ns(&kind->cadence, own);
+    if (!own.from_ns && cadence_starts_late(&kind->cadence, family_start_ns(tally, kind)))
+        own.from_ns = family_start_ns(tally, kind);
+    int64_t stall_ns = MAX(cadence_stall_ns(&kind->cadence, own), cadence_freeze_ns(&kind->times, own));
     if (stall_ns && !frames->stall)
         frames->stall = g_strdup_printf("no frame '%s' ended for %s", kind->name,
                                         figure_text((double)stall_ns, "ns").text);

@@ -13,13 +13,11 @@ enum {
     MANY_TIMES = 5
 };
 
-/* Lines that come closer together than this were written, or buffered, together. */
-#define ONE_MOMENT_NS (5 * NS_PER_MS)
-
 static void printing_clear(struct printing *printing)
 {
     cadence_clear(&printing->early);
     cadence_clear(&printing->cadence);
+    histogram_clear(&printing->times);
     *printing = (struct printing){0};
 }
 
@@ -91,6 +89,11 @@ static void count_value(struct printed_figure *figure, double value)
 {
     struct printing *printing = &figure->printing;
     figure->count++;
+    if (is_time(figure) && value >= 1 && value < (double)INT64_MAX / 2)
+        histogram_add(&printing->times, (int64_t)value);
+    if (is_rate(figure) && printing->count > 2)
+        moments_add(&figure->inner_rates, printing->last_rate);
+    printing->last_rate = value;
     if (figure->aggregate == AGGREGATE_MEDIAN)
         keep_value(figure, value);
     else if (figure->aggregate == AGGREGATE_SUM)
@@ -136,16 +139,15 @@ static void note_moment(struct cadence *cadence, int64_t at_ns)
         cadence_add(cadence, at_ns);
 }
 
-/* A rate of 0 is the program's own word that nothing came. */
-static void note_progress(struct printed_figure *figure, double value, int64_t at_ns)
+static bool is_called_average(const char *line, const GMatchInfo *match)
 {
-    struct printing *printing = &figure->printing;
-    bool is_outage = is_rate(figure) && value == 0;
-    printing->zero_count += is_outage;
-    printing->outage_count += is_outage && !printing->is_in_outage;
-    printing->is_in_outage = is_outage;
-    if (!is_outage)
-        note_moment(&printing->cadence, at_ns);
+    static GRegex *words;
+    if (!words)
+        words = g_regex_new("(?<![a-z])(avg|average|mean|median)(?![a-z])",
+                            G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, NULL);
+    int start;
+    g_match_info_fetch_pos(match, 1, &start, NULL);
+    return g_regex_match_full(words, line, start, 0, 0, NULL, NULL);
 }
 
 static void take_match(struct printed_figure *figure, const struct metric_rule *rule, const GMatchInfo *match,
@@ -168,13 +170,21 @@ static void take_match(struct printed_figure *figure, const struct metric_rule *
         text_assign(&figure->refusal, refusal);
         return;
     }
-    if (value == 0 && !printing->count && line.may_be_start_up && printed_is_speed(figure)) {
+    if (is_rate(figure) && line.moment == IN_WINDOW)
+        outages_add(&printing->outages, value == 0, line.at_ns, line.may_be_start_up);
+    bool is_starting =
+        is_rate(figure) && line.moment == IN_WINDOW ? !printing->outages.is_under_way : !printing->count;
+    if (value == 0 && is_starting && line.may_be_start_up && printed_is_speed(figure)) {
         printing->had_start_up_zero = true;
         return;
     }
     take_value(figure, value / rule->stored.factor, line.may_be_start_up);
-    if (line.moment == IN_WINDOW)
-        note_progress(figure, value, line.at_ns);
+    /* A closing mean may follow the time of each frame. */
+    if (printing->count == 2 && is_time(figure))
+        figure->is_called_average = is_called_average(line.text, match);
+    /* A rate of 0 is the program's own word that nothing came. */
+    if (line.moment == IN_WINDOW && !(is_rate(figure) && value == 0))
+        note_moment(&printing->cadence, line.at_ns);
 }
 
 void printed_match(GPtrArray *printed, const struct metric_rule *rule, struct printed_line line)
@@ -196,8 +206,7 @@ void printed_match(GPtrArray *printed, const struct metric_rule *rule, struct pr
     }
 }
 
-static void end_execution(struct printed_figure *figure, int64_t from_ns, int64_t until_ns,
-                          bool lines_came_at_once)
+static void end_execution(struct printed_figure *figure, int64_t from_ns, int64_t until_ns)
 {
     struct printing *printing = &figure->printing;
     if (!printing->count && printing->had_start_up_zero)
@@ -206,15 +215,15 @@ static void end_execution(struct printed_figure *figure, int64_t from_ns, int64_
         count_value(figure, printing->held_first);
     if (printing->count && figure->aggregate != AGGREGATE_MEDIAN)
         keep_value(figure, printing->aggregate);
-    bool knows_start = lines_came_at_once && printing->cadence.count;
+    bool knows_start = printing->cadence.count > 1;
     int64_t start_ns = knows_start ? MAX(printing->cadence.first_ns, from_ns) : from_ns;
     figure->execution_count++;
     figure->printing_s += (double)(until_ns - start_ns) / NS_PER_S;
     printing_clear(printing);
 }
 
-void printed_end_execution(GPtrArray *printed, int64_t from_ns, int64_t until_ns, bool lines_came_at_once)
+void printed_end_execution(GPtrArray *printed, int64_t from_ns, int64_t until_ns)
 {
     for (guint i = 0; i < printed->len; i++)
-        end_execution(printed->pdata[i], from_ns, until_ns, lines_came_at_once);
+        end_execution(printed->pdata[i], from_ns, until_ns);
 }

@@ -3,7 +3,9 @@
 
 #include "plan/metric_rule.h"
 #include "program/cadence.h"
+#include "program/outages.h"
 #include "protocol/flags.h"
+#include "stats/moments.h"
 
 /* Where a line falls. */
 enum moment {
@@ -27,9 +29,10 @@ struct printing {
     double aggregate; /* the highest, the sum or the last so far */
     bool is_late;     /* they all came after the window, as a summary does */
     bool had_start_up_zero;
-    uint64_t zero_count;   /* of a rate, after start-up */
-    uint64_t outage_count; /* the runs of such zeroes */
-    bool is_in_outage;
+    struct outages outages; /* of a rate */
+    struct histogram times; /* of a time */
+
+    double last_rate;
     struct cadence early; /* before the window */
     struct cadence cadence;
 };
@@ -46,7 +49,10 @@ struct printed_figure {
     uint64_t count;
     uint64_t execution_count;
     double printing_s; /* the time over which they were printed */
-    char *refusal;     /* why a match could not be read, or NULL */
+    struct moments
+        inner_rates;        /* all but an execution's first and last, which may be of a part of a period */
+    bool is_called_average; /* by the line that it is in */
+    char *refusal;          /* why a match could not be read, or NULL */
     struct printing printing;
 };
 
@@ -62,7 +68,7 @@ void printed_add(GPtrArray *printed, const char *name, struct scale stored, stru
 void printed_match(GPtrArray *printed, const struct metric_rule *rule, struct printed_line line);
 
 /* Call it after each execution, which printed for this long. */
-void printed_end_execution(GPtrArray *printed, int64_t from_ns, int64_t until_ns, bool lines_came_at_once);
+void printed_end_execution(GPtrArray *printed, int64_t from_ns, int64_t until_ns);
 
 /* Whether the figure is a time or a rate, and so tells how the program is getting on. */
 bool printed_is_speed(const struct printed_figure *figure);

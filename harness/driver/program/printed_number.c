@@ -1,4 +1,6 @@
 #include "program/printed_number.h"
+#include "util/clock.h"
+#include "util/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -71,6 +73,16 @@ static bool pattern_takes_a_comma(const struct metric_rule *rule, const char *li
            !g_str_has_prefix(line + run.end, ", ");
 }
 
+/* As in 1:10.00 or 1m10.0s. A pattern that reaches over the minutes has said what they are. */
+static bool follows_minutes(const struct metric_rule *rule, const char *line, struct span run,
+                            struct span matched)
+{
+    bool is_in_seconds = text_equal(rule->stored.unit, "ns") && rule->stored.factor * NS_PER_S < 2;
+    g_autofree char *before =
+        is_in_seconds && matched.start >= run.start ? g_strndup(line, (gsize)run.start) : NULL;
+    return before && g_regex_match_simple("(?<![\\w.])[0-9]+[:m]$", before, 0, 0);
+}
+
 static char *text_of(const char *line, struct span span)
 {
     return g_strndup(line + span.start, (gsize)(span.end - span.start));
@@ -88,6 +100,8 @@ char *printed_number_at(const struct metric_rule *rule, const GMatchInfo *match,
     bool pattern_takes_the_dash = run.start < group.start && matched.start <= run.start &&
                                   line[run.start] == '-' && strstr(g_regex_get_pattern(rule->regex), "-(");
     run.start += pattern_takes_the_dash;
+    if (follows_minutes(rule, line, run, matched))
+        return g_strdup("matched only the seconds of a time with minutes; have it printed in one unit");
     struct span field = field_round(line, run, group);
     g_autofree char *run_text = text_of(line, run);
     g_autofree char *field_text = text_of(line, field);

@@ -17,7 +17,11 @@
 /* A figure that is printed less often than this is taken for an average, unless the frame rate is known. */
 #define LEAST_FRAME_LINES_PER_S 4.0
 
+/* Frames that a rate loses for a part of the time show in its mean, and not in its median. */
+#define MOST_SAG 0.1
+
 enum {
+    FEWEST_RATES_FOR_A_MEAN = 4,
     FEWEST_TIMES_FOR_A_TAIL = 4
 };
 
@@ -238,12 +242,6 @@ static void take_values(struct row *row, GArray *values)
     row->max = sorted[values->len - 1];
 }
 
-void program_rows_take_walls(struct task *task, GArray *walls_ns)
-{
-    if (task_row(task, "wall"))
-        take_values(task_row(task, "wall"), walls_ns);
-}
-
 static void take_tail(struct task *task, struct row *row, const GArray *sorted_ns)
 {
     const double *sorted = &g_array_index(sorted_ns, double, 0);
@@ -253,6 +251,15 @@ static void take_tail(struct task *task, struct row *row, const GArray *sorted_n
     for (guint i = 0; i < count; i++)
         sample[i] = sorted[(size_t)((i + 0.5) * sorted_ns->len / count)];
     keep_samples(task, row->key.metric, sample, count);
+}
+
+void program_rows_take_walls(struct task *task, GArray *walls_ns)
+{
+    struct row *row = task_row(task, "wall");
+    if (row)
+        take_values(row, walls_ns);
+    if (row && walls_ns->len >= FEWEST_TIMES_FOR_A_TAIL)
+        take_tail(task, row, walls_ns);
 }
 
 static void fill_from_printed(struct task *task, struct row *row, const struct printed_figure *figure,
@@ -273,6 +280,10 @@ static void fill_from_printed(struct task *task, struct row *row, const struct p
     row->samples = (double)figure->count;
     if (figure->aggregate == AGGREGATE_MAX)
         row->median = row->max;
+    const struct moments *rates = &figure->inner_rates;
+    if (figure->aggregate == AGGREGATE_MEDIAN && rates->count >= FEWEST_RATES_FOR_A_MEAN &&
+        rates->mean < (1 - MOST_SAG) * row->median)
+        row->median = rates->mean;
     bool is_plain_time = figure->aggregate == AGGREGATE_MEDIAN && text_equal(row->unit, "ns") &&
                          !flags_has(figure->flags, FLAG_TAIL);
     if (is_plain_time && figure->values->len >= FEWEST_TIMES_FOR_A_TAIL)
@@ -294,7 +305,8 @@ static double frames_per_s(const struct task *task)
 static bool is_printed_for_each_frame(const struct printed_figure *figure, const struct task *task)
 {
     const struct row *row = task_row(task, figure->name);
-    if (!row || isnan(row->p99) || figure->count < FEWEST_TIMES_FOR_A_TAIL * figure->execution_count)
+    if (!row || isnan(row->p99) || figure->is_called_average ||
+        figure->count < FEWEST_TIMES_FOR_A_TAIL * figure->execution_count)
         return false;
     double lines_per_s = (double)figure->count / figure->printing_s;
     double rate = frames_per_s(task);
