@@ -36,9 +36,10 @@ nice_step(span) = (unit = decade_under(span / 4.0), unit * (span / unit <= 4.5 ?
 is(role) = strcol(1) eq role
 # The apostrophe is there to keep spreadsheets from running the cell.
 plain(cell) = cell[1:1] eq "'" && strstrt("=+-@", cell[2:2]) > 0 ? cell[2:*] : cell
-# 5.2 counts bytes where later versions count letters, hence strlen(from).
-swap(s, from, to) = strstrt(s, from) == 0 ? s : \
-    s[1:strstrt(s, from) - 1] . to . swap(s[strstrt(s, from) + strlen(from):*], from, to)
+# 5.2 finds a text by bytes, and may cut by letters. So what it finds is only the furthest that the text can be.
+place(s, part, at) = at <= 1 || s[at:at + strlen(part) - 1] eq part ? at : place(s, part, at - 1)
+swap_at(s, from, to, at) = swap(s[1:at - 1], from, to) . to . swap(s[at + strlen(from):*], from, to)
+swap(s, from, to) = strstrt(s, from) == 0 ? s : swap_at(s, from, to, place(s, from, strstrt(s, from)))
 text(unused) = swap(swap(plain(strcol(7)), "，", ","), "；", ";")
 # A text's width in the widest of the usual fonts, where capitals and digits take more than the rest.
 pixels(s) = sum [letter = 1:strlen(s)] (strstrt("abcdefghijklnopqrstuvxyz_ /-.,:", s[letter:letter]) ? 6.7 : 8.8)

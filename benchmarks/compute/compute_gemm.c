@@ -100,8 +100,10 @@ static bool open_blas(struct trial *trial)
                                                        {0}}))
         return trial_skip(trial, "there is no " COMPAT_CUBLAS_SONAME "; install JetPack's cuBLAS");
     void *handle = NULL;
+    trial_loading(trial, true);
     if (blas_ok(trial, create(&handle)) && blas_ok(trial, set_stream(handle, gpu.stream)))
         blas.handle = handle;
+    trial_loading(trial, false);
     return trial_ok(trial);
 }
 

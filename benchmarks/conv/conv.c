@@ -38,7 +38,7 @@ static void *take_filters(struct trial *trial, const struct layer *layer)
     return page ? (uint16_t *)page->device + NUMBERS_BEFORE_FILTERS : NULL;
 }
 
-static bool setup(struct trial *trial)
+static bool open_layer(struct trial *trial)
 {
     struct convolution *convolution = trial->state;
     const struct layer *layer = trial->variant->params;
@@ -56,6 +56,15 @@ static bool setup(struct trial *trial)
            CUDA_OK(trial,
                    cudaMemsetAsync(convolution->output->device, 0, convolution->output->bytes, gpu.stream)) &&
            gpu_sync(trial);
+}
+
+/* cuDNN loads kernels as each is first tried. */
+static bool setup(struct trial *trial)
+{
+    trial_loading(trial, true);
+    bool is_open = open_layer(trial);
+    trial_loading(trial, false);
+    return is_open;
 }
 
 static void convolve(struct trial *trial)

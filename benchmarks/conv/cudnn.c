@@ -25,6 +25,11 @@ enum {
     CONVOLUTION
 };
 
+/* Version 8 loads all its kernels at the first use, and took 1.2 GB of a Xavier NX (NVIDIA/TensorRT issue
+ * 1558). 9 loads those that it needs. */
+#define LIBRARY_BYTES_BEFORE_9 (1280 * MIB)
+#define LIBRARY_BYTES_SINCE_9 (512 * MIB)
+
 /* A way must gain this much on those before it, so that noise seldom chooses. */
 #define CLEAR_GAIN 0.99
 /* Long enough for the host to queue a call behind it. */
@@ -97,12 +102,16 @@ static bool load(struct trial *trial)
                                      {"cudnnConvolutionForward", &dnn.forward},
                                      {0}};
     if (!symbols_find(dnn.library, symbols))
-        return trial_skip(trial, "there is no cuDNN 7, 8 or 9; install JetPack's nvidia-cudnn");
+        return trial_skip(trial, "there is no cuDNN 7, 8 or 9; install nvidia-cudnn, which up to JetPack 5 "
+                                 "is called nvidia-cudnn8 or libcudnn8");
     /* From version 9 on, the minor number has two digits. */
     size_t version = get_version();
     size_t major = version >= 90000 ? 10000 : 1000;
     g_snprintf(dnn.version, sizeof dnn.version, "%zu.%zu.%zu", version / major, version % major / 100,
                version % 100);
+    uint64_t library_bytes = version >= 90000 ? LIBRARY_BYTES_SINCE_9 : LIBRARY_BYTES_BEFORE_9;
+    if (gpu_attribute(cudaDevAttrIntegrated) && !buffer_room_for_library(trial, "cuDNN", library_bytes))
+        return false;
     void *handle = NULL;
     if (CUDA_OK(trial, cudaEventCreateWithFlags(&dnn.events[0], cudaEventDefault)) &&
         CUDA_OK(trial, cudaEventCreateWithFlags(&dnn.events[1], cudaEventDefault)) &&

@@ -9,9 +9,11 @@ enum {
     NON_BLOCKING = 1
 };
 
-/* Only the driver looks inside; it takes 144 bytes. */
+/* The driver's takes 144 bytes. */
 struct resource {
-    _Alignas(16) char bytes[1024];
+    _Alignas(16) char drivers_own[96];
+    unsigned multiprocessors;
+    char room[924];
 };
 
 static struct {
@@ -46,9 +48,10 @@ bool green_open(struct trial *trial, struct green *green)
     if (!made.rest && !symbols_find(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), symbols))
         return trial_skip(trial, "this driver has no green contexts; they came with CUDA 12.5");
     if (!made.rest && (driver.get(0, &all, RESOURCE_SM) != 0 ||
-                       driver.split(&few, &(unsigned){1}, &all, &rest, 0, 1) != 0 ||
+                       driver.split(&few, &(unsigned){1}, &all, &rest, 0, 1) != 0 || !rest.multiprocessors ||
                        !stream_on(&few, &made.few) || !stream_on(&rest, &made.rest)))
         return trial_skip(trial, "the driver cannot split this GPU's multiprocessors in two");
+    trial_note(trial, "%u of the GPU's %u multiprocessors", few.multiprocessors, all.multiprocessors);
     *green = made;
     return true;
 }

@@ -56,10 +56,13 @@ static void advise(struct advice *advice, const struct result *result)
     const struct series *plain = result_find(result, "sharing/stream-100us:p99");
     const struct series *urgent = result_find(result, "sharing/priority-100us:p99");
     const struct series *green = result_find(result, "sharing/green-100us:p99");
+    const char *share = green && *green->note ? green->note : "multiprocessors";
     g_autofree char *price =
         isnan(bulk_loss(green))
-            ? g_strdup("It takes multiprocessors from the bulk job for good.")
-            : g_strdup_printf("The bulk job loses %.0f%%, even while no short job runs.", bulk_loss(green));
+            ? g_strdup_printf("It takes %s for good.", share)
+            : g_strdup_printf(
+                  "It takes %s for good: the bulk job loses %.0f%%, even while no short job runs.", share,
+                  bulk_loss(green));
     advice_compare(advice, "An urgent job's p99 on a stream of high priority, in place of a plain one",
                    urgent, plain, "It still waits for a block of the bulk job to end.");
     advice_compare(advice, "In a green context, in place of that", green, urgent, price);

@@ -54,8 +54,17 @@ jobs:
             jetmark trend "$runs" -o results/trend --format markdown >>"$GITHUB_STEP_SUMMARY"
           fi
 
-      - uses: actions/upload-artifact@v4
+      # On JetPack 4 no action can run. The verdict is in the job's summary, and the files stay in the runner's folder.
+      - name: See whether actions run here
+        id: actions
         if: ${{ !cancelled() }}
+        run: |
+          if dpkg --compare-versions "$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)" ge 2.28; then
+            echo run=yes >>"$GITHUB_OUTPUT"
+          fi
+
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && steps.actions.outputs.run == 'yes' }}
         with:
           name: jetmark-${{ github.run_attempt }}
           path: results

@@ -28,17 +28,20 @@ jobs:
     runs-on: [self-hosted, jetson]
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-        with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: old
-          persist-credentials: false
-
-      # With no ref, this is the pull request merged into its base.
-      - uses: actions/checkout@v4
-        with:
-          path: new
-          persist-credentials: false
+      # By git alone: actions need glibc 2.28, which JetPack 4 lacks. GITHUB_SHA is the pull request merged into its base.
+      - name: Fetch both
+        env:
+          TOKEN: ${{ github.token }}
+          BASE_SHA: ${{ github.event.pull_request.base.sha }}
+        run: |
+          rm -rf old new
+          for side in "old:$BASE_SHA" "new:$GITHUB_SHA"; do
+            git init -q "${side%:*}"
+            # shellcheck disable=SC2016
+            git -C "${side%:*}" -c credential.helper='!f() { echo username=x-access-token; echo "password=$TOKEN"; }; f' \
+              fetch -q --depth 1 "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "${side#*:}"
+            git -C "${side%:*}" checkout -q FETCH_HEAD
+          done
 
       - name: Build both
         run: |
@@ -51,8 +54,17 @@ jobs:
           jetmark ab -o results/ab --threshold 3 --metric "$METRIC" --junit results/junit.xml --format markdown \
             -- "old/$PROGRAM" --vs "new/$PROGRAM" >>"$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      # On JetPack 4 no action can run. The verdict is in the job's summary, and the files stay in the runner's folder.
+      - name: See whether actions run here
+        id: actions
         if: ${{ !cancelled() }}
+        run: |
+          if dpkg --compare-versions "$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)" ge 2.28; then
+            echo run=yes >>"$GITHUB_OUTPUT"
+          fi
+
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && steps.actions.outputs.run == 'yes' }}
         with:
           name: jetmark-${{ github.run_attempt }}
           path: results

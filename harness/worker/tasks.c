@@ -150,6 +150,11 @@ static void say_end(const struct trial *trial, const struct samples *samples)
     say(SAY_END, outcomes[trial->outcome], window, flags_text(trial->flags), trial->note, NULL);
 }
 
+static void say_loading(bool is_loading)
+{
+    say(SAY_LOADING, is_loading ? "1" : "0", NULL);
+}
+
 /* Returns whether this process is fit for further tasks. */
 static bool run_task(struct worker *worker, struct task *task)
 {
@@ -165,7 +170,10 @@ static bool run_task(struct worker *worker, struct task *task)
         say_end(missing, &none);
         return true;
     }
-    struct trial trial = {.variant = task->variant, .bytes = task->bytes, .needs_gpu = task->needs_gpu};
+    struct trial trial = {.variant = task->variant,
+                          .bytes = task->bytes,
+                          .needs_gpu = task->needs_gpu,
+                          .on_loading = say_loading};
     task->sampling.check_finished =
         task->needs_gpu && task->phase == PHASE_HOST ? device_check_finished : NULL;
     task->sampling.timer = task->phase == PHASE_DEVICE ? worker->timer : NULL;
@@ -188,18 +196,13 @@ static bool run_task(struct worker *worker, struct task *task)
 /* Returns the index of the first task. */
 static int watch_files(int argument_count, char **arguments, int64_t limit_ns)
 {
-    struct gpu_clock_source source = {.over_current_files = g_ptr_array_new(),
-                                      .limit_ns = limit_ns,
-                                      .load = device_load,
-                                      .count_hz = device_count_hz};
+    struct gpu_clock_source source = {.limit_ns = limit_ns, .load = device_load, .count_hz = device_count_hz};
     int i = FIXED_ARGUMENTS;
     for (const char *path; i < argument_count && (path = strchr(arguments[i], '=')); i++) {
         if (g_str_has_prefix(arguments[i], "gpu="))
             source.devfreq_folder = path + 1;
-        else if (g_str_has_prefix(arguments[i], "emc="))
-            source.emc_file = path + 1;
         else
-            g_ptr_array_add(source.over_current_files, (gpointer)(path + 1));
+            source.emc_file = path + 1;
     }
     gpu_clock_use(&source);
     return i;

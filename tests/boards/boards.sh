@@ -4,6 +4,8 @@
 #   clusters   the cores that share a clock
 #   modes      id name offline-cores gating-mask cpu-kHz gpu-Hz emc-Hz, with - for none
 #   rails      a chip's rails as NAME:mW, chips apart by |
+#   trips      where the board slows down for heat, and where it shuts down, in thousandths of a degree
+#   counters   how it counts over-current events: hwmon files that end in event_cnt or irq_cnt, or an interrupt
 #   doubts     what nobody has confirmed of it. Each is a quirk that make-board can add:
 #     nvpmodel-rounds        caps are rounded down to a step before they are written
 #     nvpmodel-goes-on       a write that is refused does not fail the switch
@@ -21,13 +23,13 @@
 ANY_DOUBTS='nvpmodel-rounds nvpmodel-goes-on switch-under-lock steps-end-at-cap no-cpu0-online'
 
 jetpack4() {
-    linux=409 sensors=iio emc_cap=nvpmodel_emc_cap/emc_iso_cap cpu_floor=0 gpu_floor=0
+    linux=409 sensors=iio emc_cap=nvpmodel_emc_cap/emc_iso_cap cpu_floor=0 gpu_floor=0 trips='97000 102000' counters=irq_cnt
     zones='CPU-therm:41500 GPU-therm:39000 PMIC-Die:100000' doubts="$ANY_DOUBTS fan-in-status root-only-rails"
 }
 
 orin() {
     linux=515 sensors=hwmon emc_cap=nvpmodel_clk_cap/emc cpu_floor=729600 gpu_floor=0 emc=bpmp-halt gating=TPC
-    gpu=17000000.gpu gpu_parent=devices/platform cpu_param=CPU_A78
+    gpu=17000000.gpu gpu_parent=devices/platform cpu_param=CPU_A78 trips='99000 104500' counters=event_cnt
     emc_steps='204000000 665600000 2133000000 3199000000' doubts="$ANY_DOUBTS cpufreq-as-6"
     zones='cpu-thermal:43000 gpu-thermal:38500 cv0-thermal: tj-thermal:43500'
 }
@@ -38,7 +40,7 @@ board_nano() {
     compatible='nvidia,p3449-0000-b00+p3448-0000-b00 nvidia,jetson-nano nvidia,tegra210'
     gpu=57000000.gpu gpu_steps=({76800000..921600000..76800000})
     clusters=('0 1 2 3') cpu_param=CPU_A57 cpu_steps='102000 307200 614400 825600 921600 1224000 1479000'
-    emc=override emc_steps='204000000 1600000000' locks_fan=1
+    emc=override emc_steps='204000000 1600000000' locks_fan=1 counters=interrupt
     rails='POM_5V_IN:2100 POM_5V_GPU:0 POM_5V_CPU:400'
     default=0 modes=('0 MAXN - - -1 -1 0' '1 5W 2,3 - 918000 640000000 1600000000')
 }
@@ -71,14 +73,15 @@ board_agx_xavier() {
 board_xavier_nx() {
     linux=510 sensors=hwmon emc_cap=nvpmodel_emc_cap/emc_iso_cap cpu_floor=1190400 gpu_floor=0 gating=TPC
     model='NVIDIA Jetson Xavier NX Developer Kit' l4t='35 5.0' doubts="$ANY_DOUBTS root-only-rails"
-    compatible='nvidia,p3509-0000+p3668-0000 nvidia,tegra194' joint_rail=1 shown_mask=4
+    compatible='nvidia,p3509-0000+p3668-0000 nvidia,tegra194' joint_rail=1 shown_mask=4 trips='96000 101000' counters=event_cnt
     gpu=17000000.gv11b gpu_steps=(114750000 306000000 510000000 599250000 803250000 905250000 1109250000)
     clusters=('0 1' '2 3' '4 5') cpu_param=CPU_DENVER cpu_steps='115200 729600 1190400 1420800 1497600 1907200'
     emc=bpmp emc_steps='204000000 665600000 1600000000 1866000000' zones='CPU-therm:36000 GPU-therm:35500 PMIC-Die:50000'
     rails='VDD_IN:3900 VDD_CPU_GPU_CV:600 VDD_SOC:1200'
     default=5 modes=('0 MODE_15W_2CORE 2,3,4,5 1 1907200 1109250000 1600000000'
         '2 MODE_15W_6CORE - 1 1420800 1109250000 1600000000' '4 MODE_10W_4CORE 4,5 1 1190400 803250000 1600000000'
-        '5 MODE_10W_DESKTOP 4,5 1 1907200 510000000 1600000000' '8 MODE_20W_6CORE - 1 1420800 1109250000 1866000000')
+        '5 MODE_10W_DESKTOP 4,5 1 1907200 510000000 1600000000' '6 MODE_20W_2CORE 2,3,4,5 1 1907200 1109250000 1866000000'
+        '8 MODE_20W_6CORE - 1 1420800 1109250000 1866000000')
 }
 
 board_agx_orin_jp6() {
@@ -133,7 +136,7 @@ board_thor() {
     clusters=('0 1' '2 3' '4 5' '6 7' '8 9' '10 11' '12 13') cpu_param=CPU_AE cpu_steps='54000 972000 1674000 2601000'
     emc=bpmp-halt emc_steps='665600000 2750000000 3200000000 4266000000'
     zones='tj-thermal:40000 gpu-thermal: cpu-thermal:39500' doubts="$ANY_DOUBTS clocks-hold-gpu-on firmware-lock-ignored"
-    rails='VDD_GPU:3900 VDD_CPU_SOC_MSS:9000 VIN_SYS_5V0:8800' vin_mw=33300
+    rails='VDD_GPU:3900 VDD_CPU_SOC_MSS:9000 VIN_SYS_5V0:8800' vin_mw=33300 trips='109000 114500' counters=event_cnt
     default=1 modes=('0 MAXN - 64 -1 -1 -1' '1 120W - 64 2601000 1386000000 -1' '2 90W 12,13 72 2601000 1386000000 -1')
 }
 

@@ -81,9 +81,10 @@ test_sharing_is_advised_on() {
     made_up run 'default sharing stream-100us - p99 host ns 2e6' 'default sharing priority-100us - p99 host ns 150e3' \
         'default sharing green-100us - p99 host ns 70e3' 'default sharing green-100us - bulk_rate host blocks/s 900' \
         'default sharing bulk-100us - bulk_rate host blocks/s 1000'
+    sed -i '1s/$/,note/; /,green-100us,/s/$/,4 of the 8 multiprocessors/' run/repeats.csv
     jm 0 advise run
     has out 'in place of a plain one: 150 µs against 2.00 ms, better.'
-    has out '70.0 µs against 150 µs, better. The bulk job loses 10%'
+    has out '70.0 µs against 150 µs, better. It takes 4 of the 8 multiprocessors for good: the bulk job loses 10%'
 }
 
 test_memory_and_launches_come_with_numbers_and_restrictions() {

@@ -87,21 +87,12 @@ test_a_program_at_a_discrete_gpus_power_limit_counts_and_a_hot_one_does_not() {
     has out 'was throttled'
 }
 
-test_over_current_and_heat_flag_a_repeat() {
+test_heat_flags_a_repeat() {
     board orin_nano_super
     echo 2 >board/sys/class/thermal/cooling_device1/cur_state
     sweep 0
     same "$(distinct run/summary.csv flags)" throttled
     has out 'flagged: hot throttled'
-    board orin_nano_super
-    echo 500 >board/sys/class/hwmon/hwmon1/oc3_event_cnt
-    on_board 0 run c.ini -o calm
-    same "$(distinct calm/summary.csv flags)" ''
-    sed -i 's/^sample_time = 0/sample_time = 200ms/' c.ini
-    for count in $(seq 501 999); do echo "$count" >count && mv count board/sys/class/hwmon/hwmon1/oc3_event_cnt && sleep 0.01; done &
-    JETMARK_DOUBLE=slow=do_nothing on_board 0 run c.ini -o tripped
-    kill $!
-    same "$(distinct tripped/summary.csv flags)" throttled
 }
 
 test_a_sweep_is_drawn() {
@@ -130,7 +121,7 @@ test_doctor_names_each_fault_with_its_fix() {
     board agx_orin_jp6
     touch board/fixture/fault-boot-service board/.dockerenv
     "$PWD/board/fixture/boot"
-    echo 99000 >board/sys/class/thermal/thermal_zone0/temp
+    echo 100000 >board/sys/class/thermal/thermal_zone0/temp
     JETMARK_DOUBLE=cupti=crash on_board 3 doctor
     for line in 'warn +confinement' 'warn +CUPTI' 'fail +mode' 'fix: sudo nvpmodel -m 2  # on the host' 'warn +clocks' 'fail +heat'; do
         matches out "$line"
@@ -204,7 +195,7 @@ test_throttling_late_in_the_window_counts() {
 }
 
 test_a_setting_that_was_stopped_for_heat_is_not_advised() {
-    heats '! grep -q latency run/repeats.csv || echo 97000 >board/sys/class/thermal/thermal_zone1/temp' 3 --repeats 2
+    heats '! grep -q latency run/repeats.csv || echo 100000 >board/sys/class/thermal/thermal_zone1/temp' 3 --repeats 2
     has <(cells run/settings.csv flags) hot
     jm 1 advise run --deadline 33ms
     has out 'it overheated'

@@ -64,7 +64,6 @@ test_the_script_works_after_a_boot_and_refuses_a_locked_board_or_another_module(
     has out 'sudo systemctl enable jetmark-setting'
     deploy 0 apply
     "$PWD/board/fixture/boot"
-    rm board/run/jetmark-setting.clocks
     deploy 0 apply
     clock_state | diff seen/15W-gpu510+emc2133 -
     deploy 0 undo
@@ -82,4 +81,131 @@ test_the_script_works_after_a_boot_and_refuses_a_locked_board_or_another_module(
     deploy 1 apply
     has err 'measured on module p3767-0005'
     as_found
+}
+
+# The boards and settings that the tests below take: all, or under `make test` one of each kind of setting.
+cases() {
+    if [ -z "${THOROUGH:-}" ]; then
+        printf '%s\n' 'nano max' 'orin_nano_super dynamic' 'thor fixed'
+        return
+    fi
+    for name in $BOARDS; do printf '%s\n' "$name"{,-otherwise}' '{dynamic,max,fixed}; done
+}
+
+# prepare BOARD dynamic|max|fixed: a script for that, and in $seen what the clocks were when it was measured.
+prepare() {
+    echo "$1 with $2 clocks"
+    board "$1"
+    rm -rf run seen
+    read -r mode clocks <<<"${WANTED[${1%-*}]}"
+    STEPS_WATCH=$WATCH sweep 0 --modes "$mode" --clocks "${2/fixed/$clocks}"
+    setting=$(cells run/settings.csv setting)
+    seen=seen/${setting/\//-}
+    [[ $2 == dynamic && $1 == *-otherwise ]] && loose=min_freq || loose='^$'
+    script_for "$setting"
+}
+
+is_as_measured() {
+    clock_state | diff -I "$loose" "$seen" - || fail "the board is not in $setting"
+    same "$(reboot_count)" 0
+}
+
+# Whatever the script ends with, it must be one of the two.
+ends_there_or_as_found() {
+    remember
+    clock_state >clocks
+    if chosen/deploy/jetmark-setting apply --sysroot "$PWD/board" >out 2>err; then
+        is_as_measured
+    else
+        has err 'The board is as it was found'
+        clock_state | diff clocks -
+        board_state | grep -v cpufreq/policy | diff <(grep -v cpufreq/policy original) -
+        same "$(find board -name 'jetmark-setting.*')" ''
+    fi
+}
+
+test_it_gets_there_after_a_boot_at_which_nvpmodel_failed_or_the_driver_was_late() {
+    while read -r name clocking; do
+        prepare "$name" "$clocking"
+        deploy 0 apply
+        : >board/fixture/fault-boot-service
+        "$PWD/board/fixture/boot"
+        mkdir aside
+        gpu=$(dirname "$(gpu_file max_freq)")
+        mv "$gpu" aside
+        (sleep 0.7 && mv aside/* "$gpu" && rmdir aside) &
+        deploy 0 apply
+        is_as_measured
+        # As when nvpmodel's service runs again.
+        "$PWD/board/usr/sbin/nvpmodel" -m "$(cells run/settings.csv requested_mode_id)" 2>/dev/null || true
+        deploy 0 apply
+        is_as_measured
+    done < <(cases)
+}
+
+test_with_an_edited_conf_or_a_deaf_file_it_ends_there_or_as_found() {
+    while read -r name clocking; do
+        prepare "$name" "$clocking"
+        cp -a board fresh
+        for edit in 's/^GPU MAX_FREQ .*/GPU MAX_FREQ 420000000/' 's/^CPU_ONLINE CORE_1 .*/CPU_ONLINE CORE_1 0/;s/^\(CPU_.* MAX_FREQ\) .*/\1 1190400/'; do
+            sed -i "$edit" board/etc/nvpmodel/board.conf
+            ends_there_or_as_found
+            rm -rf board && cp -a fresh board
+        done
+        deploy 0 apply
+        files=$(cut -d' ' -f1 board/fixture/writes | grep -E '(gpu[^/]*|\.g[a-z0-9]*|policy0)/(scaling_)?m.._freq|emc/rate|clk_state|cpu3/online' | sort -u)
+        [ -n "${THOROUGH:-}" ] || files=$(tail -n 2 <<<"$files")
+        for file in $files; do
+            rm -rf board && cp -a fresh board
+            echo "ignore 0 $file" | tee board/fixture/bad-file
+            ends_there_or_as_found
+        done
+        rm -rf fresh
+    done < <(cases)
+}
+
+test_a_driver_that_never_comes_or_a_mode_that_needs_a_reboot_fails_with_the_board_as_found() {
+    prepare orin_nano_super max
+    mv board/sys/class/devfreq/17000000.gpu aside
+    JETMARK_DRIVER_WAIT_S=1 ends_there_or_as_found
+    has err "driver did not start within 1 s"
+    mv aside board/sys/class/devfreq/17000000.gpu
+    echo pmode:0003 >board/var/lib/nvpmodel/status
+    "$PWD/board/fixture/boot"
+    ends_there_or_as_found
+    has err 'mode 0 needs a reboot'
+    same "$(reboot_count)" 0
+}
+
+test_a_cap_for_heat_is_no_failure_and_does_not_outlast_the_heat() {
+    prepare orin_nano_super max
+    clock_state >cool
+    put sys/class/thermal/cooling_device1/cur_state 2
+    deploy 0 apply
+    put sys/class/thermal/cooling_device1/cur_state 0
+    is_as_measured
+    deploy 0 undo
+    clock_state | diff cool -
+}
+
+test_after_undo_no_unit_applies_it_again() {
+    prepare orin_nano_super fixed
+    cp chosen/deploy/jetmark-setting.service board/etc/systemd/system/
+    "$PWD/board/bin/systemctl" enable jetmark-setting.service
+    same "$(cd board/etc/systemd/system && echo *.wants/*)" "$(echo {multi-user.target,nvpmodel.service}.wants/jetmark-setting.service)"
+    deploy 0 apply
+    deploy 0 undo
+    same "$(find board/etc/systemd/system -type l)" ''
+}
+
+test_a_run_of_0_2_0_gets_a_script_that_works_and_odd_limits_get_none() {
+    board orin_nano_super
+    jm 0 advise "$ROOT/tests/fixtures/0.2.0/tuned" --deadline 27ms --max-watts 15 -o chosen
+    has out "has not stored the mode's limits"
+    deploy 0 apply
+    same "$(cat "$(gpu_file min_freq)")" 510000000
+    prepare orin_nano_super max
+    sed -i "s/ gpu=/ ';reboot;' gpu=/" run/settings.csv
+    script_for "$setting"
+    [ ! -e chosen/deploy ]
 }

@@ -61,7 +61,7 @@ test_a_heat_guard_that_goes_blind_stops_the_sweep() {
 
 test_a_hot_board_is_not_touched() {
     board orin_nano_super
-    echo 99000 >board/sys/class/thermal/thermal_zone0/temp
+    echo 100000 >board/sys/class/thermal/thermal_zone0/temp
     sweep 3 --modes MAXN_SUPER --clocks max
     has err 'cpu-thermal is within 5 °C'
     same "$(cat board/fixture/{log,writes})" ''

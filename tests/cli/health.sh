@@ -1,11 +1,8 @@
 # shellcheck shell=bash
-# health: the verdict on figures that others published, and the causes on fixture boards.
+# health: the verdict on figures that others published.
 
-# shellcheck source=tests/boards/lib.sh
-. "$ROOT/tests/boards/lib.sh"
 # shellcheck source=tests/made_up.sh
 . "$ROOT/tests/made_up.sh"
-JETMARK=$BUILD/double/jetmark-stepped
 
 # streamed BOARD GPU_MHZ EMC_MHZ GB_PER_S
 streamed() {
@@ -29,6 +26,12 @@ p3767-0005 408 2133 39.3
 p3767-0005 612 2133 62.5
 p3767-0005 918 3199 95.5
 p3767-0003 1020 3199 92.0
+p3448-0000 921 1600 15.7 13.7
+p2888-0004 1377 2133 113.9
+p3767-0000 612 2133 60.3
+p3767-0000 612 3199 65.0
+p3767-0000 408 3199 43.3
+p3767-0000 918 3199 88.5 91.6
 p3701-0005 408 2133 80.3
 p3701-0005 612 3199 124.4
 p3701-0005 816 3199 169.6
@@ -46,49 +49,57 @@ test_with_no_basis_it_says_unknown() {
     same "$(distinct out verdict)" unknown
 }
 
-test_a_low_mode_is_normal_and_told_what_the_fastest_would_give() {
-    board orin_nano_super
-    "$PWD/board/usr/sbin/nvpmodel" -m 0
-    sweep 0 --clocks max
-    made_up figures '15W/max bandwidth copy-device 67108864 bandwidth cupti GB/s 62'
-    cp figures/repeats.csv run
-    jm 0 health run
-    has out 'NORMAL: this Orin Nano 8 GB is as fast as its clocks allow, but is held back by the mode.'
-    has out 'MAXN_SUPER allows 1020, and the memory 3199 MHz in place of 2133; that should give about 94.2 GB/s and 2.09 TFLOP/s in FP32. To switch: sudo nvpmodel -m 2'
+test_published_matrix_products_are_normal_and_a_tenth_of_the_peak_low() {
+    while read -r module gpu_mhz figure status verdict; do
+        rm -rf run
+        FACTS=board,$module made_up run "M/max compute gemm-fp16-4096 - throughput cupti GFLOP/s $figure"
+        observed run M/max "$gpu_mhz" 3199
+        jm "$status" health run --format csv
+        same "$module $figure $(cells out verdict case=compute/gemm-fp16-4096)" "$module $figure $verdict"
+    done <<'END'
+p3767-0005 918 7960 0 normal
+p3767-0005 1020 7960 0 normal
+p3767-0005 1020 10910 0 normal
+p3767-0005 612 3980 0 normal
+p3767-0005 918 5540 0 normal
+p3767-0005 1020 4540 0 normal
+p3767-0005 1020 1670 1 low
+p3701-0005 1300 33400 0 normal
+p3701-0005 1300 15000 1 low
+p3834-0008 1575 110600 0 normal
+END
 }
 
-# cause_is CAUSE: of a run on the board as it is, with a bandwidth of 20 GB/s.
-cause_is() {
+test_normal_needs_every_rate_that_the_gpu_has() {
+    local rates=('M/max bandwidth copy-device 67108864 bandwidth cupti GB/s 20' 'M/max compute fp32 - throughput cupti GFLOP/s 230')
+    FACTS=board,p3448-0000 made_up nano "${rates[@]}"
+    observed nano M/max 921 1600
+    jm 0 health nano
+    matches out '^NORMAL'
+    made_up orin "${rates[0]/%20/60}" "${rates[1]/%230/1200}"
+    observed orin M/max 612 2133
+    jm 0 health orin
+    has out 'UNKNOWN: FP16 matrix product cannot be judged: not measured.'
+}
+
+# unlisted SOC BUS_BITS_BY_CUDA GB_PER_S
+unlisted() {
     rm -rf run
-    sweep 0
-    made_up figures "$(cells run/settings.csv setting) bandwidth copy-device 67108864 bandwidth cupti GB/s 20"
-    cp figures/repeats.csv run
-    jm 1 health run
-    has <(head -n 1 out) "Likely cause: $1."
+    FACTS=$(printf '%s\n' board,p9999-0000 module,p9999-0000 "soc,$1" "cuda_says_bus_bits,$2" gpu_multiprocessors,8) \
+        made_up run "M/max bandwidth copy-device 67108864 bandwidth cupti GB/s $3" 'M/max compute fp32 - throughput cupti GFLOP/s 2000' \
+        'M/max compute gemm-fp16-4096 - throughput cupti GFLOP/s 9000'
+    printf '%s\n' setting,gpu_hz,emc_hz,gpu_multiprocessors M/max,1e9,3199e6,8 >run/settings.csv
 }
 
-test_each_cause_is_named() {
-    board orin_nano_super locked
-    cause_is unknown
-    echo 2 >board/sys/class/thermal/cooling_device1/cur_state
-    cause_is heat
-    board orin_nano_super
-    put sys/class/devfreq/17000000.gpu/max_freq 408000000
-    cause_is "a cap that is not the mode's"
-    board orin_nano_super
-    freeze "$(gpu_file cur_freq)" 510000000
-    cause_is 'unlocked clocks'
-    has out "reached only 510 of the mode's 918 MHz"
-    board orin_nano_super locked
-    echo 900 >"$(gpu_file device/load)"
-    cause_is 'other load'
-    board orin_nano_super locked
-    brief '[launch long]' 'variants = spin-100us' 'sample_time = 50ms'
-    counter=board/sys/class/hwmon/hwmon1/oc3_event_cnt
-    for count in $(seq 100000); do echo "$count" >next && mv next $counter && sleep 0.005; done &
-    counting=$!
-    trap 'kill $counting' EXIT
-    cause_is over-current
+test_an_unlisted_module_goes_by_what_the_device_reports_or_is_unknown() {
+    unlisted tegra234 128 90
+    jm 0 health run
+    matches out '^NORMAL'
+    unlisted tegra234 128 9
+    jm 1 health run
+    unlisted tegra234 0 9
+    jm 0 health run
+    matches out '^UNKNOWN: Memory bandwidth .* memory bus is not known'
 }
 
 test_the_usual_configs_have_its_cases_and_it_takes_no_options_for_a_stored_run() {
@@ -116,7 +127,8 @@ test_what_could_not_be_judged_is_never_normal() {
 }
 
 test_a_slow_cpu_is_no_fault_and_heat_in_any_setting_is_said() {
-    made_up run {A/max,B/max,A/cpu115}' bandwidth copy-device 67108864 bandwidth cupti GB/s 95' 'A/cpu115 launch null-kernel - round_trip host ns 2e5'
+    made_up run {A/max,B/max,A/cpu115}' '{'bandwidth copy-device 67108864 bandwidth cupti GB/s 95','compute '{'fp32 - throughput cupti GFLOP/s 1800','gemm-fp16-4096 - throughput cupti GFLOP/s 7900'}} \
+        'A/cpu115 launch null-kernel - round_trip host ns 2e5'
     printf '%s\n' setting,gpu_hz,emc_hz,flags {A/max,A/cpu115},918e6,3199e6, B/max,918e6,3199e6,hot >run/settings.csv
     jm 0 health run
     matches out '^NORMAL.*held back by heat in B/max'

@@ -191,3 +191,21 @@ test_the_seconds_of_a_time_with_minutes_are_refused() {
     done
     untraced 0 run --metric 'took:s=([0-9.]+)s' -- echo cam1:10.0s
 }
+
+test_older_releases_of_trtexec_and_a_median_that_comes_twice() {
+    untraced 0 run -- sed 's/throughput: [0-9.]* qps/throughput: 0 qps/' "$SAMPLES/trtexec-7.log"
+    same "$(figure throughput) $(figure latency_p50)" ' 4000000'
+    untraced 0 run -- sed 's/percentile(9[05]%)/percentile(50%)/g' "$SAMPLES/trtexec-8.log"
+    same "$(printed)" 'throughput=490.25 queries/s,latency_p50=2000000 ns,latency_p99=2750000 ns,gpu_compute=1500000 ns'
+    untraced 0 run -- printf '[I] Average over 10 runs is %s ms (host walltime is %s ms, 99%% percentile time is 9).\n' 3 3.5 4 4.5 8 8.5
+    same "$(printed)" 'latency_mean=4500000 ns,gpu_compute=4000000 ns'
+    untraced 0 run -- echo 'Average over 1 runs is 8.25 ms (percentile time is 8.25).'
+    same "$(printed)" 'latency_mean=8250000 ns'
+}
+
+test_a_known_tool_that_gives_no_figure_is_said() {
+    untraced 0 run -- printf '&&&& %s TensorRT.trtexec # trtexec --buildOnly\n' RUNNING PASSED
+    has <(head -n 1 out) 'gave no figure, so only its whole execution is timed'
+    untraced 0 run -- grep -m2 '^|' "$SAMPLES/llama-bench.md"
+    is_flagged unread
+}

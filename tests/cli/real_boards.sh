@@ -173,6 +173,7 @@ test_containers_that_hide_the_device_tree_do_not_make_two_orins_one() {
 
 test_an_absent_counter_is_unknown_and_not_passed() {
     board nano
+    rm board/proc/interrupts
     "$JETMARK" doctor --sysroot board >out || true
     matches out '^unknown +over-current'
 }

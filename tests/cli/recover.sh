@@ -140,7 +140,7 @@ test_a_full_disk_restores_and_can_be_resumed() {
 
 test_heat_stops_the_sweep_and_restores() {
     board orin_nano_super
-    echo 'echo 97000 >sys/class/thermal/thermal_zone1/temp' >>board/usr/bin/jetson_clocks
+    echo 'echo 100000 >sys/class/thermal/thermal_zone1/temp' >>board/usr/bin/jetson_clocks
     sweep 3 --modes all --clocks max --allow-reboot
     has err 'gpu-thermal is within 5 °C of its critical trip point'
     same "$(reboot_count) $(cells run/repeats.csv repeat)" '0 '

@@ -68,14 +68,15 @@ test_actionlint_accepts_the_workflows() {
 
 # job WORKFLOW: runs its scripts in order as a runner would, and prints their exit statuses.
 job() {
-    rm -f step-* summary
+    rm -f step-* summary outputs
     : >variables
     awk '/^ *run: \|$/ { file = "step-" ++count; next } !/^          / { file = "" } file { print >file }' \
         "$ROOT/examples/workflows/$1.yml"
     for step in step-*; do
         local status=0
         mapfile -t variables <variables
-        env HOME="$PWD/home" PATH="$PWD/bin:$PATH" GITHUB_ENV=variables GITHUB_STEP_SUMMARY=summary GITHUB_SHA=0123456789abcdef \
+        env HOME="$PWD/home" PATH="$PWD/bin:$PATH" GITHUB_ENV=variables GITHUB_STEP_SUMMARY=summary GITHUB_OUTPUT=outputs \
+            GITHUB_SHA="${GITHUB_SHA_OF_TEST:-0123456789abcdef}" \
             GITHUB_RUN_ATTEMPT=1 "${variables[@]}" bash -e "$step" >&2 || status=$?
         echo $status
     done | paste -sd' '
@@ -93,9 +94,10 @@ test_the_nightly_job_keeps_a_history_and_fails_on_a_slow_night() {
     config c.ini '[program]' "metric = 'latency:ms=(.+)'" '[power]' 'idle_time = 0'
     on_path '-- cat figure'
     echo 10 >figure
-    for night in 1 2 3 4 5 6; do same "$(CONFIG=c.ini GITHUB_RUN_ID=$night job nightly)" '0 0 0'; done
+    for night in 1 2 3 4 5 6; do same "$(CONFIG=c.ini GITHUB_RUN_ID=$night job nightly)" '0 0 0 0'; done
     echo 13 >figure
-    same "$(CONFIG=c.ini GITHUB_RUN_ID=7 job nightly)" '0 1 0'
+    same "$(CONFIG=c.ini GITHUB_RUN_ID=7 job nightly)" '0 1 0 0'
+    same "$(cat outputs)" run=yes
     has summary 'FAIL: program/cat latency is 30.0% slower.'
     same "$(cd home/jetmark-history/baseline && echo *)" '1-1 2-1 3-1 4-1 5-1'
     same "$(cells results/history.csv median metric=latency | uniq -c | xargs)" '6 10000000 1 13000000'
@@ -104,12 +106,20 @@ test_the_nightly_job_keeps_a_history_and_fails_on_a_slow_night() {
 
 test_the_pull_request_job_fails_a_slower_build() {
     on_path ''
-    for side in old:30 new:25; do
-        mkdir "${side%:*}"
-        printf '#!/bin/sh\necho %s FPS\n' "${side#*:}" >"${side%:*}/source"
+    git init -q robot
+    for speed in 30 25; do
+        printf '#!/bin/sh\necho %s FPS\n' $speed >robot/source
+        git -C robot add source
+        git -C robot -c user.name=test -c user.email=test@example.org commit -qm "$speed FPS"
     done
+    # As on JetPack 4.
+    printf '#!/bin/sh\necho glibc 2.27\n' >bin/getconf
+    chmod +x bin/getconf
     METRIC=$(grep -oP "METRIC: '\K[^']+" "$ROOT/examples/workflows/pull-request.yml")
-    same "$(METRIC=$METRIC BUILD_COMMAND='install source detector' PROGRAM=detector job pull-request)" '0 1'
+    same "$(GITHUB_SERVER_URL=file://$PWD GITHUB_REPOSITORY=robot BASE_SHA=$(git -C robot rev-parse HEAD^) \
+        GITHUB_SHA_OF_TEST=$(git -C robot rev-parse HEAD) METRIC=$METRIC BUILD_COMMAND='install source detector' PROGRAM=detector \
+        job pull-request)" '0 0 1 0'
+    [ ! -e outputs ]
     same "$(head -n 1 summary)" 'FAIL: program/detector speed is 20.0% slower.'
     has results/junit.xml '<failure'
 }

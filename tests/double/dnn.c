@@ -1,6 +1,6 @@
 /*
  * The double as cuDNN. It refuses layers that would take it seconds. cudnn=VERSION sets its version, and with
- * cudnn=wrong each sum lacks a term.
+ * cudnn=wrong each sum lacks a term. cudnn-load-ms=N holds up its first call.
  */
 #include "tests/double/dnn.h"
 
@@ -147,6 +147,10 @@ EXPORT(int, cudnnConvolutionForward,
         const void *beta, struct form *output, void *to))
 {
     struct job job = {*input, *filters, *convolution, *output, from, weights, to};
+    static bool has_loaded;
+    if (!has_loaded)
+        g_usleep((gulong)script_number("cudnn-load-ms") * 1000);
+    has_loaded = true;
     /* As on a real GPU, not every algorithm can do every layer. */
     if (algorithm != 0 || !dnn_can_do(&job))
         return NOT_SUPPORTED;

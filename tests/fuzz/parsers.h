@@ -1,7 +1,7 @@
 /* Feeds bytes to every parser that jetmark has of its own. It must return, whatever they are. */
 #pragma once
 
-#include "analysis/restraints.h"
+#include "analysis/run_restraints.h"
 #include "analysis/standings.h"
 #include "board/modes.h"
 #include "board/nvpmodel.h"

@@ -32,6 +32,9 @@ FLAG(LONE_FIGURE, "lone-figure", NO_BEARING, NO_BEARING, RESERVATION, NO_BEARING
 FLAG(BUFFERED, "buffered", RESERVATION, NO_BEARING, RESERVATION, NO_BEARING,
      "a stall would not show", "gave its lines in batches, so a stall would not show",
      "flush each line, or behind a pipe start it with 'stdbuf -oL'")
+FLAG(UNREAD, "unread", RESERVATION, RESERVATION, RESERVATION, NO_BEARING,
+     "its time includes start-up", "looks like trtexec or llama-bench but gave no figure, so only its whole execution is timed",
+     "see program.log; --metric reads any figure")
 FLAG(PARTIAL, "partial", TOO_LOW, TOO_LOW, TOO_LOW, TOO_LOW,
      "incomplete trace", "has an incomplete trace", "the note of gpu_time in summary.csv says why")
 FLAG(WORK_PENDING, "work-pending", TOO_LOW, TOO_LOW, TOO_LOW, TOO_LOW,
@@ -45,7 +48,11 @@ FLAG(BUSY, "busy", RESERVATION, DISQUALIFIES, DISQUALIFIES, RESERVATION,
 FLAG(HOT, "hot", RESERVATION, RESERVATION, DISQUALIFIES, RESERVATION,
      "overheated", "overheated", "check the fan and the heat sink, let the board cool, and measure again")
 FLAG(OVER_CURRENT, "over-current", RESERVATION, RESERVATION, DISQUALIFIES, RESERVATION,
-     "over-current", "met over-current events", "'sudo jetmark doctor' checks the supply")
+     "over-current", "met the module's limit of current so often that it cost speed", "take a mode of fewer watts")
+FLAG(UNDER_VOLTAGE, "under-voltage", RESERVATION, RESERVATION, DISQUALIFIES, RESERVATION,
+     "under-voltage", "drew more than its supply gives", "use a stronger supply, or a shorter and thicker cable")
+FLAG(SLOW_CPU, "slow-cpu", RESERVATION, RESERVATION, DISQUALIFIES, RESERVATION,
+     "a slow CPU", "had a CPU that ran far below its clock", "check the supply and the cooling, and reboot")
 FLAG(THROTTLED, "throttled", RESERVATION, RESERVATION, DISQUALIFIES, RESERVATION,
      "throttled", "was throttled", "'sudo jetmark doctor' checks for heat and over-current")
 FLAG(POWER_LIMITED, "power-limited", NO_BEARING, NO_BEARING, RESERVATION, NO_BEARING,

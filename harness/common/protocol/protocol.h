@@ -7,7 +7,7 @@
  *   jetmark-worker accompany BENCHMARK VARIANT SHARED_FD
  *   jetmark-worker measure TIMER BUDGET_BYTES LIMIT_NS GOVERNOR_LIMIT_NS FILE... TASK...
  *
- * A FILE is gpu=DEVFREQ_FOLDER, emc=RATE_FILE or oc=OVER_CURRENT_COUNTER.
+ * A FILE is gpu=DEVFREQ_FOLDER or emc=RATE_FILE.
  * A TASK is PHASE,BENCHMARK,VARIANT,BYTES,WARMUP_NS,SAMPLE_NS, and tasks are done in the order given.
  */
 #pragma once
@@ -30,6 +30,7 @@
 #define SAY_TIMER "timer"       /* "cupti" and its version, or "events" and why CUPTI was given up */
 #define SAY_NO_CUPTI "no-cupti" /* why it was refused, where no other timer may be used */
 #define SAY_BEGIN "begin"       /* the next task has started */
+#define SAY_LOADING "loading"   /* 1 while a library loads, which no case limit bounds; then 0 */
 #define SAY_FIGURE "figure"     /* metric, samples, median, min, p99, max, step, note */
 #define SAY_SAMPLES "samples"   /* metric, blank-separated values */
 #define SAY_END "end" /* ok, skipped or failed; start_ns, end_ns and count of the sampling; flags, note */

@@ -8,6 +8,7 @@
 #include "view/headline.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Healthy boards are published at 80% of what is expected here, and a fault that is worth a word costs over
  * 40%. */
@@ -32,11 +33,29 @@ static const struct facts *module_of(const struct run *run)
     return reference_module(facts_get(run->facts, "board"));
 }
 
+/* Its own line of modules.csv; or for a module that has none, that of its chip's with the nearest GPU. */
+static const struct facts *kin_of(const struct run *run)
+{
+    const struct facts *kin = module_of(run);
+    const char *soc = facts_get(run->facts, "soc");
+    const GPtrArray *modules = reference_table("modules.csv");
+    double least_distance = INFINITY;
+    for (guint i = 0; *soc && !*facts_get(module_of(run), "family") && i < modules->len; i++) {
+        const struct facts *module = modules->pdata[i];
+        double distance =
+            fabs(facts_number(module, "multiprocessors") - facts_number(run->facts, "gpu_multiprocessors"));
+        if (g_str_has_prefix(facts_get(module, "family"), soc) && distance < least_distance) {
+            kin = module;
+            least_distance = distance;
+        }
+    }
+    return kin;
+}
+
 /* The first line of expected.csv for this family or for any; NULL if there is none. */
 static const struct facts *rule_for(const struct run *run, enum vital vital)
 {
-    const char *family = *facts_get(module_of(run), "family") ? facts_get(module_of(run), "family")
-                                                              : facts_get(run->facts, "soc");
+    const char *family = facts_get(kin_of(run), "family");
     const GPtrArray *rules = reference_table("expected.csv");
     for (guint i = 0; i < rules->len; i++)
         if (text_equal(facts_get(rules->pdata[i], "figure"), FIGURES[vital]) &&
@@ -45,23 +64,37 @@ static const struct facts *rule_for(const struct run *run, enum vital vital)
     return NULL;
 }
 
+static bool gpu_has(const struct run *run, enum vital vital)
+{
+    const char *architecture = facts_get(run->facts, "gpu_architecture");
+    if (vital != VITAL_TENSOR)
+        return true;
+    if (*facts_get(kin_of(run), "family"))
+        return facts_number(kin_of(run), "tensor_fp16_per_clock") > 0;
+    return !*architecture || strverscmp(architecture, "sm_70") >= 0;
+}
+
 static double known_or(double value, double otherwise)
 {
     return value > 0 ? value : otherwise;
 }
 
+/* CUDA's is right from Orin on, and a Xavier NX's is twice too wide. */
 static double bus_bits(const struct run *run)
 {
-    return known_or(facts_number(module_of(run), "bus_bits"), facts_number(run->facts, "memory_bus_bits"));
+    bool cuda_is_right = strverscmp(facts_get(run->facts, "soc"), "tegra234") >= 0;
+    double reported =
+        known_or(facts_number(run->facts, "memory_bus_bits"),
+                 cuda_is_right ? known_or(facts_number(run->facts, "cuda_says_bus_bits"), NAN) : NAN);
+    return known_or(facts_number(module_of(run), "bus_bits"), reported);
 }
 
 static double peak_of(const struct run *run, enum vital vital, struct means means)
 {
     double lanes =
         facts_number(run->facts, "gpu_cuda_cores") / facts_number(run->facts, "gpu_multiprocessors");
-    double per_clock = vital == VITAL_FP32
-                           ? known_or(facts_number(module_of(run), "fp32_per_clock"), 2 * lanes)
-                       : vital == VITAL_TENSOR ? facts_number(module_of(run), "tensor_fp16_per_clock")
+    double per_clock = vital == VITAL_FP32 ? known_or(facts_number(kin_of(run), "fp32_per_clock"), 2 * lanes)
+                       : vital == VITAL_TENSOR ? facts_number(kin_of(run), "tensor_fp16_per_clock")
                                                : NAN;
     return (vital == VITAL_BANDWIDTH ? means.emc_hz * 2 * bus_bits(run) / 8
                                      : means.multiprocessors * per_clock * means.gpu_hz) /
@@ -110,6 +143,13 @@ double health_peak(const struct result *result, enum vital vital)
                : NAN;
 }
 
+static const char *why_no_expectation(const struct run *run, enum vital vital)
+{
+    if (vital == VITAL_BANDWIDTH && *facts_get(run->facts, "module") && isnan(bus_bits(run)))
+        return "the width of this module's memory bus is not known; add it to reference/modules.csv";
+    return "its clocks or its module are not known; as root, and outside a container, they are";
+}
+
 static void judge(struct vital_sign *sign, const struct result *result, enum vital vital,
                   const struct facts *rule)
 {
@@ -136,28 +176,31 @@ static void judge(struct vital_sign *sign, const struct result *result, enum vit
     if (vital == VITAL_BANDWIDTH && !*facts_get(rule, "bytes_per_bus_bit_and_gpu_clock") && is_slowed &&
         *facts_get(module_of(result->run), "name"))
         least_expected = 0;
+    double low_share =
+        known_or(facts_number(rule, "least_share_of_peak") / facts_number(rule, "share_of_peak"), LOW_SHARE);
+    /* Whether a kit that emulates a smaller module narrows its memory bus is not confirmed. */
+    bool may_exceed_peak = vital == VITAL_BANDWIDTH && *facts_get(result->run->facts, "emulated_by");
     if (isnan(sign->expected))
-        sign->source = "its clocks or its module are not known; as root, and outside a container, they are";
-    else if (measured > 1.1 * sign->peak)
+        sign->source = why_no_expectation(result->run, vital);
+    else if (measured > 1.1 * sign->peak && !may_exceed_peak)
         sign->source = "above what the observed clocks allow, so those were misread";
-    else if (measured >= LOW_SHARE * sign->expected)
+    else if (measured >= low_share * sign->expected)
         sign->health = HEALTH_NORMAL;
-    else if (measured < LOW_SHARE * least_expected)
+    else if (measured < low_share * least_expected)
         sign->health = HEALTH_LOW;
     else
         sign->source = "under the usual, but a low mode or an unread clock may explain that; try the fastest "
                        "mode, as root";
-    sign->is_in_doubt = !sign->health && !isnan(sign->expected);
 }
 
-static bool has_failed(const struct result *result, const struct headline *headline)
+static const char *why_not_measured(const struct result *result, const struct headline *headline)
 {
     for (guint i = 0; i < result->series->len; i++) {
         const struct series *series = result->series->pdata[i];
-        if (series->status == STATUS_FAILED && view_picks(headline->rows, series))
-            return true;
+        if (series->status != STATUS_OK && view_picks(headline->rows, series))
+            return series->status == STATUS_SKIPPED && *series->note ? series->note : "its case failed";
     }
-    return false;
+    return "not measured";
 }
 
 static bool is_invalid(const struct series *series)
@@ -181,13 +224,13 @@ struct vital_sign health_sign(const struct result *result, enum vital vital)
                               "",
                               "nothing is published for this board"};
     static const char *const units[VITAL_COUNT] = {"", "GB/s", "GFLOP/s", "GFLOP/s", "ns"};
-    if (!sign.measured || !text_equal(sign.measured->unit, units[vital])) {
-        sign.is_in_doubt = sign.measured || has_failed(result, headline);
-        sign.source = sign.measured      ? "it is in another unit than jetmark's"
-                      : sign.is_in_doubt ? "its case failed"
-                                         : "not measured";
+    if (!gpu_has(result->run, vital)) {
+        sign.source = "this GPU has no tensor cores";
+    } else if (!sign.measured || !text_equal(sign.measured->unit, units[vital])) {
+        sign.source =
+            sign.measured ? "it is in another unit than jetmark's" : why_not_measured(result, headline);
     } else if (is_invalid(sign.measured)) {
-        sign.is_in_doubt = true;
+
         sign.source = "its time ends before the GPU's work does";
     } else if (headline->beyond_cache && sign.measured->key.bytes < LEAST_STREAMED_BYTES) {
         sign.source = "measured on too small a buffer";
@@ -203,7 +246,7 @@ struct vital_sign health_doubt(const struct result *result)
 {
     for (enum vital vital = VITAL_BANDWIDTH; vital < VITAL_LAUNCH; vital++) {
         struct vital_sign sign = health_sign(result, vital);
-        if (sign.is_in_doubt)
+        if (sign.health == HEALTH_UNKNOWN && gpu_has(result->run, vital))
             return sign;
     }
     return (struct vital_sign){0};

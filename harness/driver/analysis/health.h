@@ -28,7 +28,6 @@ struct vital_sign {
     enum health health;
     const char *basis;  /* arithmetic, published or baseline; or "" */
     const char *source; /* where the expectation comes from, or why there is none */
-    bool is_in_doubt;   /* it is unknown although it should have been judged: it failed, or fits no verdict */
 };
 
 struct vital_sign health_sign(const struct result *result, enum vital vital);
@@ -36,9 +35,9 @@ struct vital_sign health_sign(const struct result *result, enum vital vital);
 double health_expect(const struct run *run, enum vital vital, struct means means);
 /* By arithmetic, at the result's clocks; NaN if unknown. */
 double health_peak(const struct result *result, enum vital vital);
-/* The first rate that is in doubt; its label is NULL if there is none. */
+/* The first rate that the GPU has and that has no verdict; its label is NULL if there is none. */
 struct vital_sign health_doubt(const struct result *result);
-/* Low if any sign is; else normal if a rate is and none is in doubt. */
+/* Low if any sign is; else normal if every rate that the GPU has is. */
 enum health health_of(const struct result *result);
 /* Whether the run has enough of the cases for a verdict to be worth saying unasked. */
 bool health_is_measured(const struct result *result);

@@ -57,6 +57,38 @@ static void cap_facts(struct board *board, const struct clocks *clocks)
               clocks->gpu ? number_text((double)scaler_hz(clocks->gpu, "max_freq")).text : NULL);
 }
 
+/* "15W:6 7W:4" */
+static void core_facts(struct board *board, guint fitted_count)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; fitted_count && board->modes && i < board->modes->len; i++) {
+        const struct mode *mode = board->modes->pdata[i];
+        text_append_item(list, " ", "%s:%d", mode->name, (int)fitted_count - mode_offline_count(mode));
+    }
+    facts_set(board->facts, "cpu_cores_fitted", fitted_count ? number_text(fitted_count).text : NULL);
+    facts_set(board->facts, "mode_cpu_cores", list->str);
+}
+
+/* Of the cluster that is furthest below what the mode allows it. */
+static void cpu_cap_facts(struct board *board, const struct clocks *clocks)
+{
+    double cap_hz = NAN;
+    double modes_hz = NAN;
+    for (guint i = 0; board->mode && i < clocks->scalers->len; i++) {
+        const struct scaler *cluster = clocks->scalers->pdata[i];
+        struct range range;
+        if (cluster->domain != DOMAIN_CPU || !readback_range(cluster, board->mode, &range, NULL))
+            continue;
+        double own_hz = (double)scaler_hz(cluster, "max_freq");
+        if (isnan(cap_hz) || own_hz / (double)range.top_hz < cap_hz / modes_hz) {
+            cap_hz = own_hz;
+            modes_hz = (double)range.top_hz;
+        }
+    }
+    facts_set(board->facts, "cpu_cap_hz", number_text(cap_hz).text);
+    facts_set(board->facts, "cpu_mode_cap_hz", number_text(modes_hz).text);
+}
+
 static void clock_facts(struct board *board)
 {
     g_autoptr(Clocks) clocks = clocks_probe();
@@ -69,6 +101,7 @@ static void clock_facts(struct board *board)
             text_append_item(locked, "+", "%s%d", DOMAIN_NAMES[domain], clocks_mhz(locked_hz[domain]));
     }
     cap_facts(board, clocks);
+    cpu_cap_facts(board, clocks);
     facts_set(board->facts, "clocks_locked", locked->len ? locked->str : clocks->gpu ? "no" : NULL);
     facts_set(board->facts, "peak_gb_per_s",
               number_text(board_peak_gb_per_s(board->facts, (double)memory_top_hz(board, clocks))).text);
@@ -76,19 +109,19 @@ static void clock_facts(struct board *board)
 
 void board_refresh(struct board *board)
 {
-    g_autoptr(GError) difference = NULL;
     board->mode = nvpmodel_current(board->modes);
-    if (board->mode)
-        readback_mode(board->modes, board->mode, &difference);
-    text_assign(&board->not_in_force, difference ? difference->message : NULL);
+    g_autofree char *difference = board->mode ? readback_mode_difference(board->modes, board->mode) : NULL;
+    g_free(board->not_in_force);
+    board->not_in_force = difference ? readback_not_in_force_text(board->mode, difference) : NULL;
     if (!board->is_jetson)
         return;
     g_autofree char *modes = modes_list(board->modes);
     g_autoptr(GPtrArray) cores = sysfs_glob(CPU_FOLDER "/cpu[0-9]*");
-    facts_set(board->facts, "cpu_cores_fitted", cores->len ? number_text(cores->len).text : NULL);
+    core_facts(board, cores->len);
     facts_set(board->facts, "modes", modes);
     facts_set(board->facts, "mode", board->mode ? board->mode->name : NULL);
     facts_set(board->facts, "mode_in_force", !board->mode ? NULL : difference ? "no" : "yes");
+    facts_set(board->facts, "mode_differs_in", difference);
     clock_facts(board);
 }
 

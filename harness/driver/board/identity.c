@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* Its device tree has no such number. */
+#define TX1_MODULE "p2180-1000"
+
 /* The first match, rewritten with its groups; NULL if there is none. */
 static char *extract(const char *text, const char *pattern, const char *result)
 {
@@ -22,19 +25,32 @@ static char *device_tree(const char *name)
     return text ? text : sysfs_text("/sys/firmware/devicetree/base/%s", name);
 }
 
-/* An entry is carrier+module, or on old device trees the module alone. One tree may serve several modules. */
+static void add_module(GString *modules, const char *module)
+{
+    if (module && !text_has_word(modules->str, module))
+        text_append_item(modules, " ", "%s", module);
+}
+
+/*
+ * An entry is carrier+module, or on old device trees the module alone. One tree may serve several modules. A
+ * kit that was flashed as a smaller module names that after "-as-", and that one counts.
+ */
 static char *modules_of(const char *compatible)
 {
     GString *modules = g_string_new(NULL);
+    g_autofree char *emulated = extract(compatible, "-as-(p\\d{4}-\\d{4})", "\\1");
+    add_module(modules, emulated);
     g_auto(GStrv) entries = text_split(compatible, " ");
     for (char **entry = entries; *entry; entry++) {
         g_autofree char *known =
             extract(*entry, "p(2180|3448|3310|3489|3636|2888|3668|3701|3767|3834)-\\d{4}", "\\0");
-        if (known && !text_has_word(modules->str, known))
-            text_append_item(modules, " ", "%s", known);
+        add_module(modules, known);
     }
+    if (!modules->len && g_regex_match_simple("nvidia,(jetson-cv|p2371-2180)", compatible, 0, 0))
+        add_module(modules, TX1_MODULE);
     g_autofree char *other = modules->len ? NULL : extract(compatible, "\\+(p\\d{4}-\\d{4})", "\\1");
-    return g_string_free(other ? g_string_assign(modules, other) : modules, FALSE);
+    add_module(modules, other);
+    return g_string_free(modules, FALSE);
 }
 
 static char *l4t_from_package(void)
@@ -61,6 +77,8 @@ void identity_facts(struct facts *facts)
     facts_set(facts, "model", model);
     facts_set(facts, "module", module);
     facts_set(facts, "modules", modules);
+    g_autofree char *emulator = extract(compatible, "(p\\d{4}-\\d{4})-as-", "\\1");
+    facts_set(facts, "emulated_by", emulator);
     facts_set(facts, "soc", text_equal(soc, "tegra23x") ? "tegra234" : soc);
     facts_set(facts, "l4t", l4t);
     /* CUDA's bus width is wrong on several Jetsons, and no file gives it. */

@@ -229,3 +229,13 @@ bool mode_needs_reboot(const struct mode *from, const struct mode *to)
 {
     return from && to && !text_equal(from->gating, to->gating);
 }
+
+int mode_offline_count(const struct mode *mode)
+{
+    int count = 0;
+    for (guint i = 0; i < mode->lines->len; i++) {
+        const struct mode_line *line = &g_array_index(mode->lines, struct mode_line, i);
+        count += text_equal(line->param, "CPU_ONLINE") && text_equal(line->value, "0");
+    }
+    return count;
+}

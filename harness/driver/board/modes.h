@@ -48,3 +48,6 @@ int64_t mode_line_hz(const struct mode_line *line);
 int64_t mode_limit_hz(const struct mode *mode, enum domain domain, const char *argument);
 
 bool mode_needs_reboot(const struct mode *from, const struct mode *to);
+
+/* How many cores it takes offline. */
+int mode_offline_count(const struct mode *mode);

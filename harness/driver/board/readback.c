@@ -63,23 +63,21 @@ bool readback_governor_is_fixed(const struct scaler *scaler)
     return governor && text_has_word("performance powersave userspace", governor);
 }
 
-static bool not_in_force(const struct mode *mode, const char *evidence, GError **error)
+char *readback_not_in_force_text(const struct mode *mode, const char *difference)
 {
     g_autofree char *command = nvpmodel_advice(mode);
-    return fail(error, EXIT_INCOMPLETE, "mode %s is named but not in force: %s; to apply it: %s", mode->name,
-                evidence, command);
+    return g_strdup_printf("mode %s is named but not in force: %s; to apply it: %s", mode->name, difference,
+                           command);
 }
 
-static bool wrong_cap(const struct mode *mode, enum domain domain, int64_t max_hz, int64_t wanted_hz,
-                      GError **error)
+static char *wrong_cap(enum domain domain, int64_t max_hz, int64_t wanted_hz)
 {
-    g_autofree char *evidence = g_strdup_printf("the %s clock may reach %d MHz, not %d", DOMAIN_NAMES[domain],
-                                                clocks_mhz(max_hz), clocks_mhz(wanted_hz));
-    return not_in_force(mode, evidence, error);
+    return g_strdup_printf("the %s clock may reach %d MHz, not %d", DOMAIN_NAMES[domain], clocks_mhz(max_hz),
+                           clocks_mhz(wanted_hz));
 }
 
 /* Xavier NX and Thor show other masks than they were given, so only Orin's is looked at. */
-static bool check_switches(const struct mode *mode, const struct clocks *clocks, GError **error)
+static char *wrong_switch(const struct mode *mode, const struct clocks *clocks)
 {
     bool shows_mask = clocks->gpu && !g_str_has_suffix(clocks->gpu->folder, "gv11b");
     for (guint i = 0; i < mode->lines->len; i++) {
@@ -87,12 +85,10 @@ static bool check_switches(const struct mode *mode, const struct clocks *clocks,
         bool counts = text_equal(line->param, "CPU_ONLINE") ||
                       (shows_mask && text_equal(line->argument, "TPC_PG_MASK"));
         int64_t value = counts && line->path ? sysfs_number("%s", line->path) : UNKNOWN;
-        g_autofree char *evidence =
-            g_strdup_printf("%s is %d, not %s", line->argument, (int)value, line->value);
         if (value >= 0 && value != g_ascii_strtoll(line->value, NULL, 0))
-            return not_in_force(mode, evidence, error);
+            return g_strdup_printf("%s is %d, not %s", line->argument, (int)value, line->value);
     }
-    return true;
+    return NULL;
 }
 
 /* Heat and owners lower a maximum too, so a low one tells only if it is another mode's cap. */
@@ -128,26 +124,26 @@ bool readback_emc_is_over_cap(const struct mode *mode, const struct clocks *cloc
     return is_over_cap(mode, clocks, clocks_current_hz(clocks, DOMAIN_EMC));
 }
 
-static bool check_emc_cap(const GPtrArray *modes, const struct mode *mode, const struct clocks *clocks,
-                          GError **error)
+static char *wrong_emc_cap(const GPtrArray *modes, const struct mode *mode, const struct clocks *clocks)
 {
     const char *cap_file = clocks_emc_cap_file(clocks, modes);
     int64_t max_hz = clocks_read_hz(cap_file, 1);
     if (cap_file && sysfs_number("%s", cap_file) == 0)
         max_hz = clocks_read_hz(clocks->emc.max_rate, 1);
     if (is_over_cap(mode, clocks, max_hz))
-        return wrong_cap(mode, DOMAIN_EMC, max_hz, mode_limit_hz(mode, DOMAIN_EMC, "MAX_FREQ"), error);
+        return wrong_cap(DOMAIN_EMC, max_hz, mode_limit_hz(mode, DOMAIN_EMC, "MAX_FREQ"));
     /* Under a lock, Orin's cap file shows the locked rate. */
     int64_t top_hz = emc_top_hz(modes, mode, clocks);
-    return !max_hz || clocks_emc_locked(clocks) || (double)max_hz * EMC_ROUNDING >= (double)top_hz ||
-           wrong_cap(mode, DOMAIN_EMC, max_hz, top_hz, error);
+    bool is_too_low = max_hz && !clocks_emc_locked(clocks) && (double)max_hz * EMC_ROUNDING < (double)top_hz;
+    return is_too_low ? wrong_cap(DOMAIN_EMC, max_hz, top_hz) : NULL;
 }
 
-bool readback_mode(const GPtrArray *modes, const struct mode *mode, GError **error)
+char *readback_mode_difference(const GPtrArray *modes, const struct mode *mode)
 {
     g_autoptr(Clocks) clocks = clocks_probe();
-    if (!check_switches(mode, clocks, error))
-        return false;
+    char *difference = wrong_switch(mode, clocks);
+    if (difference)
+        return difference;
     for (guint i = 0; i < clocks->scalers->len; i++) {
         const struct scaler *scaler = clocks->scalers->pdata[i];
         int64_t max_hz = scaler_hz(scaler, "max_freq");
@@ -156,9 +152,16 @@ bool readback_mode(const GPtrArray *modes, const struct mode *mode, GError **err
             continue;
         if ((limit_of(scaler, mode, "MAX_FREQ") > 0 && max_hz > range.ceiling_hz) ||
             (max_hz < range.top_hz && is_another_modes_cap(modes, scaler, max_hz)))
-            return wrong_cap(mode, scaler->domain, max_hz, range.top_hz, error);
+            return wrong_cap(scaler->domain, max_hz, range.top_hz);
     }
-    return check_emc_cap(modes, mode, clocks, error);
+    return wrong_emc_cap(modes, mode, clocks);
+}
+
+bool readback_mode(const GPtrArray *modes, const struct mode *mode, GError **error)
+{
+    g_autofree char *difference = readback_mode_difference(modes, mode);
+    g_autofree char *text = difference ? readback_not_in_force_text(mode, difference) : NULL;
+    return !text || fail(error, EXIT_INCOMPLETE, "%s", text);
 }
 
 /* Heat lowers a maximum, which flags the rows and is no fault of the setting. */

@@ -23,6 +23,11 @@ bool readback_emc_is_over_cap(const struct mode *mode, const struct clocks *cloc
 /* nvpmodel names a mode from a file; this looks at the cores, the gating mask and the caps. */
 bool readback_mode(const GPtrArray *modes, const struct mode *mode, GError **error);
 
+/* The same as a phrase, or NULL if the mode is in force; and that phrase as an error's message, with the
+ * remedy. */
+char *readback_mode_difference(const GPtrArray *modes, const struct mode *mode);
+char *readback_not_in_force_text(const struct mode *mode, const char *difference);
+
 /* The mode, and the limits, locks and idle states that the setting calls for. For `found`, see idle_states.h.
  */
 bool readback_setting(const GPtrArray *modes, const struct setting *setting, const struct facts *found,

@@ -11,11 +11,11 @@ static const struct shape {
     const char *name;
     const char *columns;
     const char *numbers; /* further columns */
-} SHAPES[] = {{"modules.csv", "board name family total_power_covers source",
+} SHAPES[] = {{"modules.csv", "board name family super_since_jetpack total_power_covers source",
                "multiprocessors fewest_multiprocessors gated_up_to_mhz fp32_per_clock tensor_fp16_per_clock "
-               "bus_bits top_gpu_mhz top_emc_mhz"},
+               "bus_bits top_gpu_mhz gpu_mhz_without_super top_emc_mhz"},
               {"expected.csv", "family figure basis source",
-               "share_of_peak bytes_per_bus_bit_and_gpu_clock microseconds"},
+               "share_of_peak least_share_of_peak bytes_per_bus_bit_and_gpu_clock microseconds"},
               {"published.csv", "board mode figure unit method source", "value"}};
 
 static bool read_table(const struct shape *shape, GPtrArray *lines, GError **error)

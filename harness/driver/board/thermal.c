@@ -19,19 +19,20 @@ static double believable_celsius(int64_t thousandths)
                                                                             : NAN;
 }
 
-static double critical_celsius(const char *folder)
+/* Of the zone's trip points of this type, the one that `pick` prefers. */
+static double trip_celsius(const char *folder, const char *wanted_type, double (*pick)(double, double))
 {
     g_autofree char *pattern = g_strconcat(folder, "/trip_point_*_type", NULL);
     g_autoptr(GPtrArray) trips = sysfs_glob(pattern);
-    double lowest_c = NAN;
+    double celsius = NAN;
     for (guint i = 0; i < trips->len; i++) {
         const char *path = trips->pdata[i];
         g_autofree char *type = sysfs_text("%s", path);
-        if (text_equal(type, "critical"))
-            lowest_c =
-                fmin(lowest_c, believable_celsius(sysfs_number("%.*stemp", (int)strlen(path) - 4, path)));
+        if (text_equal(type, wanted_type))
+            celsius =
+                pick(celsius, believable_celsius(sysfs_number("%.*stemp", (int)strlen(path) - 4, path)));
     }
-    return lowest_c;
+    return celsius;
 }
 
 GPtrArray *thermal_probe(void)
@@ -44,9 +45,10 @@ GPtrArray *thermal_probe(void)
         if (!type || !text_is_name(type) || g_ascii_strncasecmp(type, "PMIC", 4) == 0)
             continue;
         struct zone *zone = g_new(struct zone, 1);
+        /* Orin's lower passive trip point, at 70 °C, only warns of a hot surface. */
         *zone = (struct zone){g_intern_string(type), g_strdup(folder),
                               g_regex_match_simple("^([bm]?cpu|tj)", type, G_REGEX_CASELESS, 0),
-                              critical_celsius(folder)};
+                              trip_celsius(folder, "critical", fmin), trip_celsius(folder, "passive", fmax)};
         g_ptr_array_add(zones, zone);
     }
     return zones;
@@ -55,11 +57,6 @@ GPtrArray *thermal_probe(void)
 double zone_celsius(const struct zone *zone)
 {
     return believable_celsius(sysfs_number("%s/temp", zone->folder));
-}
-
-GPtrArray *thermal_over_current_files(void)
-{
-    return sysfs_glob("/sys/class/hwmon/hwmon*/oc[0-9]_event_cnt");
 }
 
 GPtrArray *thermal_brake_files(void)

@@ -28,6 +28,7 @@ static const char *const NEIGHBOURS[] = {
     "/sys/kernel/debug/bpmp/debug/clk/emc/*rate*",
     "/sys/kernel/debug/clk/override.emc/clk_*ate",
     "/sys/class/hwmon/hwmon*/name",
+    "/proc/interrupts",
     "/sys/bus/i2c/drivers/ina3221/*/hwmon/hwmon*/[su][ap]*",
     "/sys/firmware/devicetree/base/chosen/nvidia,tegra-joint_xpu_rail",
 };
@@ -35,9 +36,10 @@ static const char *const NEIGHBOURS[] = {
 /* Where nothing names a person or one board among its kind. */
 static bool is_copied_whole(const char *path)
 {
-    return g_regex_match_simple("^/(sys/|dev/|proc/(device-tree/|stat$|uptime$)|var/lib/nvpmodel/|"
-                                "\\.dockerenv$)",
-                                path, 0, 0) &&
+    return g_regex_match_simple(
+               "^/(sys/|dev/|proc/(device-tree/|stat$|uptime$|interrupts$)|var/lib/nvpmodel/|"
+               "\\.dockerenv$)",
+               path, 0, 0) &&
            !strstr(path, "serial");
 }
 

@@ -1,6 +1,7 @@
 /* Whether the board is in a state that gives steady figures under their right name. */
 #include "doctor/check_board.h"
 
+#include "analysis/board_restraints.h"
 #include "board/nvpmodel.h"
 #include "board/remedy.h"
 #include "board/sysfs.h"
@@ -14,8 +15,27 @@
 #include <math.h>
 #include <string.h>
 
-/* Most Jetsons start to throttle in the nineties, and a benchmark adds some degrees. */
-#define WARM_C 80.0
+/* Returns whether there was any. */
+static bool add_restraints(struct checkup *checkup, const char *check, const GArray *restraints)
+{
+    for (guint i = 0; i < restraints->len; i++) {
+        const struct restraint *restraint = restraints_at(restraints, i);
+        checkup_add(checkup, GRADE_WARN, check, restraint->fix, "%s", restraint->evidence);
+    }
+    return restraints->len;
+}
+
+static void check_caps(struct checkup *checkup)
+{
+    g_autoptr(GArray) caps = restraints_new();
+    g_autoptr(GArray) firmware = restraints_new();
+    /* check_mode() has said that already. */
+    if (!checkup->control->board->not_in_force)
+        board_restraints_as_found(caps, checkup->machine->facts, thermal_is_braking());
+    board_restraints_of_firmware(firmware, checkup->machine->facts);
+    add_restraints(checkup, "caps", caps);
+    add_restraints(checkup, "firmware", firmware);
+}
 
 static void check_mode(struct checkup *checkup)
 {
@@ -68,19 +88,18 @@ static void check_clocks(struct checkup *checkup)
 
 static void check_heat(struct checkup *checkup, const struct reading *reading)
 {
-    const char *fix = "let it cool, and check its fan or heat sink";
+    g_autoptr(GArray) restraints = restraints_new();
+    board_restraints_of_heat(restraints, reading->held_back, reading->hottest_c,
+                             facts_number(checkup->machine->facts, "slowdown_c"));
     if (reading->blocked)
         checkup_add(checkup, GRADE_FAIL, "heat", "reboot, which resets its bus", "a sensor does not answer");
     else if (reading->too_hot)
-        checkup_add(checkup, GRADE_FAIL, "heat", fix, "%s is within %.0f °C of shutting the board down",
+        checkup_add(checkup, GRADE_FAIL, "heat", HEAT_FIX, "%s is within %.0f °C of shutting the board down",
                     reading->too_hot, THERMAL_MARGIN_C);
     else if (isnan(reading->hottest_c))
         checkup_add(checkup, GRADE_UNKNOWN, "heat", NULL,
                     "no temperature can be read, so jetmark cannot stop for heat");
-    else if (reading->held_back || reading->hottest_c >= WARM_C)
-        checkup_add(checkup, GRADE_WARN, "heat", fix, "%.0f °C%s", reading->hottest_c,
-                    reading->held_back ? ", and throttling" : " before any load");
-    else
+    else if (!add_restraints(checkup, "heat", restraints))
         checkup_add(checkup, GRADE_PASS, "heat", NULL, "%.0f °C", reading->hottest_c);
 }
 
@@ -95,14 +114,33 @@ static void check_power(struct checkup *checkup, const struct reading *reading)
         checkup_add(checkup, GRADE_PASS, "power", NULL, "%.1f W on %s", reading->total_w, total);
 }
 
-static void check_over_current(struct checkup *checkup, const struct reading *reading)
+/* NaN if unknown. */
+static double uptime_s(void)
 {
-    if (isnan(reading->over_current_events))
+    g_autofree char *times = sysfs_text("/proc/uptime");
+    return times ? g_ascii_strtod(times, NULL) : NAN;
+}
+
+static void check_over_current(struct checkup *checkup, struct over_current events)
+{
+    const struct facts *facts = checkup->machine->facts;
+    double per_s = over_current_per_s(events.limit, uptime_s());
+    g_autoptr(GArray) restraints = restraints_new();
+    g_autofree char *count = g_strdup_printf(" in %.0f events since the boot", events.supply);
+    if (events.supply > 0)
+        board_restraints_of_supply(restraints, count);
+    if (!isnan(per_s))
+        board_restraints_of_limit(restraints, facts, mode_caps_of(facts, facts_get(facts, "mode")), per_s);
+    if (add_restraints(checkup, "over-current", restraints))
+        return;
+    if (isnan(events.supply) && isnan(events.limit))
         checkup_add(checkup, GRADE_UNKNOWN, "over-current", NULL,
                     "this board shows no counter, so such slowdowns cannot be flagged");
-    else if (reading->over_current_events > 0)
-        checkup_add(checkup, GRADE_WARN, "over-current", "use a stronger supply, or a mode of fewer watts",
-                    "%.0f events since the boot; each slows the board unseen", reading->over_current_events);
+    else if (events.limit > 0)
+        checkup_add(checkup, GRADE_PASS, "over-current", NULL,
+                    "%.0f events since the boot; some are normal, and 'jetmark health' says what they cost "
+                    "under load",
+                    events.limit);
     else
         checkup_add(checkup, GRADE_PASS, "over-current", NULL, "no event since the boot");
 }
@@ -126,6 +164,7 @@ void check_board(struct checkup *checkup)
     check_leftovers(checkup);
     if (board->is_jetson) {
         check_mode(checkup);
+        check_caps(checkup);
         check_clocks(checkup);
     }
     g_autoptr(Sensors) sensors =
@@ -135,7 +174,7 @@ void check_board(struct checkup *checkup)
     check_heat(checkup, &reading);
     check_power(checkup, &reading);
     if (board->is_jetson)
-        check_over_current(checkup, &reading);
+        check_over_current(checkup, reading.over_current);
     g_autofree char *load = load_describe(300 * NS_PER_MS);
     checkup_add(checkup, load ? GRADE_WARN : GRADE_PASS, "other load",
                 load ? "stop it while you measure" : NULL, "%s", load ? load : "none");

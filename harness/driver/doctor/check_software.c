@@ -67,6 +67,15 @@ static void check_confinement(struct checkup *checkup)
         checkup_add(checkup, GRADE_PASS, "confinement", NULL, "no container or snap was seen");
 }
 
+/* The one that holds libcuda.so. */
+static const char *driver_package(const struct facts *facts)
+{
+    if (strverscmp(facts_get(facts, "l4t"), "39") < 0)
+        return "nvidia-l4t-cuda";
+    return text_equal(facts_get(facts, "soc"), "tegra234") ? "nvidia-l4t-cuda-nvgpu"
+                                                           : "nvidia-l4t-cuda-openrm";
+}
+
 static void check_driver(struct checkup *checkup)
 {
     const struct facts *facts = checkup->machine->facts;
@@ -76,7 +85,7 @@ static void check_driver(struct checkup *checkup)
     g_autofree char *get_toolkit = remedy_toolkit(facts_get(facts, "l4t"));
     g_autofree char *get_driver = remedy_confinement() ? g_strdup("start the container with --runtime nvidia")
                                   : checkup->control->board->is_jetson
-                                      ? remedy_install("nvidia-l4t-cuda", true)
+                                      ? remedy_install(driver_package(facts), true)
                                       : g_strdup("install NVIDIA's driver, if this machine has such a GPU");
     if (!*toolkit)
         checkup_add(checkup, GRADE_FAIL, "driver", get_toolkit, "jetmark was built without a CUDA toolkit");

@@ -28,7 +28,7 @@ struct sensors *sensors_probe(bool is_jetson, const char *gpu_pci)
     *sensors = (struct sensors){.clocks = clocks_probe(),
                                 .rails = rails_probe(),
                                 .zones = thermal_probe(),
-                                .over_current_files = thermal_over_current_files(),
+                                .over_current_counters = over_current_probe(),
                                 .brake_files = thermal_brake_files(),
                                 .dla_folders = sysfs_glob("/sys/kernel/debug/clk/dla*_core"),
                                 .has_nvml = has_nvml,
@@ -43,7 +43,7 @@ void sensors_free(struct sensors *sensors)
     clocks_free(sensors->clocks);
     g_ptr_array_unref(sensors->rails);
     g_ptr_array_unref(sensors->zones);
-    g_ptr_array_unref(sensors->over_current_files);
+    g_ptr_array_unref(sensors->over_current_counters);
     g_ptr_array_unref(sensors->brake_files);
     g_ptr_array_unref(sensors->dla_folders);
     g_free(sensors);
@@ -52,6 +52,16 @@ void sensors_free(struct sensors *sensors)
 char *sensors_total_name(const struct sensors *sensors)
 {
     return sensors->nvml_is_total ? g_strdup("NVML") : rails_total_name(sensors->rails);
+}
+
+double sensors_slowdown_c(const struct sensors *sensors)
+{
+    double celsius = NAN;
+    for (guint i = 0; i < sensors->zones->len; i++) {
+        const struct zone *zone = sensors->zones->pdata[i];
+        celsius = zone->always_on ? fmin(celsius, zone->slowdown_c) : celsius;
+    }
+    return celsius;
 }
 
 static double record(struct reading *reading, const char *kind, const char *name, const char *unit,
@@ -98,13 +108,15 @@ static void read_heat(const struct sensors *sensors, struct reading *reading)
     }
     for (guint i = 0; i < sensors->brake_files->len; i++)
         reading->held_back |= sysfs_number("%s", (char *)sensors->brake_files->pdata[i]) > 0;
-    reading->over_current_events = sensors->over_current_files->len ? 0 : NAN;
-    for (guint i = 0; i < sensors->over_current_files->len; i++) {
-        const char *path = sensors->over_current_files->pdata[i];
-        int64_t count = sysfs_number("%s", path);
-        reading->over_current_events +=
-            record(reading, "over_current", g_intern_string(strrchr(path, '/') + 1), "count",
-                   count < 0 ? NAN : (double)count);
+}
+
+static void read_over_current(const struct sensors *sensors, struct reading *reading)
+{
+    for (guint i = 0; i < sensors->over_current_counters->len; i++) {
+        const struct over_current_counter *counter = sensors->over_current_counters->pdata[i];
+        double count = record(reading, "over_current", counter->name, "count", over_current_read(counter));
+        double *sum = counter->is_of_supply ? &reading->over_current.supply : &reading->over_current.limit;
+        *sum = isnan(*sum) ? count : *sum + count;
     }
 }
 
@@ -141,7 +153,7 @@ static struct reading reading_unknown(void)
                             .hz = {NAN, NAN, NAN},
                             .dla_hz = NAN,
                             .hottest_c = NAN,
-                            .over_current_events = NAN,
+                            .over_current = {NAN, NAN},
                             .channels = g_array_new(FALSE, FALSE, sizeof(struct channel))};
 }
 
@@ -151,6 +163,7 @@ static void *read_all(void *data)
     struct reading *reading = &((struct job *)data)->reading;
     read_rails(sensors, reading);
     read_heat(sensors, reading);
+    read_over_current(sensors, reading);
     read_dla(sensors, reading);
     for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++) {
         int64_t hz = clocks_current_hz(sensors->clocks, domain);

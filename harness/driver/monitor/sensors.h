@@ -2,6 +2,7 @@
 #pragma once
 
 #include "board/clocks.h"
+#include "board/over_current.h"
 
 struct channel {
     const char *kind; /* power, clock, temperature or over_current */
@@ -17,20 +18,20 @@ struct reading {
     double hz[DOMAIN_COUNT];
     double dla_hz; /* of the fastest DLA that is at work */
     double hottest_c;
-    double over_current_events; /* since the boot */
-    bool held_back;             /* the kernel or NVML says that it lowers a clock */
-    bool at_power_limit;        /* NVML says so; it is how such a GPU always runs a heavy load */
-    const char *too_hot;        /* a zone within the margin of its critical trip point, or NULL */
-    bool sees_heat;             /* a zone with such a trip point answered */
-    bool blocked;               /* a read did not return, and so nothing is known */
-    GArray *channels;           /* struct channel: everything that answered */
+    struct over_current over_current;
+    bool held_back;      /* the kernel or NVML says that it lowers a clock */
+    bool at_power_limit; /* NVML says so; it is how such a GPU always runs a heavy load */
+    const char *too_hot; /* a zone within the margin of its critical trip point, or NULL */
+    bool sees_heat;      /* a zone with such a trip point answered */
+    bool blocked;        /* a read did not return, and so nothing is known */
+    GArray *channels;    /* struct channel: everything that answered */
 };
 
 typedef struct sensors {
     struct clocks *clocks;
     GPtrArray *rails;
     GPtrArray *zones;
-    GPtrArray *over_current_files;
+    GPtrArray *over_current_counters;
     GPtrArray *brake_files;
     GPtrArray *dla_folders;
     bool blocked; /* a thread is stuck reading them, so they are neither read nor freed any more */
@@ -45,6 +46,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sensors, sensors_free)
 
 /* What total_w is the power of; "" if there is no total. */
 char *sensors_total_name(const struct sensors *sensors);
+
+/* The lowest temperature at which a zone slows the board down; NaN if unknown. */
+double sensors_slowdown_c(const struct sensors *sensors);
 
 typedef struct reading Reading;
 /* Returns within seconds even if a driver does not. */

@@ -2,6 +2,7 @@
 
 #include "stats/moments.h"
 #include "stats/order.h"
+#include "util/clock.h"
 
 #include <math.h>
 
@@ -54,7 +55,10 @@ struct window window_between(const GArray *readings, int64_t start_ns, int64_t e
                           MAX(longest_gap_ns, end_ns - last_ns) > (end_ns - start_ns) / 2,
         .dla_hz = NAN,
         .hottest_c = NAN,
-        .over_current = at(readings, after)->over_current_events > at(readings, before)->over_current_events};
+        .under_voltage = at(readings, after)->over_current.supply > at(readings, before)->over_current.supply,
+        .over_current_per_s = over_current_per_s(
+            at(readings, after)->over_current.limit - at(readings, before)->over_current.limit,
+            (double)(at(readings, after)->time_ns - at(readings, before)->time_ns) / NS_PER_S)};
     guint held_count = 0;
     guint limited_count = 0;
     for (guint i = before; i <= after; i++) {

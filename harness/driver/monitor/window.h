@@ -12,10 +12,11 @@ struct window {
     double hz[DOMAIN_COUNT]; /* medians */
     double dla_hz;           /* the highest */
     double hottest_c;
-    bool over_current;   /* an event within the window, or between it and the readings on either side */
-    bool held_back;      /* for heat or by the supply, for most of the window */
-    bool at_power_limit; /* likewise */
-    double held_share;   /* of the readings that say so; 0 for a single one, which may be a blip */
+    bool under_voltage;        /* within the window, or between it and the readings on either side */
+    double over_current_per_s; /* of the module's own limits */
+    bool held_back;            /* for heat or by the supply, for most of the window */
+    bool at_power_limit;       /* likewise */
+    double held_share;         /* of the readings that say so; 0 for a single one, which may be a blip */
     bool met_the_heat_guard;
 };
 

@@ -308,6 +308,9 @@ static struct execution conclude(struct watch *watch, const struct process_resul
         flags_add(&execution.flags, FLAG_BACKGROUND);
     if (watch->spec->printed)
         take_printed(watch, &execution, due);
+    bool knows_the_tool = watch->tools[0].knows_the_tool || watch->tools[1].knows_the_tool;
+    if (knows_the_tool && watch->spec->printed && !watch->spec->printed->len && !watch->spec->program->frame)
+        flags_add(&execution.flags, FLAG_UNREAD);
     if (execution.stall)
         flags_add(&execution.flags, FLAG_STALLED);
     /* Of a program that failed or was cut off, how it ended is all that there is to say. */

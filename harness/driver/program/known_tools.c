@@ -20,6 +20,17 @@ static char **groups_of(const char *pattern, const char *line)
                : NULL;
 }
 
+/* NULL if the user has a metric of that name. */
+static struct printed_figure *add_as(const struct tool_reader *reader, GPtrArray *printed, const char *name,
+                                     const char *unit, uint64_t flag_bits, const char *text)
+{
+    for (guint i = 0; reader->rules && i < reader->rules->len; i++)
+        if (text_equal(((const struct metric_rule *)reader->rules->pdata[i])->name, name))
+            return NULL;
+    printed_add(printed, name, unit_for_storing(unit), (struct flags){flag_bits}, text);
+    return printed_find(printed, name);
+}
+
 static void add(struct tool_reader *reader, GPtrArray *printed, const char *name, const char *unit,
                 uint64_t flag_bits, const char *text)
 {
@@ -28,10 +39,24 @@ static void add(struct tool_reader *reader, GPtrArray *printed, const char *name
     guint times = GPOINTER_TO_UINT(g_hash_table_lookup(reader->times, name)) + 1;
     g_hash_table_insert(reader->times, g_strdup(name), GUINT_TO_POINTER(times));
     g_autofree char *numbered = times > 1 ? g_strdup_printf("%s.%u", name, times) : g_strdup(name);
-    for (guint i = 0; reader->rules && i < reader->rules->len; i++)
-        if (text_equal(((const struct metric_rule *)reader->rules->pdata[i])->name, numbered))
-            return;
-    printed_add(printed, numbered, unit_for_storing(unit), (struct flags){flag_bits}, text);
+    add_as(reader, printed, numbered, unit, flag_bits, text);
+}
+
+/* TensorRT 6 and earlier print a line for each few runs, and no summary. Before 5 it lacks the host's time.
+ */
+static void take_old_trtexec(struct tool_reader *reader, const char *line, GPtrArray *printed)
+{
+    g_auto(GStrv) times = groups_of("Average over [0-9]+ runs is " NUMBER " ms \\((?:host walltime is " NUMBER
+                                    " ms, )?[0-9.% ]*percentile time is",
+                                    line);
+    if (!times)
+        return;
+    bool has_hosts = times[2] && *times[2];
+    struct printed_figure *mean = add_as(reader, printed, "latency_mean", "ms", 0, times[has_hosts ? 2 : 1]);
+    if (mean)
+        mean->is_called_average = true;
+    if (has_hosts)
+        add_as(reader, printed, "gpu_compute", "ms", FLAG_BIT(FLAG_DETAIL), times[1]);
 }
 
 static void add_latencies(struct tool_reader *reader, const char *text, GPtrArray *printed)
@@ -39,6 +64,7 @@ static void add_latencies(struct tool_reader *reader, const char *text, GPtrArra
     g_auto(GStrv) median = groups_of("median(?: =|:) " NUMBER " ms", text);
     if (median)
         add(reader, printed, "latency_p50", "ms", 0, median[1]);
+    g_autoptr(GString) percents = g_string_new("50");
     g_auto(GStrv) parts = text_split(text, ",");
     for (char **part = parts; *part; part++) {
         g_auto(GStrv) since_8 = groups_of("^percentile\\(([0-9.]+)%\\) = " NUMBER " ms", *part);
@@ -46,6 +72,10 @@ static void add_latencies(struct tool_reader *reader, const char *text, GPtrArra
         if (!since_8 && !before_8)
             continue;
         const char *percent = since_8 ? since_8[1] : before_8[2];
+        /* A name that came again would pass for a second engine's. */
+        if (text_has_word(percents->str, percent))
+            continue;
+        text_append_item(percents, " ", "%s", percent);
         g_autofree char *name = g_strconcat("latency_p", percent, NULL);
         uint64_t detail = text_equal(percent, "99") ? 0 : FLAG_BIT(FLAG_DETAIL);
         add(reader, printed, name, "ms", FLAG_BIT(FLAG_TAIL) | detail, since_8 ? since_8[2] : before_8[1]);
@@ -72,6 +102,9 @@ static void take_trtexec(struct tool_reader *reader, const char *text, GPtrArray
         reader->within == TRT7_COMPUTE || (is_summary && g_str_has_prefix(text, "GPU Compute Time: "))
             ? groups_of("median(?: =|:) " NUMBER " ms", text)
             : NULL;
+    /* TensorRT 7 prints 0 for every model with an explicit batch. */
+    if (throughput && !is_summary && text_equal(throughput[1], "0"))
+        return;
     if (throughput)
         add(reader, printed, "throughput", "qps", 0, throughput[1]);
     else if (compute)
@@ -123,6 +156,8 @@ void tool_reader_take(struct tool_reader *reader, const char *line, GPtrArray *p
     g_autofree char *message = info ? g_strchomp(g_strdup(info + strlen("[I] "))) : NULL;
     if (message)
         take_trtexec(reader, message, printed);
+    if (strstr(line, "Average over "))
+        take_old_trtexec(reader, line, printed);
     if (*line == '|' && strstr(line, "| model ") && strstr(line, " test |") && strstr(line, " t/s |"))
         reader->within = LLAMA_TABLE;
     if (strstr(line, "avg_ts,") && strstr(line, "n_prompt,")) {
@@ -141,6 +176,9 @@ void tool_reader_take(struct tool_reader *reader, const char *line, GPtrArray *p
                             line),
                   printed);
     take_json(reader, line, printed);
+    reader->knows_the_tool |= reader->within != TOOL_NONE ||
+                              g_str_has_prefix(line, "&&&& RUNNING TensorRT.trtexec") ||
+                              strstr(line, "\"build_commit\": ");
 }
 
 void tool_reader_clear(struct tool_reader *reader)

@@ -15,6 +15,7 @@ struct tool_reader {
         LLAMA_TABLE,
         LLAMA_COLUMNS
     } within;
+    bool knows_the_tool; /* whether or not it has given a figure */
     bool has_depth;
     gint64 tokens[3];  /* of the test in hand: prompt, generated, and already in the context */
     GHashTable *times; /* how often each name has come */

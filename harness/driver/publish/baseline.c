@@ -269,7 +269,7 @@ bool baseline_write(const struct run *run, const struct folder *folder, GError *
         {"settings.csv", SETTINGS_HEADER,
          "gpu_hz emc_hz cpu_hz idle_w requested_mode_id requested_gpu_hz requested_emc_hz requested_cpu_hz "
          "temperature_c "
-         "cpu_cores gpu_multiprocessors peak_gb_per_s dla_hz",
+         "cpu_cores gpu_multiprocessors peak_gb_per_s dla_hz over_current_per_s",
          NULL, G_MAXUINT},
         {"samples.csv", SAMPLES_HEADER, "bytes repeat index value", NULL, KEPT_SAMPLE_ROWS},
         {"telemetry.csv", TELEMETRY_HEADER, "repeat time_s value", "time_s", KEPT_READINGS},

@@ -1,5 +1,6 @@
 #include "publish/deploy.h"
 
+#include "board/limits.h"
 #include "files/textfile.h"
 #include "util/bounds.h"
 #include "util/error.h"
@@ -17,7 +18,7 @@
 #define SCRIPT "jetmark-setting"
 #define UNIT SCRIPT ".service"
 #define MODE_FILE "nvpmodel-mode.conf"
-#define BLANK_VALUES "MODULE='' MODE_ID='' CLOCKS='' GPU_HZ='' EMC_HZ='' CPU_KHZ=''"
+#define BLANK_VALUES "MODULE='' MODE_ID='' CLOCKS='' GPU_HZ='' EMC_HZ='' CPU_KHZ='' LIMITS=''"
 
 /* NULL if there is none. */
 static const char *obstacle(const struct result *result)
@@ -32,6 +33,8 @@ static const char *obstacle(const struct result *result)
         return "the run names no Jetson module";
     if (!(seen->mode_id >= 0) || (result->clocking == CLOCKS_FIXED && !has_clocks))
         return "its settings.csv does not say which mode and clocks were asked for";
+    if (!limits_are_well_formed(seen->limits))
+        return "the limits in its settings.csv are not as jetmark writes them";
     return result->clocking == CLOCKS_FOUND && !result_is_unlocked(result)
                ? "its clocks were locked by something else; measure with --clocks dynamic,max"
                : NULL;
@@ -45,23 +48,39 @@ static GString *template_of(const char *name, GError **error)
     return text ? g_string_new(text) : NULL;
 }
 
+/* A run that has not stored its limits at least shows where its GPU was locked. */
+static char *limits_of(const struct result *result)
+{
+    const struct conditions *seen = &result->conditions;
+    if (*seen->limits || result->clocking != CLOCKS_MAX || !(seen->hz[DOMAIN_GPU] > 0))
+        return g_strdup(seen->limits);
+    return g_strdup_printf("gpu=%.0f:%.0f:", seen->hz[DOMAIN_GPU], seen->hz[DOMAIN_GPU]);
+}
+
+static const char *clocks_word(enum clocking clocking)
+{
+    if (clocking == CLOCKS_MAX)
+        return "max";
+    return clocking == CLOCKS_FIXED ? "fixed" : "dynamic";
+}
+
 static GString *script_for(const struct result *result, GError **error)
 {
     const struct conditions *seen = &result->conditions;
     GString *script = template_of(SCRIPT, error);
     const char *place = script ? strstr(script->str, BLANK_VALUES) : NULL;
+    if (!place)
+        return script;
+    double emc_hz = result->clocking == CLOCKS_MAX ? seen->hz[DOMAIN_EMC] : seen->requested_hz[DOMAIN_EMC];
+    g_autofree char *limits = limits_of(result);
     g_autofree char *values = g_strdup_printf(
-        "# The setting is %s.\nMODULE=%s MODE_ID=%.0f CLOCKS=%s GPU_HZ='%s' EMC_HZ='%s' CPU_KHZ='%s'",
-        result->setting, facts_get(result->run->facts, "board"), seen->mode_id,
-        result->clocking == CLOCKS_MAX     ? "max"
-        : result->clocking == CLOCKS_FIXED ? "fixed"
-                                           : "dynamic",
-        number_text(seen->requested_hz[DOMAIN_GPU]).text,
-        number_text(result->clocking == CLOCKS_MAX ? seen->hz[DOMAIN_EMC] : seen->requested_hz[DOMAIN_EMC])
-            .text,
-        number_text(round(seen->requested_hz[DOMAIN_CPU] / 1000)).text);
-    gssize at = place ? place - script->str : 0;
-    return place ? g_string_insert(g_string_erase(script, at, strlen(BLANK_VALUES)), at, values) : script;
+        "# The setting is %s.\nMODULE=%s MODE_ID=%.0f CLOCKS=%s GPU_HZ='%s' EMC_HZ='%s' "
+        "CPU_KHZ='%s'\nLIMITS='%s'",
+        result->setting, facts_get(result->run->facts, "board"), seen->mode_id, clocks_word(result->clocking),
+        number_text(seen->requested_hz[DOMAIN_GPU]).text, number_text(emc_hz).text,
+        number_text(round(seen->requested_hz[DOMAIN_CPU] / 1000)).text, limits);
+    gssize at = place - script->str;
+    return g_string_insert(g_string_erase(script, at, strlen(BLANK_VALUES)), at, values);
 }
 
 static void say_install(struct document *document, const char *mode, const struct folder *folder,
@@ -139,7 +158,11 @@ bool deploy_write(struct document *document, const struct result *result, const 
     say_install(document, "644", folder, UNIT, "/etc/systemd/system/");
     document_code(document, "sudo systemctl enable " SCRIPT " && sudo " SCRIPT " apply");
     document_text(document, "To undo that:");
-    document_code(document, "sudo systemctl disable " SCRIPT " && sudo " SCRIPT " undo");
+    document_code(document, "sudo " SCRIPT " undo");
+    if (!*result->conditions.limits)
+        document_text(document,
+                      "This run has not stored the mode's limits, so the script cannot tell if " MODES_CONF
+                      " is edited; one from a new run can.");
     return true;
 }
 

@@ -103,13 +103,14 @@ void published_table(struct document *document)
 void published_peaks(struct document *document)
 {
     const GPtrArray *modules = reference_table("modules.csv");
-    document_text(document, "The peaks in each module's fastest mode, which for an Orin NX or Nano is a "
-                            "Super mode. Real programs get less.");
+    document_text(document, "The peaks in each module's fastest mode, which is a Super mode where there is "
+                            "one. Real programs get less.");
     struct table *table =
         document_table(document, "module,number,>SMs,>GPU MHz,>memory,>FP32,>FP16 on tensor cores");
     for (guint i = 0; i < modules->len; i++) {
         const struct facts *module = modules->pdata[i];
-        if (!g_str_has_prefix(facts_get(module, "family"), "tegra"))
+        if (!g_str_has_prefix(facts_get(module, "family"), "tegra") ||
+            isnan(facts_number(module, "top_gpu_mhz")))
             continue;
         table_text(table, facts_get(module, "name"));
         table_text(table, facts_get(module, "board"));

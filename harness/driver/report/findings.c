@@ -11,7 +11,7 @@ static struct flags without_consequences(struct flags flags)
 {
     if (flags_has(flags, FLAG_NOT_HELD) || flags_has(flags, FLAG_CRASHED))
         flags_remove(&flags, FLAG_NO_FIGURE);
-    if (flags_has(flags, FLAG_HOT) || flags_has(flags, FLAG_OVER_CURRENT))
+    if (flags_has(flags, FLAG_HOT) || flags_has(flags, FLAG_OVER_CURRENT) || flags_has(flags, FLAG_SLOW_CPU))
         flags_remove(&flags, FLAG_THROTTLED);
     return flags;
 }
@@ -46,7 +46,10 @@ static struct flags program_findings(const struct result *result)
 {
     struct flags flags = assess_program(result);
     const struct series *first = assessment_program_row(result);
-    return flags_any(flags) || !first ? flags : flags_weighing(first->flags, FOR_GOAL, WEIGHT_TOO_LOW);
+    if (flags_any(flags) || !first)
+        return flags;
+    return flags_has(first->flags, FLAG_UNREAD) ? (struct flags){FLAG_BIT(FLAG_UNREAD)}
+                                                : flags_weighing(first->flags, FOR_GOAL, WEIGHT_TOO_LOW);
 }
 
 bool findings_say_program_faults(struct document *document, const struct run *run)

@@ -1,6 +1,7 @@
 #include "report/health_report.h"
 
-#include "analysis/restraints.h"
+#include "analysis/board_restraints.h"
+#include "analysis/run_restraints.h"
 #include "render/plot.h"
 #include "report/section.h"
 #include "store/board_name.h"
@@ -19,15 +20,41 @@ static double share_of_expected(const struct vital_sign *sign)
                           : NAN;
 }
 
+/* The restraint to name with the verdict; NULL if nothing holds the board back. */
+static const struct restraint *chief_of(const GArray *restraints)
+{
+    return restraints->len && restraints_at(restraints, 0)->kind != RESTRAINT_WARNING
+               ? restraints_at(restraints, 0)
+               : NULL;
+}
+
+/* For picking the setting that the verdict is on. */
 static int concern(const struct result *result)
 {
     g_autoptr(GArray) restraints = restraints_of(result);
-    bool has_fault = restraints->len && g_array_index(restraints, struct restraint, 0).is_fault;
     enum health health = health_of(result);
-    return health == HEALTH_LOW         ? 4
-           : health_doubt(result).label ? 3
-           : health == HEALTH_NORMAL    ? 1 + has_fault
-                                        : 0;
+    if (health != HEALTH_NORMAL)
+        return health == HEALTH_LOW ? 3 : 2;
+    return chief_of(restraints) && chief_of(restraints)->kind == RESTRAINT_FAULT;
+}
+
+static void say_unknown(struct document *document, const struct result *result, const char *where)
+{
+    if (!result || (!health_sign(result, VITAL_BANDWIDTH).measured &&
+                    !health_sign(result, VITAL_FP32).measured && !result->conditions.failed)) {
+        document_verdict(
+            document, TONE_PLAIN,
+            "UNKNOWN: this run lacks the figures to judge by; 'jetmark health' measures them on a GPU.");
+        return;
+    }
+    struct vital_sign doubt = health_doubt(result);
+    g_autoptr(GArray) restraints = restraints_of(result);
+    const struct restraint *chief = chief_of(restraints);
+    g_autofree char *fault = chief && chief->kind == RESTRAINT_FAULT
+                                 ? g_strdup_printf(" The board is held back by %s.", chief->cause)
+                                 : g_strdup("");
+    document_verdict(document, TONE_DOUBT, "UNKNOWN: %s cannot be judged%s: %s.%s", doubt.label, where,
+                     doubt.source, fault);
 }
 
 enum health health_report_verdict(struct document *document, const struct run *run)
@@ -40,25 +67,15 @@ enum health health_report_verdict(struct document *document, const struct run *r
     g_autofree char *where =
         worst && run->results->len > 1 ? g_strconcat(" in ", worst->setting, NULL) : g_strdup("");
     if (health == HEALTH_UNKNOWN) {
-        struct vital_sign doubt = worst ? health_doubt(worst) : (struct vital_sign){0};
-        if (doubt.label)
-            document_verdict(document, TONE_DOUBT, "UNKNOWN: %s cannot be judged%s: %s.", doubt.label, where,
-                             doubt.source);
-        else if (!worst ||
-                 !(health_sign(worst, VITAL_BANDWIDTH).measured || health_sign(worst, VITAL_FP32).measured))
-            document_verdict(
-                document, TONE_PLAIN,
-                "UNKNOWN: this run lacks the figures to judge by; 'jetmark health' measures them on a GPU.");
-        else
-            document_verdict(document, TONE_PLAIN, "UNKNOWN: there is nothing to judge this %s's figures by.",
-                             board_name(run->facts));
+        say_unknown(document, worst, where);
         return health;
     }
     g_autoptr(GArray) restraints = restraints_of(worst);
-    const struct restraint *first = restraints->len ? &g_array_index(restraints, struct restraint, 0) : NULL;
+    const struct restraint *first = chief_of(restraints);
     if (health == HEALTH_NORMAL) {
-        bool is_held = first && (first->is_fault || run->results->len == 1);
-        document_verdict(document, is_held && first->is_fault ? TONE_DOUBT : TONE_GOOD,
+        bool has_fault = first && first->kind == RESTRAINT_FAULT;
+        bool is_held = has_fault || (first && run->results->len == 1);
+        document_verdict(document, has_fault ? TONE_DOUBT : TONE_GOOD,
                          "NORMAL: this %s is as fast as its clocks allow%s%s%s.", board_name(run->facts),
                          is_held ? ", but is held back by " : "", is_held ? first->cause : "",
                          is_held ? where : "");
@@ -77,16 +94,24 @@ enum health health_report_verdict(struct document *document, const struct run *r
     return health;
 }
 
-void health_report_restraints(struct document *document, const struct result *result)
+void health_report_restraints(struct document *document, const struct run *run)
 {
-    g_autoptr(GArray) restraints = restraints_of(result);
-    bool several = result->run->results->len > 1;
-    for (guint i = 0; i < restraints->len; i++) {
-        const struct restraint *restraint = &g_array_index(restraints, struct restraint, i);
-        /* In a sweep, the low modes were asked for. */
-        if (restraint->is_fault || !several)
-            document_item(document, "%s%s%s", several ? result->setting : "", several ? ": " : "",
-                          restraint->text);
+    bool several = run->results->len > 1;
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint r = 0; r < run->results->len; r++) {
+        const struct result *result = run->results->pdata[r];
+        g_autoptr(GArray) restraints = restraints_of(result);
+        for (guint i = 0; i < restraints->len; i++) {
+            const struct restraint *restraint = restraints_at(restraints, i);
+            /* In a sweep, the low modes were asked for. */
+            if (several && text_equal(restraint->cause, THE_MODE))
+                continue;
+            bool names_setting = several && !board_restraint_is_of_firmware(restraint);
+            char *text = g_strdup_printf("%s%s%s Fix: %s", names_setting ? result->setting : "",
+                                         names_setting ? ": " : "", restraint->evidence, restraint->fix);
+            if (g_hash_table_add(said, text))
+                document_item(document, "%s", text);
+        }
     }
 }
 
@@ -102,7 +127,7 @@ static void add_record(struct table *table, const struct result *result, const s
     table_number(table, sign->expected);
     table_number(table, sign->peak);
     table_text(table, health_word(sign->health));
-    table_text(table, restraints->len ? g_array_index(restraints, struct restraint, 0).cause : NULL);
+    table_text(table, chief_of(restraints) ? chief_of(restraints)->cause : NULL);
     table_text(table, sign->basis);
     table_text(table, sign->source);
 }

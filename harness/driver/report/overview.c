@@ -227,9 +227,9 @@ void overview_precision(struct document *document, const struct run *run)
 /* Versions and names may look like numbers, but only these are counts, sizes and rates. */
 static bool is_quantity(const char *key, const char *value)
 {
-    return g_regex_match_simple(
-               "^(gpu|cpu|cuda_says|memory|peak|over_current|duration)_(?!name|architecture|steps|measuring)",
-               key, 0, 0) &&
+    return g_regex_match_simple("^(gpu|cpu|cuda_says|memory|peak|over_current|under_voltage|slowdown|"
+                                "duration)_(?!name|architecture|steps|measuring)",
+                                key, 0, 0) &&
            *value && text_equal(number_text(g_ascii_strtod(value, NULL)).text, value);
 }
 

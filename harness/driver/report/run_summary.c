@@ -72,8 +72,8 @@ void run_report_summary(struct document *document, const struct run *run)
         health_report_verdict(document, run);
     overview_board(document, run);
     overview_caveats(document, run, false);
-    for (guint i = 0; has_health && i < run->results->len; i++)
-        health_report_restraints(document, run->results->pdata[i]);
+    if (has_health)
+        health_report_restraints(document, run);
     if (run->results->len > 1) {
         ranking_report_verdict(document, ranking, NULL, DEFAULT_THRESHOLD);
         ranking_report_unranked(document, ranking);

@@ -46,9 +46,10 @@ static double first_figure(const struct series *series)
 static const char *limit_of(const struct series *series)
 {
     bool is_hot = flags_has(series->result->conditions.flags, FLAG_HOT);
+    if (flags_has(series->result->conditions.flags, FLAG_UNDER_VOLTAGE))
+        return is_hot ? "heat and a weak supply" : "a weak supply";
     if (flags_has(series->result->conditions.flags, FLAG_OVER_CURRENT))
-        return is_hot ? "heat and over-current events"
-                      : "over-current events: the supply or the module's limit";
+        return is_hot ? "heat and over-current events" : "over-current events";
     if (is_hot || flags_has(series->flags, FLAG_BUSY))
         return is_hot ? "heat" : "other programs";
     return flags_has(series->flags, FLAG_THROTTLED) ? "throttling, for heat or power" : NULL;

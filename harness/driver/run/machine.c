@@ -90,7 +90,9 @@ static void sensor_facts(struct facts *facts, const struct board *board)
         return;
     g_auto(Reading) reading = sensors_read(sensors);
     facts_set(facts, "heat_guard", reading.sees_heat ? "yes" : NULL);
-    facts_set(facts, "over_current_events", number_text(reading.over_current_events).text);
+    facts_set(facts, "slowdown_c", number_text(sensors_slowdown_c(sensors)).text);
+    facts_set(facts, "over_current_events", number_text(reading.over_current.limit).text);
+    facts_set(facts, "under_voltage_events", number_text(reading.over_current.supply).text);
 }
 
 /* Only for a GPU with memory of its own are CUDA's clock and bus width right. */

@@ -1,7 +1,9 @@
 #include "run/setting_run.h"
 
 #include "board/board.h"
+#include "board/limits.h"
 #include "board/readback.h"
+#include "board/thermal.h"
 #include "monitor/load.h"
 #include "run/energy.h"
 #include "run/waits.h"
@@ -159,6 +161,8 @@ static bool cpu_falls_short(struct setting_run *run)
         run->sweep->request->control->board->is_jetson ? clocks_cpu_shortfall(run->sensors->clocks) : NULL;
     if (shortfall && (run->setting.clocking == CLOCKS_MAX || run->setting.fixed_hz[DOMAIN_CPU]))
         error_set(&run->refusal, EXIT_INCOMPLETE, "%s; " CPU_SHORTFALL_REMEDY, shortfall);
+    if (shortfall)
+        flags_add(&run->conditions.flags, FLAG_SLOW_CPU);
     return shortfall != NULL;
 }
 
@@ -186,7 +190,7 @@ static bool look_under_load(struct setting_run *run, GError **error)
 
 /*
  * Readings are 100 ms apart and NVML's lag, so for a short case they tell of its neighbours. The worker reads
- * the clock and the over-current counters around each case, and flags its own.
+ * the clock around each case, and flags its own.
  */
 static bool was_throttled(const struct setting_run *run, const struct task *task, const GArray *readings,
                           struct window observed)
@@ -199,8 +203,7 @@ static bool was_throttled(const struct setting_run *run, const struct task *task
     bool is_long = task->phase == PHASE_LOAD || task->is_program;
     observed.hz[DOMAIN_GPU] = row->gpu_hz;
     observed.hz[DOMAIN_EMC] = row->emc_hz;
-    return (task->is_program && observed.over_current) ||
-           (observed.held_back && (is_long || !run->sensors->nvml_is_total)) ||
+    return (observed.held_back && (is_long || !run->sensors->nvml_is_total)) ||
            (observed.at_power_limit && is_long && !task->is_program) ||
            window_astray(&observed, run->locked_hz) != DOMAIN_COUNT;
 }
@@ -229,8 +232,11 @@ static void judge_tasks(struct setting_run *run, GPtrArray *tasks, const GArray 
     }
     flag_busy(&run->conditions, busy);
     struct window whole = window_between(readings, 0, G_MAXINT64);
-    if (whole.over_current)
+    run->conditions.over_current_per_s = fmax(run->conditions.over_current_per_s, whole.over_current_per_s);
+    if (over_current_is_costly(whole.over_current_per_s))
         flags_add(&run->conditions.flags, FLAG_OVER_CURRENT);
+    if (whole.under_voltage)
+        flags_add(&run->conditions.flags, FLAG_UNDER_VOLTAGE);
     if ((whole.held_back || whole.held_share > 0) && !run->sensors->nvml_is_total)
         flags_add(&run->conditions.flags, FLAG_HOT);
     /* A machine that is no Jetson gets no load of its own to read the clocks under. */
@@ -360,6 +366,7 @@ static bool match_earlier_repeats(struct setting_run *run, GError **error)
                         "was then, or start a new run",
                         run->setting.name, floor(figures[i].then), figures[i].what, floor(figures[i].now));
     now->temperature_c = fmax(now->temperature_c, then->temperature_c);
+    now->over_current_per_s = then->over_current_per_s;
     flags_merge(&now->flags, then->flags);
     return true;
 }
@@ -377,8 +384,11 @@ struct setting_run *setting_run_enter(struct sweep *sweep, const struct step *st
     if (run->refusal)
         return g_steal_pointer(&run);
     bool is_jetson = request->control->board->is_jetson;
-    if (is_jetson)
+    if (is_jetson) {
         readback_locked_hz(run->locked_hz);
+        g_autofree char *limits = thermal_is_braking() ? NULL : limits_now(run->setting.mode);
+        run->conditions.limits = g_intern_string(limits ? limits : "");
+    }
     g_autofree char *rail = sensors_total_name(run->sensors);
     bool ok = (!*rail || look_at_idle(run, error)) && (!is_jetson || look_under_load(run, error)) &&
               match_earlier_repeats(run, error);

@@ -12,7 +12,10 @@
 #include <unistd.h>
 
 /* One worker process and the tasks given to it. */
+#define LONGEST_LOADING_NS (600 * NS_PER_S)
+
 struct attempt {
+    bool is_loading;
     struct measurer *measurer;
 
     GPtrArray *tasks;
@@ -79,6 +82,8 @@ static void take_task_line(struct attempt *attempt, char **fields, guint count)
         task_take_samples(task, fields[1], fields[2]);
     } else if (count == 3 && text_equal(fields[0], SAY_FACT)) {
         facts_set(attempt->measurer->facts, fields[1], fields[2]);
+    } else if (count == 2 && text_equal(fields[0], SAY_LOADING)) {
+        attempt->is_loading = text_equal(fields[1], "1");
     } else if (count == 3 && text_equal(fields[0], SAY_CLOCKS)) {
         task_take_clocks(task, task_number(fields[1]), task_number(fields[2]));
     } else if (count == 5 && text_equal(fields[0], SAY_END)) {
@@ -104,6 +109,8 @@ static int64_t patience_ns(const struct attempt *attempt)
     int64_t limit_ns = MAX(3 * attempt->measurer->config->limit_ns, 2 * NS_PER_S);
     if (attempt->doing != DOING_TASK)
         return limit_ns;
+    if (attempt->is_loading)
+        return MAX(limit_ns, LONGEST_LOADING_NS);
     /* A case may be tried twice, each time after a wait for the clock. */
     int64_t waits_ns = gpu_scaler(attempt->measurer) ? 3 * attempt->measurer->config->governor_ns : 0;
     return limit_ns + waits_ns + 3 * task_planned_ns(attempt->tasks->pdata[attempt->begun - 1]);
@@ -147,8 +154,6 @@ static void add_watched_files(GPtrArray *argv, const struct sensors *sensors)
         add_file(argv, "gpu", clocks->gpu->folder);
     if (clocks->emc.rate || bwmgr_rate)
         add_file(argv, "emc", clocks->emc.rate ? clocks->emc.rate : bwmgr_rate);
-    for (guint i = 0; i < sensors->over_current_files->len; i++)
-        add_file(argv, "oc", sensors->over_current_files->pdata[i]);
 }
 
 static struct process_result *start_worker(struct attempt *attempt, GError **error)

@@ -15,6 +15,7 @@ static const char *const FIGURES[] = {"gpu_hz",
                                       "gpu_multiprocessors",
                                       "peak_gb_per_s",
                                       "dla_hz",
+                                      "over_current_per_s",
                                       "requested_mode_id",
                                       "requested_gpu_hz",
                                       "requested_emc_hz",
@@ -23,8 +24,18 @@ static const char *const FIGURES[] = {"gpu_hz",
 
 struct conditions conditions_unknown(void)
 {
-    return (struct conditions){{NAN, NAN, NAN}, NAN, NAN, NAN, NAN, NAN, NAN, false, {0}, "", NAN,
-                               {NAN, NAN, NAN}};
+    return (struct conditions){.hz = {NAN, NAN, NAN},
+                               .idle_w = NAN,
+                               .temperature_c = NAN,
+                               .cpu_cores = NAN,
+                               .gpu_multiprocessors = NAN,
+                               .peak_gb_per_s = NAN,
+                               .dla_hz = NAN,
+                               .over_current_per_s = NAN,
+                               .note = "",
+                               .limits = "",
+                               .mode_id = NAN,
+                               .requested_hz = {NAN, NAN, NAN}};
 }
 
 struct side_file *conditions_file(const char *run)
@@ -37,7 +48,8 @@ struct conditions conditions_read(const struct side_file *file, guint row)
 {
     struct conditions seen = {.failed = text_equal_nocase(side_file_text(file, row, "status"), "failed"),
                               .flags = flags_parse(side_file_text(file, row, "flags")),
-                              .note = g_intern_string(side_file_text(file, row, "note"))};
+                              .note = g_intern_string(side_file_text(file, row, "note")),
+                              .limits = g_intern_string(side_file_text(file, row, "limits"))};
     double *figures[] = {&seen.hz[DOMAIN_GPU],
                          &seen.hz[DOMAIN_EMC],
                          &seen.hz[DOMAIN_CPU],
@@ -47,6 +59,7 @@ struct conditions conditions_read(const struct side_file *file, guint row)
                          &seen.gpu_multiprocessors,
                          &seen.peak_gb_per_s,
                          &seen.dla_hz,
+                         &seen.over_current_per_s,
                          &seen.mode_id,
                          &seen.requested_hz[DOMAIN_GPU],
                          &seen.requested_hz[DOMAIN_EMC],
@@ -74,6 +87,8 @@ void conditions_put(GString *out, const struct setting *setting, const struct co
     csv_put_number(out, conditions->failed ? NAN : conditions->gpu_multiprocessors);
     csv_put_number(out, conditions->peak_gb_per_s);
     csv_put_number(out, round(conditions->dla_hz));
+    csv_put_number(out, round(10 * conditions->over_current_per_s) / 10);
+    csv_put_text(out, conditions->limits);
     csv_put_text(out, flags_text(conditions->flags));
     csv_put_text(out, conditions->note);
     csv_end_row(out);

@@ -14,9 +14,11 @@ struct conditions {
     double gpu_multiprocessors;
     double peak_gb_per_s;
     double dla_hz;
-    bool failed;        /* the setting did not hold */
-    struct flags flags; /* of the setting as a whole; result_disturbances() adds those of its rows */
-    const char *note;   /* why it failed, or what it does without on this board; interned */
+    double over_current_per_s; /* in its worst repeat */
+    bool failed;               /* the setting did not hold */
+    struct flags flags;        /* of the setting as a whole; result_disturbances() adds those of its rows */
+    const char *note;          /* why it failed, or what it does without on this board; interned */
+    const char *limits;        /* as board/limits.h has them; interned */
     /* What was asked for; known only of a stored run. */
     double mode_id;
     double requested_hz[DOMAIN_COUNT];
@@ -25,7 +27,7 @@ struct conditions {
 #define SETTINGS_HEADER                                                                                   \
     "setting,mode,gpu_hz,emc_hz,cpu_hz,idle_w,requested_mode_id,requested_clocks,requested_gpu_hz,"       \
     "requested_emc_hz,requested_cpu_hz,status,temperature_c,cpu_cores,gpu_multiprocessors,peak_gb_per_s," \
-    "dla_hz,flags,note\n"
+    "dla_hz,over_current_per_s,limits,flags,note\n"
 
 struct conditions conditions_unknown(void);
 

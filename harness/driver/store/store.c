@@ -67,7 +67,9 @@ static void add_new_columns(GString *content, const char *header)
     static const struct {
         const char *header;
         const char *added;
-    } additions[] = {{ROW_HEADER, "gpu_hz,emc_hz,"}, {SETTINGS_HEADER, "dla_hz,"}};
+    } additions[] = {{ROW_HEADER, "gpu_hz,emc_hz,"},
+                     {SETTINGS_HEADER, "dla_hz,over_current_per_s,limits,"},
+                     {SETTINGS_HEADER, "over_current_per_s,limits,"}};
     for (size_t i = 0; i < G_N_ELEMENTS(additions); i++) {
         g_auto(GStrv) ends = g_strsplit(additions[i].header, additions[i].added, 2);
         g_autofree char *old_header = g_strjoinv("", ends);

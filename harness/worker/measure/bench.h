@@ -125,10 +125,18 @@ struct trial {
     double emc_hz;
     int64_t mark_ns[MARK_COUNT];
     void (*on_mark)(struct trial *trial, int mark);
+    void (*on_loading)(bool is_loading);
     enum outcome outcome;
     char note[400];
     struct flags flags;
 };
+
+/* Call it round the loading of a library and its kernels, which can take minutes from a memory card. */
+static inline void trial_loading(struct trial *trial, bool is_loading)
+{
+    if (trial->on_loading)
+        trial->on_loading(is_loading);
+}
 
 static inline void trial_mark(struct trial *trial, int mark)
 {

@@ -107,6 +107,16 @@ bool buffer_make_room(struct trial *trial, const struct memory_kind *kind, uint6
     return fits(trial, kind, bytes);
 }
 
+/* The budget is a quarter of the free memory unless it is given, so this leaves the last quarter. */
+bool buffer_room_for_library(struct trial *trial, const char *name, uint64_t bytes)
+{
+    return bytes <= 2 * budget_bytes ||
+           trial_skip(trial,
+                      "%s takes up to %s to load, over twice the memory budget of %s; close other programs, "
+                      "or set memory_budget",
+                      name, size_text(bytes).text, size_text(budget_bytes / MIB * MIB).text);
+}
+
 static struct buffer *reuse(const struct memory_kind *kind, uint64_t bytes)
 {
     for (GList *link = kept.tail; link; link = link->prev) {

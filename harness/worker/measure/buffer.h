@@ -42,6 +42,9 @@ struct buffer *buffer_take_as_left(struct trial *trial, const struct memory_kind
  */
 bool buffer_make_room(struct trial *trial, const struct memory_kind *kind, uint64_t bytes);
 
+/* For a library's kernels, where they lie in the board's memory. Skips the trial if they would not fit. */
+bool buffer_room_for_library(struct trial *trial, const char *name, uint64_t bytes);
+
 void buffer_give_back_all(void);
 /* Frees the buffers that no case holds. */
 void buffer_free_kept(void);

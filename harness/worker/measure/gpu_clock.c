@@ -43,7 +43,7 @@ static struct {
     int64_t give_up_ns;
     int64_t polled_ns;
     bool was_counted;
-    double over_current_events;
+
     struct watch gpu;
     struct watch emc;
 } state;
@@ -55,14 +55,6 @@ static double number_in(const char *folder, const char *name)
     return path && g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text)
                ? g_ascii_strtod(text, NULL)
                : NAN;
-}
-
-static double count_over_current(void)
-{
-    double events = 0;
-    for (guint i = 0; i < source.over_current_files->len; i++)
-        events += number_in(source.over_current_files->pdata[i], NULL);
-    return events;
 }
 
 void gpu_clock_use(const struct gpu_clock_source *given)
@@ -162,7 +154,6 @@ void gpu_clock_prepare(struct trial *trial)
         let_recover(trial);
     state.changed_ns = clock_now_ns();
     state.give_up_ns = state.changed_ns + source.limit_ns / 2;
-    state.over_current_events = count_over_current();
 }
 
 bool gpu_clock_is_moving(const struct trial *trial)
@@ -240,6 +231,6 @@ void gpu_clock_flag(struct trial *trial)
 {
     if (moved(&state.gpu) || moved(&state.emc))
         trial_flag(trial, FLAG_CLOCK_MOVED);
-    if (count_over_current() > state.over_current_events || (!source.devfreq_folder && has_sagged(trial)))
+    if (!source.devfreq_folder && has_sagged(trial))
         trial_flag(trial, FLAG_THROTTLED);
 }

@@ -10,9 +10,9 @@
 #include <glib.h>
 
 struct gpu_clock_source {
-    const char *devfreq_folder;              /* a Jetson's; NULL elsewhere */
-    const char *emc_file;                    /* NULL if the memory clock cannot be read */
-    GPtrArray *over_current_files;           /* of paths */
+    const char *devfreq_folder; /* a Jetson's; NULL elsewhere */
+    const char *emc_file;       /* NULL if the memory clock cannot be read */
+
     int64_t limit_ns;                        /* for each wait */
     void (*load)(struct trial *trial);       /* keeps the GPU and the memory busy for some milliseconds */
     double (*count_hz)(struct trial *trial); /* counts the clock where no file shows it; NaN if it cannot */

@@ -1,0 +1,129 @@
+#include "analysis/board_restraints.h"
+
+#include "board/over_current.h"
+#include "board/reference.h"
+#include "util/text.h"
+#include "util/units.h"
+
+#include <math.h>
+#include <string.h>
+
+#define OLD_FIRMWARE "old firmware"
+#define NO_SUPER_MODES "the lack of the Super modes"
+
+/* A load adds about this much. */
+#define WARM_MARGIN_C 15
+
+void board_restraints_of_firmware(GArray *restraints, const struct facts *facts)
+{
+    const struct facts *module = reference_module(facts_get(facts, "board"));
+    double plain_hz = facts_number(module, "gpu_mhz_without_super") * 1e6;
+    if (isnan(plain_hz) || !*facts_get(facts, "modes") || *facts_get(facts, "emulated_by"))
+        return;
+    double super_mhz = floor(facts_number(module, "top_gpu_mhz"));
+    double listed_hz = mode_caps_firmware_top_hz(facts);
+    g_autofree char *fix = g_strdup_printf("flash JetPack %s or later with a configuration whose name ends "
+                                           "in -super, if the carrier board can feed and cool it",
+                                           facts_get(module, "super_since_jetpack"));
+    bool has_super_modes = strstr(facts_get(facts, "modes"), "SUPER");
+    if (has_super_modes && listed_hz < plain_hz / SHORT_OF_CAP)
+        restraints_add(
+            restraints, RESTRAINT_FAULT, OLD_FIRMWARE,
+            g_strdup_printf("It has the Super modes, but its firmware lists no GPU clock above %.0f MHz. "
+                            "Theirs goes up to %.0f.",
+                            floor(listed_hz / 1e6), super_mhz),
+            g_steal_pointer(&fix));
+    else if (!has_super_modes && !(mode_caps_fastest(facts).gpu_hz > plain_hz / SHORT_OF_CAP))
+        restraints_add(
+            restraints, RESTRAINT_CHOICE, NO_SUPER_MODES,
+            g_strdup_printf(
+                "It was flashed without the Super modes, which take the GPU from %.0f to %.0f MHz.",
+                floor(plain_hz / 1e6), super_mhz),
+            g_steal_pointer(&fix));
+}
+
+bool board_restraint_is_of_firmware(const struct restraint *restraint)
+{
+    return text_equal(restraint->cause, OLD_FIRMWARE) || text_equal(restraint->cause, NO_SUPER_MODES);
+}
+
+static void add_others_cap(GArray *restraints, const char *clock, double cap_hz, double modes_hz)
+{
+    if (cap_hz < SHORT_OF_CAP * modes_hz)
+        restraints_add(restraints, RESTRAINT_FAULT, OTHERS_CAP,
+                       g_strdup_printf("The %s is held to %.0f MHz, where the mode allows %.0f.", clock,
+                                       floor(cap_hz / 1e6), floor(modes_hz / 1e6)),
+                       g_strdup(OTHERS_CAP_FIX));
+}
+
+/* Of "gpu612+emc2133"; NaN if that clock is not locked. */
+static double locked_hz(const struct facts *facts, const char *domain)
+{
+    const char *item = strstr(facts_get(facts, "clocks_locked"), domain);
+    return item ? g_ascii_strtod(item + strlen(domain), NULL) * 1e6 : NAN;
+}
+
+void board_restraints_as_found(GArray *restraints, const struct facts *facts, bool is_hot)
+{
+    struct mode_caps named = mode_caps_of(facts, facts_get(facts, "mode"));
+    if (text_equal(facts_get(facts, "mode_in_force"), "no")) {
+        const char *difference = facts_get(facts, "mode_differs_in");
+        restraints_add(restraints, RESTRAINT_FAULT, "a mode that is not in force",
+                       g_strdup_printf("Mode %s is named but not in force%s%s.", facts_get(facts, "mode"),
+                                       *difference ? ": " : "", difference),
+                       mode_caps_command(facts, named));
+        return;
+    }
+    /* Heat lowers the caps too. */
+    if (is_hot)
+        return;
+    double emc_cap_hz = facts_number(facts, "peak_gb_per_s") * 4e9 / facts_number(facts, "memory_bus_bits");
+    add_others_cap(restraints, "GPU", facts_number(facts, "gpu_cap_hz"), named.gpu_hz);
+    add_others_cap(restraints, "memory clock", fmin(emc_cap_hz, locked_hz(facts, "emc")), named.emc_hz);
+    add_others_cap(restraints, "CPU", facts_number(facts, "cpu_cap_hz"),
+                   facts_number(facts, "cpu_mode_cap_hz"));
+}
+
+void board_restraints_of_heat(GArray *restraints, bool is_braking, double celsius, double slowdown_c)
+{
+    g_autofree char *reading = isnan(celsius) ? g_strdup("") : g_strdup_printf(", at %.0f °C", celsius);
+    if (is_braking)
+        restraints_add(restraints, RESTRAINT_FAULT, "heat",
+                       g_strdup_printf("The board lowered its clocks for heat%s.", reading),
+                       g_strdup(HEAT_FIX));
+    else if (celsius > slowdown_c - WARM_MARGIN_C)
+        restraints_add(restraints, RESTRAINT_WARNING, "warmth",
+                       g_strdup_printf("No clock was lowered%s, but this board slows down from %.0f °C.",
+                                       reading, slowdown_c),
+                       g_strdup(HEAT_FIX));
+}
+
+void board_restraints_of_supply(GArray *restraints, const char *events)
+{
+    restraints_add(
+        restraints, RESTRAINT_FAULT, "under-voltage",
+        g_strdup_printf("The supply's voltage sagged%s, which slows the board without showing in the clocks.",
+                        events),
+        g_strdup("use a stronger supply, or a shorter and thicker cable"));
+}
+
+void board_restraints_of_limit(GArray *restraints, const struct facts *facts, struct mode_caps mode,
+                               double events_per_s)
+{
+    if (!isnan(events_per_s) && !over_current_is_costly(events_per_s))
+        return;
+    struct mode_caps lower = mode_caps_below(facts, mode);
+    g_autofree char *command = *lower.name ? mode_caps_command(facts, lower) : NULL;
+    char *evidence =
+        isnan(events_per_s)
+            ? g_strdup("The board counted over-current events; the run does not say how many, and a few are "
+                       "normal.")
+            : g_strdup_printf(
+                  "The module met its own limit of current %.0f times a second, which may cost %.0f%% of its "
+                  "speed without showing in the clocks.",
+                  events_per_s, fmin(100 * over_current_cost(events_per_s), 50));
+    char *fix = isnan(events_per_s) ? g_strdup("measure again")
+                : command ? g_strdup_printf("for an even speed take mode %s: %s", lower.name, command)
+                          : g_strdup("for an even speed, give the board less to do at once");
+    restraints_add(restraints, RESTRAINT_FAULT, "over-current", evidence, fix);
+}

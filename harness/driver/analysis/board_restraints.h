@@ -1,0 +1,30 @@
+/* The restraints that a board's facts and sensors show, with no figure measured. */
+#pragma once
+
+#include "analysis/mode_caps.h"
+#include "analysis/restraint.h"
+
+#define THE_MODE "the mode"
+#define OTHERS_CAP "a cap that is not the mode's"
+#define OTHERS_CAP_FIX \
+    "find what sets it, such as jtop, a boot script or jetmark-setting, take that out and reboot"
+#define HEAT_FIX "check the fan and the heat sink, and let the board cool"
+
+/* A clock under this share of a cap has not just been rounded to a step. */
+#define SHORT_OF_CAP 0.9
+
+/* Missing Super modes, or firmware without their clocks. */
+void board_restraints_of_firmware(GArray *restraints, const struct facts *facts);
+bool board_restraint_is_of_firmware(const struct restraint *restraint);
+
+/* A mode that is only named, or a cap that is not the mode's, as the board was found. */
+void board_restraints_as_found(GArray *restraints, const struct facts *facts, bool is_hot);
+
+/* Takes NaN for either temperature. */
+void board_restraints_of_heat(GArray *restraints, bool is_braking, double celsius, double slowdown_c);
+
+void board_restraints_of_supply(GArray *restraints, const char *events);
+
+/* Adds nothing for a rate that is normal. NaN stands for one that is costly and was not stored. */
+void board_restraints_of_limit(GArray *restraints, const struct facts *facts, struct mode_caps mode,
+                               double events_per_s);

@@ -1,0 +1,165 @@
+#include "analysis/run_restraints.h"
+
+#include "analysis/assessment.h"
+#include "analysis/board_restraints.h"
+#include "analysis/health.h"
+#include "board/clocks.h"
+#include "board/reference.h"
+#include "protocol/names.h"
+#include "util/text.h"
+
+#include <math.h>
+
+#define LOCKING_FIX "to measure with locked clocks: sudo jetmark health --clocks max"
+
+static bool has_fault(const GArray *restraints)
+{
+    return restraints->len && restraints_at(restraints, 0)->kind == RESTRAINT_FAULT;
+}
+
+/* A setting's mode is "unknown" where the one that was named was not in force. */
+static struct mode_caps own_mode(const struct result *result)
+{
+    return mode_caps_of(result->run->facts, result->mode);
+}
+
+static void add_disturbances(GArray *restraints, const struct result *result, struct flags flags)
+{
+    const struct facts *facts = result->run->facts;
+    const struct conditions *seen = &result->conditions;
+    if (flags_has(flags, FLAG_BUSY))
+        restraints_add(restraints, RESTRAINT_FAULT, "other load",
+                       g_strdup("Other programs were using the GPU or the CPU."),
+                       g_strdup(flag_meaning(FLAG_BUSY)->remedy));
+    board_restraints_of_heat(restraints, flags_has(flags, FLAG_HOT), seen->temperature_c,
+                             facts_number(facts, "slowdown_c"));
+    if (flags_has(flags, FLAG_SLOW_CPU))
+        restraints_add(restraints, RESTRAINT_FAULT, "a slow CPU",
+                       g_strdup("The CPU ran far below the clock that it was asked for."),
+                       g_strdup(CPU_SHORTFALL_REMEDY));
+    if (flags_has(flags, FLAG_UNDER_VOLTAGE))
+        board_restraints_of_supply(restraints, " while it was measured");
+    if (flags_has(flags, FLAG_OVER_CURRENT))
+        board_restraints_of_limit(restraints, facts, own_mode(result), seen->over_current_per_s);
+}
+
+/* A clock that fell short under load, although no cap or disturbance was seen. */
+static void add_shortfall(GArray *restraints, const struct result *result)
+{
+    static const char *const names[] = {"GPU", EMC_WORD};
+    struct mode_caps mode = own_mode(result);
+    const double modes_hz[] = {mode.gpu_hz, mode.emc_hz};
+    for (enum domain domain = DOMAIN_GPU; domain <= DOMAIN_EMC && result->clocking != CLOCKS_FIXED;
+         domain++) {
+        double hz = result->conditions.hz[domain];
+        if (!(hz < SHORT_OF_CAP * modes_hz[domain]))
+            continue;
+        bool is_unlocked = result_is_unlocked(result);
+        restraints_add(restraints, RESTRAINT_FAULT, is_unlocked ? "unlocked clocks" : OTHERS_CAP,
+                       g_strdup_printf("Under load the %s reached only %.0f of the mode's %.0f MHz.",
+                                       names[domain], floor(hz / 1e6), floor(modes_hz[domain] / 1e6)),
+                       g_strdup(is_unlocked ? LOCKING_FIX : OTHERS_CAP_FIX));
+        return;
+    }
+}
+
+/* A discrete card is often at its power limit, which counts only if a figure is low. */
+static void add_last_resort(GArray *restraints, const struct result *result, struct flags flags)
+{
+    bool is_low = health_of(result) == HEALTH_LOW;
+    if (flags_has(flags, FLAG_THROTTLED) && (is_low || *result->mode))
+        restraints_add(restraints, RESTRAINT_FAULT, "throttling",
+                       g_strdup("The clocks fell while it was measured."),
+                       g_strdup(flag_meaning(FLAG_THROTTLED)->remedy));
+    else if (is_low && result_is_unlocked(result))
+        restraints_add(restraints, RESTRAINT_FAULT, "unlocked clocks",
+                       g_strdup("The governor may have lowered the clocks meanwhile."),
+                       g_strdup(LOCKING_FIX));
+    else if (is_low)
+        restraints_add(restraints, RESTRAINT_FAULT, "unknown",
+                       g_strdup("Nothing that was recorded explains it."),
+                       g_strdup("reboot, run 'sudo jetmark doctor', and measure again; if it stays low, "
+                                "suspect the supply or the module"));
+}
+
+/* Adds what the one mode gives to the first list, and what the other does to the second. */
+static void compare_cap(GString *const lists[2], const char *before, const char *unit, double own,
+                        double fastest)
+{
+    if (!(own < SHORT_OF_CAP * fastest))
+        return;
+    text_append_item(lists[0], " and ", "%s to %.0f %s", before, floor(own), unit);
+    text_append_item(lists[1], " and ", "%.0f %s", floor(fastest), unit);
+}
+
+static void add_expectation(GString *text, const struct run *run, struct means means)
+{
+    double gb_per_s = health_expect(run, VITAL_BANDWIDTH, means);
+    double gflops = health_expect(run, VITAL_FP32, means);
+    if (gb_per_s > 0 && gflops > 0)
+        g_string_append_printf(text, "; that should give about %s and %s in FP32",
+                               figure_text(gb_per_s, "GB/s").text, figure_text(gflops, "GFLOP/s").text);
+}
+
+static void add_mode(GArray *restraints, const struct result *result)
+{
+    const struct facts *facts = result->run->facts;
+    struct mode_caps own = own_mode(result);
+    struct mode_caps fastest = mode_caps_fastest(facts);
+    /* A kernel may round a cap up to the next step. */
+    if (result->clocking != CLOCKS_FIXED && !isnan(own.gpu_hz))
+        own.gpu_hz = fmax(own.gpu_hz, result->conditions.hz[DOMAIN_GPU]);
+    g_autoptr(GString) held = g_string_new(NULL);
+    g_autoptr(GString) allowed = g_string_new(NULL);
+    GString *const lists[] = {held, allowed};
+    compare_cap(lists, "the GPU", "MHz", own.gpu_hz / 1e6, fastest.gpu_hz / 1e6);
+    compare_cap(lists, "the memory", "MHz", own.emc_hz / 1e6, fastest.emc_hz / 1e6);
+    bool holds_a_clock = held->len;
+    compare_cap(lists, "the CPU", "cores", own.cpu_cores, fastest.cpu_cores);
+    if (!held->len)
+        return;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "Mode %s holds %s. %s allows %s", own.name, held->str, fastest.name, allowed->str);
+    double multiprocessors = facts_number(reference_module(facts_get(facts, "board")), "multiprocessors");
+    if (holds_a_clock)
+        add_expectation(text, result->run, (struct means){fastest.gpu_hz, fastest.emc_hz, multiprocessors});
+    g_string_append_c(text, '.');
+    restraints_add(restraints, RESTRAINT_CHOICE, THE_MODE, g_string_free(text, FALSE),
+                   mode_caps_command(facts, fastest));
+}
+
+/* In a container the modes cannot be read, but the GPU's clock can. */
+static void add_unknown_mode(GArray *restraints, const struct result *result)
+{
+    const struct facts *facts = result->run->facts;
+    const struct facts *module = reference_module(facts_get(facts, "board"));
+    double top_hz =
+        1e6 * fmin(facts_number(module, "gpu_mhz_without_super"), facts_number(module, "top_gpu_mhz"));
+    top_hz = isnan(mode_caps_firmware_top_hz(facts)) ? top_hz : mode_caps_firmware_top_hz(facts);
+    double hz = result->conditions.hz[DOMAIN_GPU];
+    if (*result->mode && result->clocking != CLOCKS_FIXED && hz < SHORT_OF_CAP * top_hz)
+        restraints_add(restraints, RESTRAINT_CHOICE, THE_MODE,
+                       g_strdup_printf("The GPU ran at %.0f MHz, and this board can do %.0f.",
+                                       floor(hz / 1e6), floor(top_hz / 1e6)),
+                       g_strdup("'jetmark info' on the board itself lists the modes"));
+}
+
+GArray *restraints_of(const struct result *result)
+{
+    const struct facts *facts = result->run->facts;
+    GArray *restraints = restraints_new();
+    struct flags flags = assess_setting(result, FOR_HEALTH).reservations;
+    add_disturbances(restraints, result, flags);
+    if (result->clocking == CLOCKS_FOUND)
+        board_restraints_as_found(restraints, facts, flags_has(flags, FLAG_HOT));
+    if (!has_fault(restraints))
+        add_shortfall(restraints, result);
+    if (!has_fault(restraints))
+        add_last_resort(restraints, result, flags);
+    if (*facts_get(facts, "mode_caps_mhz"))
+        add_mode(restraints, result);
+    else
+        add_unknown_mode(restraints, result);
+    board_restraints_of_firmware(restraints, facts);
+    return restraints;
+}
