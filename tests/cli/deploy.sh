@@ -119,7 +119,8 @@ ends_there_or_as_found() {
     else
         has err 'The board is as it was found'
         clock_state | diff clocks -
-        board_state | grep -v cpufreq/policy | diff <(grep -v cpufreq/policy original) -
+                # The fixture shortens its list of steps when nvpmodel runs, and not when the cap moves.
+        board_state | grep -v cpufreq/policy | diff -I available_frequencies <(grep -v cpufreq/policy original) -
         same "$(find board -name 'jetmark-setting.*')" ''
     fi
 }
@@ -208,4 +209,66 @@ test_a_run_of_0_2_0_gets_a_script_that_works_and_odd_limits_get_none() {
     sed -i "s/ gpu=/ ';reboot;' gpu=/" run/settings.csv
     script_for "$setting"
     [ ! -e chosen/deploy ]
+}
+
+test_heat_on_one_clock_excuses_no_other_and_hides_no_limit() {
+    local heat=sys/class/thermal/cooling_device1/cur_state
+    prepare orin_nano_super max
+    put $heat 1
+    echo 'ignore 0 sys/devices/platform/17000000.gpu/devfreq/17000000.gpu/min_freq' >board/fixture/bad-file
+    deploy 1 apply
+    has err 'min_freq reads 306000000'
+    prepare orin_nano_super fixed
+    put $heat 3
+    same "$(cat board/sys/devices/system/cpu/cpufreq/policy0/scaling_max_freq)" 960000
+    deploy 0 apply
+    put $heat 0
+    is_as_measured
+}
+
+test_it_leaves_the_speed_of_a_fan_that_regulates_itself() {
+    local fan=board/sys/devices/pwm-fan
+    for clocking in dynamic max; do
+        prepare nano $clocking
+        deploy 0 apply
+                echo 160 >$fan/target_pwm
+        echo 65000 >"$(dirname "$(grep -l CPU-therm board/sys/class/thermal/*/type)")/temp"
+        deploy 0 undo
+        same "$(cat $fan/target_pwm) $(cat $fan/temp_control)" '160 1'
+    done
+}
+
+test_it_outwaits_a_failing_nvpmodel_and_a_late_dla() {
+    local dla=board/sys/devices/platform/15880000.nvdla0
+    prepare agx_orin_jp6 dynamic
+    mv $dla aside
+    : >board/fixture/fault-mode-2
+    (sleep 0.5 && mv aside $dla && sleep 1.2 && rm board/fixture/fault-mode-2) &
+    deploy 0 apply
+    is_as_measured
+}
+
+test_a_cluster_that_goes_offline_keeps_no_pin() {
+    WANTED[agx_xavier]='MAXN gpu522+emc1331+cpu729'
+    prepare agx_xavier fixed
+    deploy 0 apply
+    deploy 0 undo
+    "$PWD/board/usr/sbin/nvpmodel" -m 0
+}
+
+test_undo_is_read_back() {
+    prepare nano max
+    deploy 0 apply
+    "$PWD/board/usr/bin/jetson_clocks"
+    "$PWD/board/usr/bin/jetson_clocks"
+    deploy 0 undo
+    same "$(cat board/sys/kernel/debug/clk/override.emc/clk_state)" 0
+    prepare orin_nano_super fixed
+    deploy 0 apply
+    echo 'ignore 0 sys/kernel/debug/bpmp/debug/bwmgr/bwmgr_halt' >board/fixture/bad-file
+    deploy 1 undo
+    has err 'bwmgr_halt stays at 1'
+    rm board/fixture/bad-file
+    deploy 0 undo
+    as_found
 }

@@ -205,8 +205,49 @@ test_doctor_reads_each_generations_counters() {
         echo '48.0 90.1' >board/proc/uptime
         doctor
         matches said '^warn +over-current .* 100 times a second'
-        lacks said supply
+        same "$(grep -c 'supply' said)" "$([[ $counter == thor* ]] && echo 0 || echo 2)"
     done
+    board xavier_nx
+    echo 3 >board/sys/class/hwmon/hwmon1/oc1_event_cnt
+    doctor
+    lacks said supply
+    echo 3 >board/sys/class/hwmon/hwmon1/oc2_event_cnt
+    doctor
+    has said 'voltage sagged in 3 events'
+}
+
+test_over_current_is_answered_with_the_next_mode_down_in_watts() {
+    while read -r name id cost lower; do
+        board "$name"
+        boot_into "$id"
+        echo 26000 >board/sys/class/hwmon/hwmon1/oc3_event_cnt
+        echo '98 1' >board/proc/uptime
+        doctor
+        has said "may cost $cost%"
+        has said "take mode $lower:"
+    done <<'END'
+orin_nx 0 13 40W
+orin_nx 2 13 10W
+xavier_nx 8 13 MODE_15W_6CORE
+thor 0 6 120W
+END
+}
+
+test_a_cpu_that_the_mode_or_a_governor_holds_low_is_named() {
+    board orin_nano_super locked
+    examine
+    has out 'Mode 25W holds the CPU to 1344 MHz. MAXN_SUPER allows 1728 MHz.'
+    boot_into 2
+    echo powersave >board/sys/devices/system/cpu/cpufreq/policy0/scaling_governor
+    examine
+    held_by "a cap that is not the mode's"
+}
+
+test_a_deployed_setting_is_undone_before_a_switch() {
+    board orin_nano_super
+    echo 2 >board/var/lib/jetmark-setting.mode
+    examine
+    has out 'Fix: sudo jetmark-setting undo, and then: sudo nvpmodel -m 2'
 }
 
 test_old_firmware_and_missing_super_modes_are_named_and_promise_no_clock() {

@@ -2,6 +2,7 @@
 
 #include "board/over_current.h"
 #include "board/reference.h"
+#include "board/remedy.h"
 #include "util/text.h"
 #include "util/units.h"
 
@@ -47,13 +48,14 @@ bool board_restraint_is_of_firmware(const struct restraint *restraint)
     return text_equal(restraint->cause, OLD_FIRMWARE) || text_equal(restraint->cause, NO_SUPER_MODES);
 }
 
-static void add_others_cap(GArray *restraints, const char *clock, double cap_hz, double modes_hz)
+static void add_others_cap(GArray *restraints, const struct facts *facts, const char *clock, double cap_hz,
+                           double modes_hz)
 {
     if (cap_hz < SHORT_OF_CAP * modes_hz)
         restraints_add(restraints, RESTRAINT_FAULT, OTHERS_CAP,
                        g_strdup_printf("The %s is held to %.0f MHz, where the mode allows %.0f.", clock,
                                        floor(cap_hz / 1e6), floor(modes_hz / 1e6)),
-                       g_strdup(OTHERS_CAP_FIX));
+                       g_strdup(*facts_get(facts, "setting_deployed") ? UNDO_SETTING : OTHERS_CAP_FIX));
 }
 
 /* Of "gpu612+emc2133"; NaN if that clock is not locked. */
@@ -69,8 +71,8 @@ void board_restraints_as_found(GArray *restraints, const struct facts *facts, bo
     if (text_equal(facts_get(facts, "mode_in_force"), "no")) {
         const char *difference = facts_get(facts, "mode_differs_in");
         restraints_add(restraints, RESTRAINT_FAULT, "a mode that is not in force",
-                       g_strdup_printf("Mode %s is named but not in force%s%s.", facts_get(facts, "mode"),
-                                       *difference ? ": " : "", difference),
+                       g_strdup_printf("Mode %s is named but not in force%s%s. " NOT_IN_FORCE_HINT ".",
+                                       facts_get(facts, "mode"), *difference ? ": " : "", difference),
                        mode_caps_command(facts, named));
         return;
     }
@@ -78,9 +80,10 @@ void board_restraints_as_found(GArray *restraints, const struct facts *facts, bo
     if (is_hot)
         return;
     double emc_cap_hz = facts_number(facts, "peak_gb_per_s") * 4e9 / facts_number(facts, "memory_bus_bits");
-    add_others_cap(restraints, "GPU", facts_number(facts, "gpu_cap_hz"), named.gpu_hz);
-    add_others_cap(restraints, "memory clock", fmin(emc_cap_hz, locked_hz(facts, "emc")), named.emc_hz);
-    add_others_cap(restraints, "CPU", facts_number(facts, "cpu_cap_hz"),
+    add_others_cap(restraints, facts, "GPU", facts_number(facts, "gpu_cap_hz"), named.gpu_hz);
+    add_others_cap(restraints, facts, "memory clock", fmin(emc_cap_hz, locked_hz(facts, "emc")),
+                   named.emc_hz);
+    add_others_cap(restraints, facts, "CPU", facts_number(facts, "cpu_cap_hz"),
                    facts_number(facts, "cpu_mode_cap_hz"));
 }
 
@@ -107,23 +110,38 @@ void board_restraints_of_supply(GArray *restraints, const char *events)
         g_strdup("use a stronger supply, or a shorter and thicker cable"));
 }
 
-void board_restraints_of_limit(GArray *restraints, const struct facts *facts, struct mode_caps mode,
+static char *even_speed_fix(const struct facts *facts, struct mode_caps mode)
+{
+    struct mode_caps lower = mode_caps_below(facts, mode);
+    const char *first = over_current_supply_counter(facts) ? "" : "check the supply and its cable; else ";
+    if (!*lower.name)
+        return g_strdup_printf("%sfor an even speed, give the board less to do at once", first);
+    g_autofree char *command = mode_caps_command(facts, lower);
+    return g_strdup_printf("%sfor an even speed take mode %s: %s", first, lower.name, command);
+}
+
+bool board_restraints_of_limit(GArray *restraints, const struct facts *facts, struct mode_caps mode,
                                double events_per_s)
 {
-    if (!isnan(events_per_s) && !over_current_is_costly(events_per_s))
-        return;
-    struct mode_caps lower = mode_caps_below(facts, mode);
-    g_autofree char *command = *lower.name ? mode_caps_command(facts, lower) : NULL;
-    char *evidence =
-        isnan(events_per_s)
-            ? g_strdup("The board counted over-current events; the run does not say how many, and a few are "
-                       "normal.")
-            : g_strdup_printf(
-                  "The module met its own limit of current %.0f times a second, which may cost %.0f%% of its "
-                  "speed without showing in the clocks.",
-                  events_per_s, fmin(100 * over_current_cost(events_per_s), 50));
-    char *fix = isnan(events_per_s) ? g_strdup("measure again")
-                : command ? g_strdup_printf("for an even speed take mode %s: %s", lower.name, command)
-                          : g_strdup("for an even speed, give the board less to do at once");
-    restraints_add(restraints, RESTRAINT_FAULT, "over-current", evidence, fix);
+    if (isnan(events_per_s)) {
+        restraints_add(restraints, RESTRAINT_FAULT, "over-current",
+                       g_strdup("The board counted over-current events; the run does not say how many, and a "
+                                "few are normal."),
+                       g_strdup("measure again"));
+        return false;
+    }
+    if (!over_current_is_costly(facts, events_per_s))
+        return false;
+    const char *event = over_current_supply_counter(facts)
+                            ? "The module met its own limit of current"
+                            : "The module met its own limit of current, or its supply sagged,";
+    /* An event halves the clocks, so no rate costs more than half. */
+    double percent = fmin(100 * over_current_cost(facts, events_per_s), 50);
+    restraints_add(
+        restraints, RESTRAINT_FAULT, "over-current",
+        g_strdup_printf(
+            "%s %.0f times a second, which may cost %.0f%% of its speed without showing in the clocks.",
+            event, events_per_s, percent),
+        even_speed_fix(facts, mode));
+    return true;
 }

@@ -25,6 +25,7 @@ void board_restraints_of_heat(GArray *restraints, bool is_braking, double celsiu
 
 void board_restraints_of_supply(GArray *restraints, const char *events);
 
-/* Adds nothing for a rate that is normal. NaN stands for one that is costly and was not stored. */
-void board_restraints_of_limit(GArray *restraints, const struct facts *facts, struct mode_caps mode,
+/* Adds nothing for a rate that is normal. NaN stands for one that was not stored. Returns whether the rate is
+ * known to be costly. */
+bool board_restraints_of_limit(GArray *restraints, const struct facts *facts, struct mode_caps mode,
                                double events_per_s);

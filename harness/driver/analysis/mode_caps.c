@@ -1,5 +1,6 @@
 #include "analysis/mode_caps.h"
 
+#include "board/remedy.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -8,7 +9,7 @@
 /* The facts give whole MHz. */
 #define SAME_HZ 1e6
 
-static const struct mode_caps NO_MODE = {"", NAN, NAN, NAN, NAN};
+static const struct mode_caps NO_MODE = {"", NAN, NAN, NAN, NAN, NAN};
 
 /* Of "15W:612:2133 MAXN:1020:3199", the figure at that place after the name. */
 static double field_of(const char *list, const char *name, guint place)
@@ -62,41 +63,79 @@ struct mode_caps mode_caps_of(const struct facts *facts, const char *name)
     bool is_listed = cap_hz < gpu_step_hz(facts, INFINITY) || !isnan(mode_caps_firmware_top_hz(facts)) ||
                      text_equal(name, facts_get(facts, "mode"));
     double step_hz = is_listed ? gpu_step_hz(facts, cap_hz) : NAN;
-    return (struct mode_caps){g_intern_string(name), id_of(facts, name), isnan(step_hz) ? cap_hz : step_hz,
+    return (struct mode_caps){g_intern_string(name),
+                              id_of(facts, name),
+                              isnan(step_hz) ? cap_hz : step_hz,
                               field_of(list, name, 2) * 1e6,
-                              field_of(facts_get(facts, "mode_cpu_cores"), name, 1)};
+                              field_of(facts_get(facts, "mode_cpu_cores"), name, 1),
+                              field_of(list, name, 3) * 1e6};
 }
 
 static bool is_faster(struct mode_caps a, struct mode_caps b)
 {
-    const double leads[] = {a.gpu_hz - b.gpu_hz, a.emc_hz - b.emc_hz, a.cpu_cores - b.cpu_cores};
+    const double leads[] = {a.gpu_hz - b.gpu_hz, a.emc_hz - b.emc_hz, a.cpu_cores - b.cpu_cores,
+                            a.cpu_hz - b.cpu_hz};
     for (size_t i = 0; i < G_N_ELEMENTS(leads); i++)
         if (leads[i] > 0 || leads[i] < 0)
             return leads[i] > 0;
     return g_str_has_prefix(a.name, "MAXN");
 }
 
-static struct mode_caps fastest_under(const struct facts *facts, double gpu_hz)
+/* An array of struct mode_caps. */
+static GArray *all_modes(const struct facts *facts)
 {
-    struct mode_caps fastest = NO_MODE;
+    GArray *modes = g_array_new(FALSE, FALSE, sizeof(struct mode_caps));
     g_auto(GStrv) items = text_split(facts_get(facts, "mode_caps_mhz"), " ");
     for (char **item = items; *item; item++) {
         g_autofree char *name = g_strndup(*item, strcspn(*item, ":"));
         struct mode_caps mode = mode_caps_of(facts, name);
-        if (mode.gpu_hz < gpu_hz && (!*fastest.name || is_faster(mode, fastest)))
+        if (*mode.name)
+            g_array_append_val(modes, mode);
+    }
+    return modes;
+}
+
+struct mode_caps mode_caps_fastest(const struct facts *facts)
+{
+    struct mode_caps fastest = NO_MODE;
+    g_autoptr(GArray) modes = all_modes(facts);
+    for (guint i = 0; i < modes->len; i++) {
+        struct mode_caps mode = g_array_index(modes, struct mode_caps, i);
+        if (!*fastest.name || is_faster(mode, fastest))
             fastest = mode;
     }
     return fastest;
 }
 
-struct mode_caps mode_caps_fastest(const struct facts *facts)
+/* By its name: 15 for MODE_15W_2CORE, and no limit for MAXN. NaN where the name does not say, as on a TX2. */
+static double named_watts(struct mode_caps mode)
 {
-    return fastest_under(facts, INFINITY);
+    if (g_str_has_prefix(mode.name, "MAXN"))
+        return INFINITY;
+    char *unit = NULL;
+    double watts = g_ascii_strtod(mode.name + strcspn(mode.name, "0123456789"), &unit);
+    return *unit == 'W' ? watts : NAN;
+}
+
+static bool draws_less(struct mode_caps a, struct mode_caps b)
+{
+    if (isnan(named_watts(a)) || isnan(named_watts(b)))
+        return a.gpu_hz < b.gpu_hz;
+    return named_watts(a) < named_watts(b);
 }
 
 struct mode_caps mode_caps_below(const struct facts *facts, struct mode_caps own)
 {
-    return fastest_under(facts, own.gpu_hz);
+    struct mode_caps best = NO_MODE;
+    g_autoptr(GArray) modes = all_modes(facts);
+    for (guint i = 0; i < modes->len; i++) {
+        struct mode_caps mode = g_array_index(modes, struct mode_caps, i);
+        if (!*own.name || !draws_less(mode, own) || draws_less(mode, best))
+            continue;
+        if (!*best.name || draws_less(best, mode) || is_faster(mode, best))
+            best = mode;
+    }
+    return best;
 }
 
 char *mode_caps_command(const struct facts *facts, struct mode_caps mode)
@@ -105,6 +144,5 @@ char *mode_caps_command(const struct facts *facts, struct mode_caps mode)
         return g_strdup("'jetmark info' lists the modes");
     bool is_locked = strstr(facts_get(facts, "clocks_locked"), "emc");
     return g_strdup_printf("%ssudo nvpmodel -m %.0f",
-                           is_locked ? "reboot, since locked clocks may forbid a switch, and then: " : "",
-                           mode.id);
+                           remedy_before_switch(*facts_get(facts, "setting_deployed"), is_locked), mode.id);
 }

@@ -12,6 +12,7 @@ struct mode_caps {
     double gpu_hz;
     double emc_hz;
     double cpu_cores;
+    double cpu_hz; /* of the first cluster */
 };
 
 struct mode_caps mode_caps_of(const struct facts *facts, const char *name);
@@ -19,7 +20,7 @@ struct mode_caps mode_caps_of(const struct facts *facts, const char *name);
 /* The one that gives the GPU the most, and then the memory and the CPU. */
 struct mode_caps mode_caps_fastest(const struct facts *facts);
 
-/* The fastest of those that hold the GPU lower than this one does. */
+/* The next one down in watts, and the fastest of those if there are several. */
 struct mode_caps mode_caps_below(const struct facts *facts, struct mode_caps own);
 
 /* The top of the GPU's listed steps, if the list is known not to end at a mode's cap; else NaN. */

@@ -23,7 +23,8 @@ static struct mode_caps own_mode(const struct result *result)
     return mode_caps_of(result->run->facts, result->mode);
 }
 
-static void add_disturbances(GArray *restraints, const struct result *result, struct flags flags)
+/* Returns whether the module meets its own limit of current, where a faster mode is no remedy. */
+static bool add_disturbances(GArray *restraints, const struct result *result, struct flags flags)
 {
     const struct facts *facts = result->run->facts;
     const struct conditions *seen = &result->conditions;
@@ -39,8 +40,8 @@ static void add_disturbances(GArray *restraints, const struct result *result, st
                        g_strdup(CPU_SHORTFALL_REMEDY));
     if (flags_has(flags, FLAG_UNDER_VOLTAGE))
         board_restraints_of_supply(restraints, " while it was measured");
-    if (flags_has(flags, FLAG_OVER_CURRENT))
-        board_restraints_of_limit(restraints, facts, own_mode(result), seen->over_current_per_s);
+    return flags_has(flags, FLAG_OVER_CURRENT) &&
+           board_restraints_of_limit(restraints, facts, own_mode(result), seen->over_current_per_s);
 }
 
 /* A clock that fell short under load, although no cap or disturbance was seen. */
@@ -101,7 +102,7 @@ static void add_expectation(GString *text, const struct run *run, struct means m
                                figure_text(gb_per_s, "GB/s").text, figure_text(gflops, "GFLOP/s").text);
 }
 
-static void add_mode(GArray *restraints, const struct result *result)
+static void add_mode(GArray *restraints, const struct result *result, bool lacks_firmware)
 {
     const struct facts *facts = result->run->facts;
     struct mode_caps own = own_mode(result);
@@ -116,6 +117,9 @@ static void add_mode(GArray *restraints, const struct result *result)
     compare_cap(lists, "the memory", "MHz", own.emc_hz / 1e6, fastest.emc_hz / 1e6);
     bool holds_a_clock = held->len;
     compare_cap(lists, "the CPU", "cores", own.cpu_cores, fastest.cpu_cores);
+    /* Other firmware brings other modes, so the least of the reasons for a switch can wait. */
+    if (!held->len && !lacks_firmware)
+        compare_cap(lists, "the CPU", "MHz", own.cpu_hz / 1e6, fastest.cpu_hz / 1e6);
     if (!held->len)
         return;
     GString *text = g_string_new(NULL);
@@ -149,17 +153,19 @@ GArray *restraints_of(const struct result *result)
     const struct facts *facts = result->run->facts;
     GArray *restraints = restraints_new();
     struct flags flags = assess_setting(result, FOR_HEALTH).reservations;
-    add_disturbances(restraints, result, flags);
+    bool is_at_limit = add_disturbances(restraints, result, flags);
     if (result->clocking == CLOCKS_FOUND)
         board_restraints_as_found(restraints, facts, flags_has(flags, FLAG_HOT));
     if (!has_fault(restraints))
         add_shortfall(restraints, result);
     if (!has_fault(restraints))
         add_last_resort(restraints, result, flags);
-    if (*facts_get(facts, "mode_caps_mhz"))
-        add_mode(restraints, result);
-    else
+    g_autoptr(GArray) firmware = restraints_new();
+    board_restraints_of_firmware(firmware, facts);
+    if (!*facts_get(facts, "mode_caps_mhz"))
         add_unknown_mode(restraints, result);
+    else if (!is_at_limit)
+        add_mode(restraints, result, firmware->len);
     board_restraints_of_firmware(restraints, facts);
     return restraints;
 }

@@ -36,21 +36,46 @@ static int64_t memory_top_hz(const struct board *board, const struct clocks *clo
     return cap_hz && (cap_hz < top_hz || !top_hz) ? cap_hz : top_hz;
 }
 
-/* "15W:612:2133 MAXN:1020:3199", and the caps that are in force, which may be another's doing. */
+/* The list of steps may end at the present cap, so a mode with no cap allows at least what any other does. */
+static int64_t gpu_cap_hz(const struct board *board, const struct clocks *clocks, const struct mode *mode)
+{
+    int64_t cap_hz = mode_limit_hz(mode, DOMAIN_GPU, "MAX_FREQ");
+    if (cap_hz)
+        return cap_hz;
+    g_autoptr(GArray) steps = clocks_steps(clocks, board->modes, DOMAIN_GPU);
+    int64_t top_hz = steps_at_most(steps, G_MAXINT64);
+    for (guint i = 0; i < board->modes->len; i++)
+        top_hz = MAX(top_hz, mode_limit_hz(board->modes->pdata[i], DOMAIN_GPU, "MAX_FREQ"));
+    return top_hz;
+}
+
+static int64_t emc_cap_hz(const struct board *board, const struct clocks *clocks, const struct mode *mode)
+{
+    g_autoptr(GArray) steps = clocks_steps(clocks, board->modes, DOMAIN_EMC);
+    int64_t top_hz = steps_at_most(steps, G_MAXINT64);
+    int64_t cap_hz = mode_limit_hz(mode, DOMAIN_EMC, "MAX_FREQ");
+    return cap_hz && (cap_hz < top_hz || !top_hz) ? cap_hz : top_hz;
+}
+
+/* Of the first cluster, which no mode takes offline. 0 if unknown. */
+static int64_t cpu_top_hz(const struct clocks *clocks, const struct mode *mode)
+{
+    for (guint i = 0; i < clocks->scalers->len; i++) {
+        const struct scaler *cluster = clocks->scalers->pdata[i];
+        struct range range;
+        if (cluster->domain == DOMAIN_CPU)
+            return readback_range(cluster, mode, &range, NULL) ? range.top_hz : 0;
+    }
+    return 0;
+}
+
 static void cap_facts(struct board *board, const struct clocks *clocks)
 {
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; board->modes && i < board->modes->len; i++) {
         const struct mode *mode = board->modes->pdata[i];
-        text_append_item(list, " ", "%s", mode->name);
-        for (enum domain domain = DOMAIN_GPU; domain <= DOMAIN_EMC; domain++) {
-            g_autoptr(GArray) steps = clocks_steps(clocks, board->modes, domain);
-            int64_t cap_hz = mode_limit_hz(mode, domain, "MAX_FREQ");
-            int64_t top_hz = steps_at_most(steps, G_MAXINT64);
-            g_string_append_printf(
-                list, ":%d",
-                clocks_mhz(cap_hz && (cap_hz < top_hz || domain == DOMAIN_GPU || !top_hz) ? cap_hz : top_hz));
-        }
+        text_append_item(list, " ", "%s:%d:%d:%d", mode->name, clocks_mhz(gpu_cap_hz(board, clocks, mode)),
+                         clocks_mhz(emc_cap_hz(board, clocks, mode)), clocks_mhz(cpu_top_hz(clocks, mode)));
     }
     facts_set(board->facts, "mode_caps_mhz", list->str);
     facts_set(board->facts, "gpu_cap_hz",
@@ -79,7 +104,10 @@ static void cpu_cap_facts(struct board *board, const struct clocks *clocks)
         struct range range;
         if (cluster->domain != DOMAIN_CPU || !readback_range(cluster, board->mode, &range, NULL))
             continue;
-        double own_hz = (double)scaler_hz(cluster, "max_freq");
+        g_autofree char *governor_file = scaler_file(cluster, "governor");
+        g_autofree char *governor = sysfs_text("%s", governor_file);
+        double own_hz =
+            (double)scaler_hz(cluster, text_equal(governor, "powersave") ? "min_freq" : "max_freq");
         if (isnan(cap_hz) || own_hz / (double)range.top_hz < cap_hz / modes_hz) {
             cap_hz = own_hz;
             modes_hz = (double)range.top_hz;
@@ -122,6 +150,7 @@ void board_refresh(struct board *board)
     facts_set(board->facts, "mode", board->mode ? board->mode->name : NULL);
     facts_set(board->facts, "mode_in_force", !board->mode ? NULL : difference ? "no" : "yes");
     facts_set(board->facts, "mode_differs_in", difference);
+    facts_set(board->facts, "setting_deployed", remedy_setting_is_deployed() ? "yes" : NULL);
     clock_facts(board);
 }
 

@@ -1,6 +1,7 @@
 #include "board/nvpmodel.h"
 
 #include "board/clocks.h"
+#include "board/remedy.h"
 #include "board/sysfs.h"
 #include "board/tool.h"
 #include "util/error.h"
@@ -47,9 +48,8 @@ char *nvpmodel_advice(const struct mode *mode)
 {
     g_autoptr(Clocks) clocks = clocks_probe();
     g_autofree char *command = tool_command(TOOL_NVPMODEL, "-m %d", mode->id);
-    return g_strconcat(
-        clocks_emc_overridden(clocks) ? "reboot, since locked clocks may forbid a switch, and then: " : "",
-        command, NULL);
+    return g_strconcat(remedy_before_switch(remedy_setting_is_deployed(), clocks_emc_overridden(clocks)),
+                       command, NULL);
 }
 
 static struct process_result *ask_for(const struct mode *mode, const char *answer, GError **error)

@@ -1,5 +1,6 @@
 #include "board/over_current.h"
 
+#include "board/identity.h"
 #include "board/sysfs.h"
 #include "util/text.h"
 
@@ -10,8 +11,9 @@
 #define INTERRUPT_NAME "soctherm_edp"
 
 #define BATCH_S 2.0
-/* On an Orin Nano Super; on a Thor it was 0.2 ms. */
+/* Measured by owners of an Orin Nano Super and of a Thor. */
 #define LOST_S_PER_EVENT 0.0005
+#define THOR_LOST_S_PER_EVENT 0.000215
 #define MOST_NORMAL_COST 0.02
 
 static void counter_free(gpointer data)
@@ -43,18 +45,33 @@ static double count_interrupts(void)
     return count;
 }
 
+const char *over_current_supply_counter(const struct facts *facts)
+{
+    const char *soc = facts_get(facts, "soc");
+    /* Xavier NX, by NVIDIA's forum threads 204815 and 307919. */
+    if (g_str_has_prefix(facts_get(facts, "module"), "p3668"))
+        return "oc2_";
+    if (text_equal(soc, "tegra186") || text_equal(soc, "tegra194"))
+        return NULL;
+    /* On a Nano or TX1 the interrupt nearly always means the supply or its cable. */
+    return text_equal(soc, "tegra210") ? INTERRUPT_NAME : "oc1_";
+}
+
 GPtrArray *over_current_probe(void)
 {
+    g_autoptr(Facts) identity = facts_new();
+    identity_facts(identity);
+    const char *supply = over_current_supply_counter(identity);
     GPtrArray *counters = g_ptr_array_new_with_free_func(counter_free);
-    /* Orin and Thor call them event_cnt. Xavier and TX2 call them irq_cnt, and their kinds are not known. */
+    /* Orin and Thor call them event_cnt. Xavier and TX2 call them irq_cnt. */
     g_autoptr(GPtrArray) files = sysfs_glob("/sys/class/hwmon/hwmon*/oc[0-9]_*_cnt");
     for (guint i = 0; i < files->len; i++) {
         const char *name = strrchr(files->pdata[i], '/') + 1;
-        add_counter(counters, name, files->pdata[i], text_equal(name, "oc1_event_cnt"));
+        add_counter(counters, name, files->pdata[i], supply && g_str_has_prefix(name, supply));
     }
-    /* On a Nano or TX1 this nearly always means the supply or its cable. */
+
     if (!counters->len && !isnan(count_interrupts()))
-        add_counter(counters, INTERRUPT_NAME, INTERRUPTS, sysfs_exists("/sys/devices/57000000.gpu"));
+        add_counter(counters, INTERRUPT_NAME, INTERRUPTS, text_equal(supply, INTERRUPT_NAME));
     return counters;
 }
 
@@ -71,12 +88,13 @@ double over_current_per_s(double events, double duration_s)
     return events / (duration_s + BATCH_S);
 }
 
-double over_current_cost(double per_s)
+double over_current_cost(const struct facts *facts, double per_s)
 {
-    return per_s * LOST_S_PER_EVENT;
+    return per_s *
+           (text_equal(facts_get(facts, "soc"), "tegra264") ? THOR_LOST_S_PER_EVENT : LOST_S_PER_EVENT);
 }
 
-bool over_current_is_costly(double per_s)
+bool over_current_is_costly(const struct facts *facts, double per_s)
 {
-    return over_current_cost(per_s) > MOST_NORMAL_COST;
+    return over_current_cost(facts, per_s) > MOST_NORMAL_COST;
 }

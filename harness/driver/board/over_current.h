@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include "util/facts.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -17,6 +19,9 @@ struct over_current_counter {
     bool is_of_supply;
 };
 
+/* How the name of the counter that watches the supply begins; NULL where that is not known. */
+const char *over_current_supply_counter(const struct facts *facts);
+
 /* An array of struct over_current_counter. */
 GPtrArray *over_current_probe(void);
 
@@ -27,7 +32,7 @@ double over_current_read(const struct over_current_counter *counter);
 double over_current_per_s(double events, double duration_s);
 
 /* The share of its speed that so many events a second cost a board, at the most. */
-double over_current_cost(double per_s);
+double over_current_cost(const struct facts *facts, double per_s);
 
 /* A healthy Orin Nano Super counts up to 28 a second. */
-bool over_current_is_costly(double per_s);
+bool over_current_is_costly(const struct facts *facts, double per_s);

@@ -90,3 +90,15 @@ const char *remedy_nvpmodel_packages(void)
     return release && g_str_has_prefix(release, "# R32") ? "nvidia-l4t-tools nvidia-l4t-configs"
                                                          : "nvidia-l4t-nvpmodel";
 }
+
+bool remedy_setting_is_deployed(void)
+{
+    return sysfs_exists("/var/lib/jetmark-setting.mode");
+}
+
+const char *remedy_before_switch(bool is_deployed, bool is_locked)
+{
+    if (is_deployed)
+        return UNDO_SETTING ", and then: ";
+    return is_locked ? "reboot, since locked clocks may forbid a switch, and then: " : "";
+}

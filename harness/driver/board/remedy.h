@@ -28,3 +28,14 @@ char *remedy_toolkit(const char *l4t);
 char *remedy_missing(const char *package);
 
 const char *remedy_nvpmodel_packages(void);
+
+#define UNDO_SETTING "sudo jetmark-setting undo"
+#define NOT_IN_FORCE_HINT                                                                               \
+    "If that comes back with a boot, something may use the GPU before nvpmodel: see 'journalctl -b -u " \
+    "nvpmodel'"
+
+/* Whether the script that advise and tune write was applied and not undone. */
+bool remedy_setting_is_deployed(void);
+
+/* What must come before a switch of mode, ending in ": "; "" if nothing. */
+const char *remedy_before_switch(bool is_deployed, bool is_locked);

@@ -46,8 +46,8 @@ static void check_mode(struct checkup *checkup)
     const char *problem = board->modes ? board->not_in_force : board->no_modes;
     int cause_length = problem ? (int)strcspn(problem, ";") : 0;
     if (problem)
-        checkup_add(checkup, board->modes ? GRADE_FAIL : GRADE_WARN, "mode", fix, "%.*s", cause_length,
-                    problem);
+        checkup_add(checkup, board->modes ? GRADE_FAIL : GRADE_WARN, "mode", fix, "%.*s%s", cause_length,
+                    problem, board->modes ? ". " NOT_IN_FORCE_HINT : "");
     else if (!board->mode)
         checkup_add(checkup, GRADE_WARN, "mode", fix, "nvpmodel names no mode of " MODES_CONF "; choose one");
     else
@@ -138,9 +138,11 @@ static void check_over_current(struct checkup *checkup, struct over_current even
                     "this board shows no counter, so such slowdowns cannot be flagged");
     else if (events.limit > 0)
         checkup_add(checkup, GRADE_PASS, "over-current", NULL,
-                    "%.0f events since the boot; some are normal, and 'jetmark health' says what they cost "
-                    "under load",
-                    events.limit);
+                    "%.0f events since the boot; %s, and 'jetmark health' says what they cost under load",
+                    events.limit,
+                    over_current_supply_counter(facts)
+                        ? "some are normal"
+                        : "they may be the module's own limit or a weak supply");
     else
         checkup_add(checkup, GRADE_PASS, "over-current", NULL, "no event since the boot");
 }

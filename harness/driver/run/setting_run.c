@@ -233,7 +233,7 @@ static void judge_tasks(struct setting_run *run, GPtrArray *tasks, const GArray 
     flag_busy(&run->conditions, busy);
     struct window whole = window_between(readings, 0, G_MAXINT64);
     run->conditions.over_current_per_s = fmax(run->conditions.over_current_per_s, whole.over_current_per_s);
-    if (over_current_is_costly(whole.over_current_per_s))
+    if (over_current_is_costly(run->sweep->request->machine->facts, whole.over_current_per_s))
         flags_add(&run->conditions.flags, FLAG_OVER_CURRENT);
     if (whole.under_voltage)
         flags_add(&run->conditions.flags, FLAG_UNDER_VOLTAGE);

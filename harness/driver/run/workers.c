@@ -11,11 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* One worker process and the tasks given to it. */
 #define LONGEST_LOADING_NS (600 * NS_PER_S)
 
+/* One worker process and the tasks given to it. */
 struct attempt {
-    bool is_loading;
     struct measurer *measurer;
 
     GPtrArray *tasks;
@@ -26,6 +25,7 @@ struct attempt {
         OPENING_CUPTI,
         DOING_TASK
     } doing;
+    bool is_loading;           /* a library, which the time limit of a case leaves out */
     const char *cupti_refusal; /* interned; NULL if there was none */
 };
 
