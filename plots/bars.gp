@@ -1,8 +1,8 @@
 # One figure across settings or runs, with 95% intervals. `jetmark report RUN --plot CASE:METRIC` makes the data
 # for any metric.
-#     gnuplot -c bars.gp RUN [across-launch-null-kernel-round_trip-host] > picture.svg
+#     gnuplot -c bars.gp RUN across-launch-null-kernel-round_trip-host > picture.svg
 run_argument = ARG1; plot_argument = ARG2; format_argument = ARG3
-default_plot = "across-launch-null-kernel-round_trip-host"; row_height = 24
+row_height = 24
 load ARG0[1:strlen(ARG0) - strlen("bars.gp")] . "common.gp"
 
 set ytics (tick_text[1] tick_at[1]) scale 0

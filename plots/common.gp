@@ -1,8 +1,8 @@
 # Shared by every script here: reads a plot's CSV file and sets the style.
 #
-#     gnuplot -c plots/SCRIPT.gp RUN [PLOT [png]] > picture.svg
+#     gnuplot -c plots/SCRIPT.gp RUN PLOT [png] > picture.svg
 #
-# draws RUN/plots/PLOT.csv. The script sets default_plot, and may set row_height for a plot with a row for each
+# draws RUN/plots/PLOT.csv. The script may set row_height for a plot with a row for each
 # category, or foot for tall labels under the axis. It finds these afterwards:
 #   data                                  the file
 #   STATS_min_x, STATS_max_y, ...         the extent of its points
@@ -12,9 +12,13 @@
 #   origin                                where bars begin: 1 for ratios, else 0
 #   of(i, n), marked(n)                   column n of series i's points, or of the marks; NaN in other rows
 
+if (plot_argument eq "") {
+    exit error "name the plot: gnuplot -c SCRIPT.gp RUN PLOT draws RUN/plots/PLOT.csv"
+}
+
 # A name that starts with < or | would be a command to gnuplot.
 folder = run_argument[1:1] eq "/" ? run_argument : "./" . run_argument
-data = folder . "/plots/" . (plot_argument eq "" ? default_plot : plot_argument) . ".csv"
+data = folder . "/plots/" . plot_argument . ".csv"
 
 set encoding utf8
 set datafile separator ","

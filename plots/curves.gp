@@ -1,7 +1,6 @@
 # Curves with 95% intervals, such as bandwidth against size.
-#     gnuplot -c curves.gp RUN [memcpy-h2d] > picture.svg
+#     gnuplot -c curves.gp RUN memcpy-h2d > picture.svg
 run_argument = ARG1; plot_argument = ARG2; format_argument = ARG3
-default_plot = "memcpy-h2d"
 load ARG0[1:strlen(ARG0) - strlen("curves.gp")] . "common.gp"
 
 if (tick_count) {

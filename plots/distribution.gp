@@ -1,7 +1,6 @@
 # The share of samples at or under each time.
-#     gnuplot -c distribution.gp RUN [launch] > picture.svg
+#     gnuplot -c distribution.gp RUN launch > picture.svg
 run_argument = ARG1; plot_argument = ARG2; format_argument = ARG3
-default_plot = "launch"
 load ARG0[1:strlen(ARG0) - strlen("distribution.gp")] . "common.gp"
 
 set logscale x

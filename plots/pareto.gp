@@ -1,8 +1,7 @@
 # Speed against watts. The first series is a line through the settings that no other beats, and the others are
 # settings. A row `limit` draws a goal: upright at its x, or level at its y if x is 0.
-#     gnuplot -c pareto.gp RUN [pareto-launch-null-kernel] > picture.svg
+#     gnuplot -c pareto.gp RUN pareto-launch-null-kernel > picture.svg
 run_argument = ARG1; plot_argument = ARG2; format_argument = ARG3
-default_plot = "pareto-launch-null-kernel"
 load ARG0[1:strlen(ARG0) - strlen("pareto.gp")] . "common.gp"
 
 span = STATS_max_x > STATS_min_x ? STATS_max_x - STATS_min_x : 1

@@ -1,7 +1,7 @@
 # One bar for each kind of memory, stacked from its stages.
-#     gnuplot -c stages.gp RUN [memory-x1-1MiB] > picture.svg
+#     gnuplot -c stages.gp RUN memory-x1-1MiB > picture.svg
 run_argument = ARG1; plot_argument = ARG2; format_argument = ARG3
-default_plot = "memory-x1-1MiB"; row_height = 30
+row_height = 30
 load ARG0[1:strlen(ARG0) - strlen("stages.gp")] . "common.gp"
 
 set ytics (tick_text[1] tick_at[1]) scale 0

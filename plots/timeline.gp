@@ -1,7 +1,6 @@
 # Sensors over time, with a mark where each setting begins.
-#     gnuplot -c timeline.gp RUN [time-power] > picture.svg
+#     gnuplot -c timeline.gp RUN time-power > picture.svg
 run_argument = ARG1; plot_argument = ARG2; format_argument = ARG3
-default_plot = "time-power"
 load ARG0[1:strlen(ARG0) - strlen("timeline.gp")] . "common.gp"
 
 top = STATS_max_y > 0 ? STATS_max_y * 1.15 : 1

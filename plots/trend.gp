@@ -1,7 +1,6 @@
 # One figure from run to run, with a line at each change.
-#     gnuplot -c trend.gp FOLDER [trend-launch-null-kernel-call-host] > picture.svg
+#     gnuplot -c trend.gp FOLDER trend-launch-null-kernel-call-host > picture.svg
 run_argument = ARG1; plot_argument = ARG2; format_argument = ARG3
-default_plot = "trend-launch-null-kernel-call-host"
 load ARG0[1:strlen(ARG0) - strlen("trend.gp")] . "common.gp"
 
 room = (STATS_max_y - STATS_min_y) * 0.3 + STATS_max_y * 0.02

@@ -197,7 +197,7 @@ static void draw(struct gallery *gallery, const struct result *result)
 static const char *restriction_of(const char *kind, const struct facts *facts)
 {
     if (g_str_has_prefix(kind, "managed"))
-        return facts_number(facts, "gpu_concurrent_managed_access") == 1
+        return facts_number(facts, FACT_GPU_CONCURRENT_MANAGED_ACCESS) == 1
                    ? "Managed memory moves by page faults unless it is prefetched."
                    : "With managed memory on this GPU, the CPU must touch no managed buffer while any kernel "
                      "runs, or the program crashes.";

@@ -50,7 +50,7 @@ static void say_frames(struct document *document, const struct series *median)
 {
     const struct series *missed = series_beside(median, "missed");
     const struct series *energy = series_beside(median, "energy_per_frame");
-    double deadline_ns = facts_number(median->result->run->facts, "frame_deadline_ns");
+    double deadline_ns = facts_number(median->result->run->facts, FACT_FRAME_DEADLINE_NS);
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(
         line, "The 99.9th percentile is %s, the longest frame %s, and the first, which is left out, %s.",
@@ -93,7 +93,7 @@ static void summarise(struct document *document, const struct result *result)
     const struct series *power = line->len ? NULL : series_beside(first, "power");
     if (power)
         g_string_printf(line, "power %s; for its speed, give --frame or --metric", series_text(power).text);
-    const char *script = facts_get(result->run->facts, "program_script");
+    const char *script = facts_get(result->run->facts, FACT_PROGRAM_SCRIPT);
     g_autofree char *answer =
         g_strconcat(first->case_name, *script ? " " : "", script, line->len ? ": " : "", line->str, NULL);
     /* A page has its verdict at the top. */

@@ -14,8 +14,9 @@
 
 static void say_facts(const struct facts *facts)
 {
-    for (guint i = 0; i < facts->keys->len; i++)
-        say(SAY_FACT, facts->keys->pdata[i], facts_get(facts, facts->keys->pdata[i]), NULL);
+    for (guint i = 0; i < facts->by_key->keys->len; i++)
+        say(SAY_FACT, facts->by_key->keys->pdata[i],
+            dictionary_get(facts->by_key, facts->by_key->keys->pdata[i]), NULL);
 }
 
 /* The CPU's facts go out first, so that they survive a driver that crashes. */

@@ -148,7 +148,7 @@ test_with_an_edited_conf_or_a_deaf_file_it_ends_there_or_as_found() {
     while read -r name clocking; do
         prepare "$name" "$clocking"
         cp -a board fresh
-        for edit in 's/^GPU MAX_FREQ .*/GPU MAX_FREQ 420000000/' 's/^CPU_ONLINE CORE_1 .*/CPU_ONLINE CORE_1 0/;s/^\(CPU_.* MAX_FREQ\) .*/\1 1190400/'; do
+        for edit in 's/^GPU MAX_FREQ .*/GPU MAX_FREQ 420000000/' 's/^CPU_ONLINE CORE_1 .*/CPU_ONLINE CORE_1 0/;s/^\(CPU_.* MAX_FREQ\) .*/\1 800000/'; do
             sed -i "$edit" board/etc/nvpmodel/board.conf
             ends_there_or_as_found
             rm -rf board && cp -a fresh board

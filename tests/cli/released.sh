@@ -88,37 +88,17 @@ test_a_killed_run_resumes_whole_with_no_row_twice() {
     same "$(cells run/settings.csv peak_gb_per_s setting=MAXN/max)" 59.712
 }
 
-# draws FOLDER SCRIPT...: each script's released command line, with and without its optional part.
-draws() {
-    local script plot title
-    for script in "${@:2}"; do
-        plot=$(sed -n "s/^gnuplot -c $script.gp [A-Z]* \[\(.*\)\] > picture.svg/\1/p" "$RELEASED/plot-commands")
-        gnuplot -c "$ROOT/plots/$script.gp" "$1" "${plot:?}" >named.svg
-        (cd "$ROOT/plots" && gnuplot -c "$script.gp" "$WORK/$1") >picture.svg
-        xmllint --noout picture.svg
-        cmp named.svg picture.svg
-        title=$(cells "$1/plots/$plot.csv" text role=title | sed 's|，|,|g')
-        has picture.svg "${title:?}"
-    done
-}
-
 test_the_plot_scripts_draw_released_data() {
     cp -r "$RELEASED/drawn" .
-    draws drawn bars curves distribution pareto stages timeline trend
-}
-
-test_the_released_command_lines_draw_a_new_runs_plots() {
-    JETMARK=$BUILD/double/jetmark
-    jm 0 report "$RELEASED/sweep" -o sweep
-    draws sweep bars pareto timeline
-    config c.ini '[launch]' 'variants = null-kernel' '[memcpy]' 'variants = h2d-pinned' 'sizes = 4KiB, 1MiB' \
-        '[memory]' 'variants = saxpy-pinned-x1' 'sizes = 1MiB' '[power]' 'idle_time = 0'
-    jm 0 run c.ini -o runs/1
-    draws runs/1 curves distribution stages
-    cp -r runs/1 runs/2
-    sed -i 's/^started,2/started,3/' runs/2/run.csv
-    jm 0 trend runs -o trend
-    draws trend trend
+    for pair in bars:across-launch-null-kernel-round_trip-host curves:memcpy-h2d distribution:launch stages:memory-x1-1MiB \
+        pareto:pareto-launch-null-kernel timeline:time-power trend:trend-launch-null-kernel-call-host; do
+        gnuplot -c "$ROOT/plots/${pair%:*}.gp" drawn "${pair#*:}" >picture.svg
+        xmllint --noout picture.svg
+        title=$(cells "drawn/plots/${pair#*:}.csv" text role=title | sed 's|，|,|g')
+        has picture.svg "${title:?}"
+    done
+    exits 1 gnuplot -c "$ROOT/plots/bars.gp" drawn
+    has err 'name the plot'
 }
 
 test_the_runs_of_0_2_0_open() {

@@ -1,19 +1,18 @@
 # shellcheck shell=bash disable=SC2016,SC2034
-# The manual's example, release 0.1.0's, and the rules that keep benchmarks out of the harness.
+# The manual's example, and the rules that keep benchmarks out of the harness.
 
 copy_sources() {
     cp -r "$ROOT"/{Makefile,mk,scripts,harness,benchmarks,examples,tests,configs,plots,docs} .
     mkdir -p results/baselines
 }
 
-# Both in one test, since the build is most of its time.
 test_a_benchmark_takes_one_folder_or_file_and_one_line() {
     copy_sources
     eval "$(grep -o 'cp -r examples/[^`]*' docs/adding-a-benchmark.md)"
     grep -o 'GPU_BENCHMARK(clear[^`]*' docs/adding-a-benchmark.md >>benchmarks/table.h
     scripts/check-includes
-    cp tests/fixtures/0.1.0/memset.c.txt benchmarks/memset.c
-    echo 'GPU_BENCHMARK(memset, "Filling device memory")' >>benchmarks/table.h
+        sed 's/clear_benchmark/wipe_benchmark/' examples/clear/clear.c >benchmarks/wipe.c
+    echo 'GPU_BENCHMARK(wipe, "The same in one file, with no view")' >>benchmarks/table.h
     make -s -j2 WERROR=1 NVCC= CFLAGS=-O0 build/double/jetmark build/double/jetmark-worker build/unit/test_views >/dev/null
     JETMARK=$PWD/build/double/jetmark
 
@@ -25,11 +24,9 @@ test_a_benchmark_takes_one_folder_or_file_and_one_line() {
     jm 0 advise clear --format csv
     has out ",clear/pieces/1MiB,time,ns,$(cells clear/summary.csv median case=clear/pieces/1MiB metric=time),"
 
-    jm 0 run --only memset --only launch/null-kernel --repeats 2 -o memset
-    same "$(distinct memset/summary.csv case status=ok)" 'launch/null-kernel memset/device/16MiB memset/device/1MiB'
-    matches out 'memset.* GB/s'
-    matches out '[Ll]aunch.* [nµ]s'
-    xmllint --noout memset/plots/{memset,launch}.svg
+        jm 0 run --only wipe --repeats 2 -o wipe
+    matches out 'wipe.* [nµm]s'
+    xmllint --noout wipe/plots/wipe.svg
 
     exits 0 tests/run build build/unit/test_views
     sed -i 's|clear/whole/1MiB|clear/hole/1MiB|' benchmarks/clear/view.c
@@ -63,8 +60,8 @@ test_each_include_rule_can_fail() {
     breaks benchmarks/new/view.c '#include "gpu/gpu.h"' 'new/view.c:1: may not include'
     breaks benchmarks/new/new.c '#include "view/view.h"' 'new/new.c:1: may not include'
     for string in memcpy 'launch/null-*' 'loop:p50' 'see [alloc]' 'a, memory/%s' program; do
-        breaks harness/driver/report/new.c "f('\"', \"$string\");" 'report/new.c:1: names a benchmark'
+        breaks harness/driver/report/new.c "result_find('\"', \"$string\");" 'report/new.c:1: names a benchmark'
     done
-    echo 'f("/sys/kernel/debug", "out of memory"); ' >harness/driver/report/new.c
+    echo 'f("/sys/kernel/debug", "out of memory", "memory");  ' >harness/driver/report/new.c
     exits 0 scripts/check-includes
 }

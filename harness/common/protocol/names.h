@@ -14,15 +14,5 @@
 #define PROGRAM_BENCHMARK "program"
 #define KERNEL_BENCHMARK "kernel"
 
-/* Words that only happen to be a benchmark's name too. */
+/* The timer of whatever the CPU's clock measures. */
 #define TIMER_HOST "host"
-#define FACT_LINUX "kernel"
-#define FACT_PROGRAM "program"
-#define CONFIG_PROGRAM "program"
-#define DOCTOR_KERNEL "kernel"
-#define BENCHER_TIME "latency"
-#define FILL_WORD "memset"
-#define LATENCY_WORD "latency"
-#define EMC_WORD "memory"
-#define EXPECTED_BANDWIDTH "bandwidth"
-#define EXPECTED_LAUNCH "launch"

@@ -14,7 +14,7 @@
 #define TRACE_FOLDER_VARIABLE "JETMARK_TRACE_FOLDER"
 /* Copies are named this, followed by their direction; no kernel's name can start so. */
 #define TRACE_COPY_PREFIX "memcpy "
-#define TRACE_FILL TRACE_COPY_PREFIX FILL_WORD
+#define TRACE_FILL TRACE_COPY_PREFIX "memset"
 
 enum {
     TRACE_MOST_ENTRIES = 4096,

@@ -1,16 +1,22 @@
 #include "util/facts.h"
 
-#include "util/bounds.h"
 #include "util/text.h"
 #include "util/units.h"
 
-#include <math.h>
+const char *fact_key(enum fact fact)
+{
+    static const char *const keys[] = {
+#define FACT(name, key) key,
+#include "util/fact_table.h"
+#undef FACT
+    };
+    return keys[fact];
+}
 
 struct facts *facts_new(void)
 {
     struct facts *facts = g_new(struct facts, 1);
-    facts->keys = g_ptr_array_new_with_free_func(g_free);
-    facts->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    facts->by_key = dictionary_new();
     return facts;
 }
 
@@ -18,48 +24,55 @@ void facts_free(struct facts *facts)
 {
     if (!facts)
         return;
-    g_ptr_array_unref(facts->keys);
-    g_hash_table_unref(facts->values);
+    dictionary_free(facts->by_key);
     g_free(facts);
 }
 
-void facts_set(struct facts *facts, const char *key, const char *value)
+void facts_set(struct facts *facts, enum fact fact, const char *value)
 {
-    if (g_hash_table_insert(facts->values, g_strdup(key), text_shorten(value, LIMIT_CELL_BYTES)))
-        g_ptr_array_add(facts->keys, g_strdup(key));
+    dictionary_set(facts->by_key, fact_key(fact), value);
 }
 
-void facts_printf(struct facts *facts, const char *key, const char *format, ...)
+void facts_set_number(struct facts *facts, enum fact fact, double value)
+{
+    facts_set(facts, fact, number_text(value).text);
+}
+
+void facts_printf(struct facts *facts, enum fact fact, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     g_autofree char *value = g_strdup_vprintf(format, args);
     va_end(args);
-    facts_set(facts, key, value);
-}
-
-void facts_remove(struct facts *facts, const char *key)
-{
-    guint index;
-    g_hash_table_remove(facts->values, key);
-    if (g_ptr_array_find_with_equal_func(facts->keys, key, g_str_equal, &index))
-        g_ptr_array_remove_index(facts->keys, index);
+    facts_set(facts, fact, value);
 }
 
 void facts_merge(struct facts *facts, const struct facts *more)
 {
-    for (guint i = 0; i < more->keys->len; i++)
-        facts_set(facts, more->keys->pdata[i], facts_get(more, more->keys->pdata[i]));
+    dictionary_merge(facts->by_key, more->by_key);
 }
 
-const char *facts_get(const struct facts *facts, const char *key)
+const char *facts_get(const struct facts *facts, enum fact fact)
 {
-    const char *value = g_hash_table_lookup(facts->values, key);
-    return value ? value : "";
+    return dictionary_get(facts->by_key, fact_key(fact));
 }
 
-double facts_number(const struct facts *facts, const char *key)
+double facts_number(const struct facts *facts, enum fact fact)
 {
-    double value;
-    return parse_decimal(facts_get(facts, key), &value) ? value : NAN;
+    return dictionary_number(facts->by_key, fact_key(fact));
+}
+
+bool facts_has(const struct facts *facts, enum fact fact)
+{
+    return !text_empty(facts_get(facts, fact));
+}
+
+bool facts_is_yes(const struct facts *facts, enum fact fact)
+{
+    return text_equal(facts_get(facts, fact), "yes");
+}
+
+bool facts_has_key(const struct facts *facts, enum fact fact)
+{
+    return dictionary_contains(facts->by_key, fact_key(fact));
 }

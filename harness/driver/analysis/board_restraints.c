@@ -17,16 +17,16 @@
 
 void board_restraints_of_firmware(GArray *restraints, const struct facts *facts)
 {
-    const struct facts *module = reference_module(facts_get(facts, "board"));
-    double plain_hz = facts_number(module, "gpu_mhz_without_super") * 1e6;
-    if (isnan(plain_hz) || !*facts_get(facts, "modes") || *facts_get(facts, "emulated_by"))
+    const struct module *module = reference_module(facts_get(facts, FACT_BOARD));
+    double plain_hz = module->gpu_mhz_without_super * 1e6;
+    if (isnan(plain_hz) || !facts_has(facts, FACT_MODES) || facts_has(facts, FACT_EMULATED_BY))
         return;
-    double super_mhz = floor(facts_number(module, "top_gpu_mhz"));
+    double super_mhz = floor(module->top_gpu_mhz);
     double listed_hz = mode_caps_firmware_top_hz(facts);
     g_autofree char *fix = g_strdup_printf("flash JetPack %s or later with a configuration whose name ends "
                                            "in -super, if the carrier board can feed and cool it",
-                                           facts_get(module, "super_since_jetpack"));
-    bool has_super_modes = strstr(facts_get(facts, "modes"), "SUPER");
+                                           module->super_since_jetpack);
+    bool has_super_modes = strstr(facts_get(facts, FACT_MODES), "SUPER");
     if (has_super_modes && listed_hz < plain_hz / SHORT_OF_CAP)
         restraints_add(
             restraints, RESTRAINT_FAULT, OLD_FIRMWARE,
@@ -55,36 +55,37 @@ static void add_others_cap(GArray *restraints, const struct facts *facts, const 
         restraints_add(restraints, RESTRAINT_FAULT, OTHERS_CAP,
                        g_strdup_printf("The %s is held to %.0f MHz, where the mode allows %.0f.", clock,
                                        floor(cap_hz / 1e6), floor(modes_hz / 1e6)),
-                       g_strdup(*facts_get(facts, "setting_deployed") ? UNDO_SETTING : OTHERS_CAP_FIX));
+                       g_strdup(facts_has(facts, FACT_SETTING_DEPLOYED) ? UNDO_SETTING : OTHERS_CAP_FIX));
 }
 
 /* Of "gpu612+emc2133"; NaN if that clock is not locked. */
 static double locked_hz(const struct facts *facts, const char *domain)
 {
-    const char *item = strstr(facts_get(facts, "clocks_locked"), domain);
+    const char *item = strstr(facts_get(facts, FACT_CLOCKS_LOCKED), domain);
     return item ? g_ascii_strtod(item + strlen(domain), NULL) * 1e6 : NAN;
 }
 
 void board_restraints_as_found(GArray *restraints, const struct facts *facts, bool is_hot)
 {
-    struct mode_caps named = mode_caps_of(facts, facts_get(facts, "mode"));
-    if (text_equal(facts_get(facts, "mode_in_force"), "no")) {
-        const char *difference = facts_get(facts, "mode_differs_in");
+    struct mode_caps named = mode_caps_of(facts, facts_get(facts, FACT_MODE));
+    if (text_equal(facts_get(facts, FACT_MODE_IN_FORCE), "no")) {
+        const char *difference = facts_get(facts, FACT_MODE_DIFFERS_IN);
         restraints_add(restraints, RESTRAINT_FAULT, "a mode that is not in force",
                        g_strdup_printf("Mode %s is named but not in force%s%s. " NOT_IN_FORCE_HINT ".",
-                                       facts_get(facts, "mode"), *difference ? ": " : "", difference),
+                                       facts_get(facts, FACT_MODE), *difference ? ": " : "", difference),
                        mode_caps_command(facts, named));
         return;
     }
     /* Heat lowers the caps too. */
     if (is_hot)
         return;
-    double emc_cap_hz = facts_number(facts, "peak_gb_per_s") * 4e9 / facts_number(facts, "memory_bus_bits");
-    add_others_cap(restraints, facts, "GPU", facts_number(facts, "gpu_cap_hz"), named.gpu_hz);
+    double emc_cap_hz =
+        facts_number(facts, FACT_PEAK_GB_PER_S) * 4e9 / facts_number(facts, FACT_MEMORY_BUS_BITS);
+    add_others_cap(restraints, facts, "GPU", facts_number(facts, FACT_GPU_CAP_HZ), named.gpu_hz);
     add_others_cap(restraints, facts, "memory clock", fmin(emc_cap_hz, locked_hz(facts, "emc")),
                    named.emc_hz);
-    add_others_cap(restraints, facts, "CPU", facts_number(facts, "cpu_cap_hz"),
-                   facts_number(facts, "cpu_mode_cap_hz"));
+    add_others_cap(restraints, facts, "CPU", facts_number(facts, FACT_CPU_CAP_HZ),
+                   facts_number(facts, FACT_CPU_MODE_CAP_HZ));
 }
 
 void board_restraints_of_heat(GArray *restraints, bool is_braking, double celsius, double slowdown_c)

@@ -3,6 +3,7 @@
 #include "board/reference.h"
 #include "protocol/names.h"
 #include "store/lookup.h"
+#include "store/method_changes.h"
 #include "store/same_board.h"
 #include "util/text.h"
 #include "view/view.h"
@@ -13,13 +14,13 @@
 #define LEAST_CLOCK_CHANGE 0.025
 #define TEMPERATURE_TOLERANCE_C 8.0
 
-static const struct supply {
+static const struct resource_field {
     enum resource resource;
     const char *words;
     size_t offset;
     double scale;
     const char *unit;
-} SUPPLIES[] = {
+} RESOURCES[] = {
     {MEMORY_CLOCK, "the memory clock was", offsetof(struct conditions, hz[DOMAIN_EMC]), 1e6, " MHz"},
     {GPU_CLOCK, "the GPU clock was", offsetof(struct conditions, hz[DOMAIN_GPU]), 1e6, " MHz"},
     {CPU_CLOCK, "the CPU clock was", offsetof(struct conditions, hz[DOMAIN_CPU]), 1e6, " MHz"},
@@ -29,73 +30,80 @@ static const struct supply {
     {0},
 };
 
-static double amount(const struct result *result, const struct supply *supply)
+static double amount(const struct result *result, const struct resource_field *field)
 {
-    return G_STRUCT_MEMBER(double, &result->conditions, supply->offset) / supply->scale;
+    return G_STRUCT_MEMBER(double, &result->conditions, field->offset) / field->scale;
 }
 
 /* Above 0 if there was less of it afterwards; NaN if either side is unknown. */
-static double loss(const struct result *before, const struct result *after, const struct supply *supply)
+static double loss(const struct result *before, const struct result *after,
+                   const struct resource_field *field)
 {
-    return log(amount(before, supply) / amount(after, supply));
+    return log(amount(before, field) / amount(after, field));
 }
 
-static char *phrase(const struct result *before, const struct result *after, const struct supply *supply)
+static char *phrase(const struct result *before, const struct result *after,
+                    const struct resource_field *field)
 {
-    return g_strdup_printf("%s %.0f%s, not %.0f", supply->words, floor(amount(after, supply)), supply->unit,
-                           floor(amount(before, supply)));
+    return g_strdup_printf("%s %.0f%s, not %.0f", field->words, floor(amount(after, field)), field->unit,
+                           floor(amount(before, field)));
+}
+
+static const char *or_unstated(const char *value)
+{
+    return *value ? value : "unstated";
+}
+
+static void add_other_command(GPtrArray *phrases, const struct facts *before, const struct facts *after)
+{
+    const char *old = facts_get(before, FACT_PROGRAM_ARGUMENTS);
+    const char *new = facts_get(after, FACT_PROGRAM_ARGUMENTS);
+    /* A published run has no arguments, and the sides of an `ab` are meant to differ in them. */
+    if (!*old || !*new || text_equal(old, new) || facts_has(after, FACT_PAIR))
+        return;
+    /* Passwords are hidden before the text is cut, since half of one would not be recognised. */
+    g_autofree char *old_shown = text_for_display(old);
+    g_autofree char *new_shown = text_for_display(new);
+    g_ptr_array_add(phrases, g_strdup_printf("the command was %.300s, not %.300s", new_shown, old_shown));
 }
 
 void causes_in_facts(GPtrArray *phrases, const struct facts *before, const struct facts *after)
 {
-    static const char *const keys[][2] = {{"l4t", "L4T"},
-                                          {"cuda", "CUDA"},
-                                          {"cuda_driver", "driver for CUDA"},
-                                          {"cudnn", "cuDNN"},
-                                          {"cuda_variables", "CUDA variables"},
-                                          {FACT_LINUX, "Linux"},
-                                          {"cpu_name", "CPU"},
-                                          {"version", "jetmark"},
-                                          {"timer", "device timer"},
-                                          {"sysroot", "sysroot"},
-                                          {"label", "label"}};
-    /* Where a governor moved the clock, 0.1 measured at whatever clock the cases before had left. */
-    bool straddles = g_str_has_prefix(facts_get(before, "version"), "0.1.") !=
-                     g_str_has_prefix(facts_get(after, "version"), "0.1.");
-    bool was_unlocked = strstr(facts_get(before, "settings"), "/dynamic") ||
-                        (strstr(facts_get(before, "settings"), "/found") &&
-                         !strstr(facts_get(before, "clocks_locked"), "gpu"));
-    if (straddles && was_unlocked && *facts_get(before, "version") && *facts_get(after, "version"))
-        g_ptr_array_add(
-            phrases,
-            g_strdup("since jetmark 0.2.0 an unlocked GPU's clock is raised before copies, bandwidth and "
-                     "compute, and left to fall before "
-                     "single launches and loops, so those figures differ from 0.1's; make a new baseline"));
+    static const struct {
+        enum fact fact;
+        const char *name;
+    } compared[] = {
+        {FACT_L4T, "L4T"},
+        {FACT_CUDA, "CUDA"},
+        {FACT_CUDA_DRIVER, "driver for CUDA"},
+        {FACT_CUDNN, "cuDNN"},
+        {FACT_CUDA_VARIABLES, "CUDA variables"},
+        {FACT_LINUX, "Linux"},
+        {FACT_CPU_NAME, "CPU"},
+        {FACT_VERSION, "jetmark"},
+        {FACT_TIMER, "device timer"},
+        {FACT_SYSROOT, "sysroot"},
+        {FACT_LABEL, "label"},
+    };
+    method_changes_between(phrases, before, after);
     char *other_board = board_difference(before, after);
     if (other_board)
         g_ptr_array_add(phrases, other_board);
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const char *old = facts_get(before, keys[i][0]);
-        const char *new = facts_get(after, keys[i][0]);
+    for (size_t i = 0; i < G_N_ELEMENTS(compared); i++) {
+        const char *old = facts_get(before, compared[i].fact);
+        const char *new = facts_get(after, compared[i].fact);
         if (!text_equal(old, new))
-            g_ptr_array_add(phrases, g_strdup_printf("%s %s, not %s", keys[i][1], *new ? new : "unstated",
-                                                     *old ? old : "unstated"));
+            g_ptr_array_add(phrases, g_strdup_printf("%s %s, not %s", compared[i].name, or_unstated(new),
+                                                     or_unstated(old)));
     }
-    /* A published run has no arguments, and the sides of an `ab` are meant to differ in them. */
-    const char *old = facts_get(before, "program_arguments");
-    const char *new = facts_get(after, "program_arguments");
-    /* A password that is cut in two could no longer be told. */
-    g_autofree char *old_shown = text_for_display(old);
-    g_autofree char *new_shown = text_for_display(new);
-    if (*old && *new && !text_equal(old, new) && !*facts_get(after, "pair"))
-        g_ptr_array_add(phrases, g_strdup_printf("the command was %.300s, not %.300s", new_shown, old_shown));
+    add_other_command(phrases, before, after);
 }
 
 const char *causes_rail(const struct result *result)
 {
     const struct facts *facts = result->run->facts;
     const struct series *power = result_find(result, "*:power:sensor");
-    const char *covers = facts_get(reference_module(facts_get(facts, "board")), "total_power_covers");
+    const char *covers = reference_module(facts_get(facts, FACT_BOARD))->total_power_covers;
     const char *name = power ? series_rail(power) : "";
     g_autofree char *text = g_strdup_printf("%s%s%s%s", *name ? name : "an unnamed rail", *covers ? " (" : "",
                                             covers, *covers ? ")" : "");
@@ -108,9 +116,9 @@ void causes_in_conditions(GPtrArray *phrases, const struct result *before, const
     const struct conditions *new = &after->conditions;
     if (before->setting != after->setting)
         g_ptr_array_add(phrases, g_strdup_printf("setting %s, not %s", after->setting, before->setting));
-    for (const struct supply *supply = SUPPLIES; supply->words; supply++)
-        if (fabs(loss(before, after, supply)) > LEAST_CLOCK_CHANGE)
-            g_ptr_array_add(phrases, phrase(before, after, supply));
+    for (const struct resource_field *field = RESOURCES; field->words; field++)
+        if (fabs(loss(before, after, field)) > LEAST_CLOCK_CHANGE)
+            g_ptr_array_add(phrases, phrase(before, after, field));
     if (fabs(new->temperature_c - old->temperature_c) > TEMPERATURE_TOLERANCE_C)
         g_ptr_array_add(phrases, g_strdup_printf("the temperature reached %.0f °C, not %.0f",
                                                  new->temperature_c, old->temperature_c));
@@ -135,21 +143,22 @@ GPtrArray *causes_between(const struct result *before, const struct result *afte
     return phrases;
 }
 
-const char *causes_explain(const struct series *before, const struct series *after, double d)
+const char *causes_explain(const struct series *before, const struct series *after, double log_slowdown)
 {
     /* Between boards everything differs, and no one clock is the cause. */
     g_autofree char *other_board = board_difference(before->result->run->facts, after->result->run->facts);
-    for (const struct supply *supply = SUPPLIES; !other_board && supply->words; supply++) {
-        double lost = loss(before->result, after->result, supply);
+    for (const struct resource_field *field = RESOURCES; !other_board && field->words; field++) {
+        double lost = loss(before->result, after->result, field);
         /* A figure cannot change by much more than the clock that it waits for. */
-        if (fabs(lost) > LEAST_CLOCK_CHANGE && lost / d > 0.7 && view_resources(after) & supply->resource) {
-            g_autofree char *text = phrase(before->result, after->result, supply);
+        if (fabs(lost) > LEAST_CLOCK_CHANGE && lost / log_slowdown > 0.7 &&
+            view_resources(after) & field->resource) {
+            g_autofree char *text = phrase(before->result, after->result, field);
             return g_intern_string(text);
         }
     }
-    if (d > 0 && flags_has(after->flags, FLAG_THROTTLED))
+    if (log_slowdown > 0 && flags_has(after->flags, FLAG_THROTTLED))
         return g_intern_static_string("the board was throttling");
-    return d > 0 && flags_has(after->flags, FLAG_BUSY)
+    return log_slowdown > 0 && flags_has(after->flags, FLAG_BUSY)
                ? g_intern_static_string("other programs were loading the board")
                : NULL;
 }

@@ -13,5 +13,6 @@ GPtrArray *causes_between(const struct result *before, const struct result *afte
 /* "VIN (the module and the carrier board)": what the result's watts are of; "" if it has none. Interned. */
 const char *causes_rail(const struct result *result);
 
-/* The interned condition that accounts for a change of d in this row, or NULL. */
-const char *causes_explain(const struct series *before, const struct series *after, double d);
+/* The interned condition that accounts for a slowdown (a log ratio, below 0 for a gain) in this row, or NULL.
+ */
+const char *causes_explain(const struct series *before, const struct series *after, double log_slowdown);

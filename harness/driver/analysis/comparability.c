@@ -41,8 +41,8 @@ const struct mismatch_words *mismatch_words(enum mismatch mismatch)
 
 static const char *rail_covers(const struct series *series)
 {
-    const struct facts *module = reference_module(facts_get(series->result->run->facts, "board"));
-    return facts_get(module, "total_power_covers");
+    const struct module *module = reference_module(facts_get(series->result->run->facts, FACT_BOARD));
+    return module->total_power_covers;
 }
 
 bool mismatch_in_rails(const struct series *a, const struct series *b)
@@ -80,7 +80,7 @@ static enum mismatch mismatch_in_trace(const struct series *old, const struct se
     bool is_kernels = text_equal(old->key.benchmark, KERNEL_BENCHMARK);
     if ((!is_programs && !is_kernels) || !text_equal(old->key.timer, "cupti"))
         return MISMATCH_NONE;
-    if (text_equal(facts_get(run->facts, "program_traced"), "no"))
+    if (text_equal(facts_get(run->facts, FACT_PROGRAM_TRACED), "no"))
         return MISMATCH_UNTRACED;
     if (is_programs && now && now->status == STATUS_SKIPPED)
         return MISMATCH_INCOMPLETE_TRACE;

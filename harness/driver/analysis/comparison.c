@@ -96,9 +96,9 @@ static void set_verdicts(struct comparison *comparison)
 
 int comparison_rounds(const struct run *before, const struct run *after)
 {
-    const char *pair = facts_get(after->facts, "pair");
-    double rounds = facts_number(after->facts, "rounds");
-    return *pair && before != after && text_equal(pair, facts_get(before->facts, "pair")) && rounds >= 2 &&
+    const char *pair = facts_get(after->facts, FACT_PAIR);
+    double rounds = facts_number(after->facts, FACT_ROUNDS);
+    return *pair && before != after && text_equal(pair, facts_get(before->facts, FACT_PAIR)) && rounds >= 2 &&
                    rounds <= LIMIT_REPEATS
                ? (int)rounds
                : 0;

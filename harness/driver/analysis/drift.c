@@ -29,7 +29,7 @@ static double size_of(struct drift drift)
 struct drift drift_of(const struct run *run)
 {
     struct drift largest = {0};
-    double full = facts_number(run->facts, "full_repeats");
+    double full = facts_number(run->facts, FACT_FULL_REPEATS);
     if (!(full >= 1 && full <= G_MAXUINT16))
         return largest;
     g_autoptr(GPtrArray) models = ranking_program_figures(run->results);

@@ -17,7 +17,7 @@ struct kept_times {
  * count. */
 static struct series *counted_repeats(const struct series *series, bool *is_confirmed)
 {
-    double full = facts_number(series->result->run->facts, "full_repeats");
+    double full = facts_number(series->result->run->facts, FACT_FULL_REPEATS);
     *is_confirmed = false;
     if (full >= 1 && full <= G_MAXUINT16) {
         g_autoptr(Series) fresh = series_of_repeats(series, (int)full + 1, 2 * (int)full);

@@ -15,17 +15,17 @@ bool goal_seeks_energy(const struct goal *goal)
 bool goal_of_run(const struct run *run, struct goal *goal)
 {
     const struct facts *facts = run->facts;
-    *goal = (struct goal){.deadline_ns = facts_number(facts, "frame_deadline_ns"),
-                          .max_watts = facts_number(facts, "goal_watts"),
-                          .min_rate = facts_number(facts, "goal_rate"),
-                          .by = *facts_get(facts, "goal_by") ? facts_get(facts, "goal_by") : NULL,
+    *goal = (struct goal){.deadline_ns = facts_number(facts, FACT_FRAME_DEADLINE_NS),
+                          .max_watts = facts_number(facts, FACT_GOAL_WATTS),
+                          .min_rate = facts_number(facts, FACT_GOAL_RATE),
+                          .by = facts_has(facts, FACT_GOAL_BY) ? facts_get(facts, FACT_GOAL_BY) : NULL,
                           .only_confirmed = true};
-    return text_equal(facts_get(facts, "made_by"), "tune");
+    return text_equal(facts_get(facts, FACT_MADE_BY), "tune");
 }
 
 void goal_store(const struct goal *goal, struct facts *facts)
 {
-    facts_set(facts, "goal_watts", number_text(goal->max_watts).text);
-    facts_set(facts, "goal_rate", number_text(goal->min_rate).text);
-    facts_set(facts, "goal_by", goal->by);
+    facts_set_number(facts, FACT_GOAL_WATTS, goal->max_watts);
+    facts_set_number(facts, FACT_GOAL_RATE, goal->min_rate);
+    facts_set(facts, FACT_GOAL_BY, goal->by);
 }

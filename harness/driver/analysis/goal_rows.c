@@ -24,7 +24,7 @@ static bool is_rate(const struct series *series)
 
 static bool is_latency(const struct series *series)
 {
-    return is_time(series) && strstr(series->key.metric, LATENCY_WORD);
+    return is_time(series) && strstr(series->key.metric, "latency");
 }
 
 static bool counts_frames(const struct series *series)

@@ -20,7 +20,7 @@
 #define FULL_CPU_HZ 1.1e9
 #define LEAST_STREAMED_BYTES (16 * MIB)
 
-static const char *const FIGURES[VITAL_COUNT] = {"", EXPECTED_BANDWIDTH, "fp32", "tensor", EXPECTED_LAUNCH};
+static const char *const FIGURES[VITAL_COUNT] = {"", "bandwidth", "fp32", "tensor", "launch"};
 
 const char *health_word(enum health health)
 {
@@ -28,49 +28,51 @@ const char *health_word(enum health health)
     return words[health];
 }
 
-static const struct facts *module_of(const struct run *run)
+static const struct module *module_of(const struct run *run)
 {
-    return reference_module(facts_get(run->facts, "board"));
+    return reference_module(facts_get(run->facts, FACT_BOARD));
 }
 
 /* Its own line of modules.csv; or for a module that has none, that of its chip's with the nearest GPU. */
-static const struct facts *kin_of(const struct run *run)
+static const struct module *nearest_module(const struct run *run)
 {
-    const struct facts *kin = module_of(run);
-    const char *soc = facts_get(run->facts, "soc");
-    const GPtrArray *modules = reference_table("modules.csv");
+    const struct module *nearest = module_of(run);
+    const char *soc = facts_get(run->facts, FACT_SOC);
+    if (*nearest->family || !*soc)
+        return nearest;
+    const GPtrArray *modules = reference_modules();
     double least_distance = INFINITY;
-    for (guint i = 0; *soc && !*facts_get(module_of(run), "family") && i < modules->len; i++) {
-        const struct facts *module = modules->pdata[i];
-        double distance =
-            fabs(facts_number(module, "multiprocessors") - facts_number(run->facts, "gpu_multiprocessors"));
-        if (g_str_has_prefix(facts_get(module, "family"), soc) && distance < least_distance) {
-            kin = module;
+    for (guint i = 0; i < modules->len; i++) {
+        const struct module *module = modules->pdata[i];
+        double distance = fabs(module->multiprocessors - facts_number(run->facts, FACT_GPU_MULTIPROCESSORS));
+        if (g_str_has_prefix(module->family, soc) && distance < least_distance) {
+            nearest = module;
             least_distance = distance;
         }
     }
-    return kin;
+    return nearest;
 }
 
 /* The first line of expected.csv for this family or for any; NULL if there is none. */
-static const struct facts *rule_for(const struct run *run, enum vital vital)
+static const struct expectation *rule_for(const struct run *run, enum vital vital)
 {
-    const char *family = facts_get(kin_of(run), "family");
-    const GPtrArray *rules = reference_table("expected.csv");
-    for (guint i = 0; i < rules->len; i++)
-        if (text_equal(facts_get(rules->pdata[i], "figure"), FIGURES[vital]) &&
-            g_pattern_match_simple(facts_get(rules->pdata[i], "family"), family))
-            return rules->pdata[i];
+    const char *family = nearest_module(run)->family;
+    const GPtrArray *rules = reference_expectations();
+    for (guint i = 0; i < rules->len; i++) {
+        const struct expectation *rule = rules->pdata[i];
+        if (text_equal(rule->figure, FIGURES[vital]) && g_pattern_match_simple(rule->family, family))
+            return rule;
+    }
     return NULL;
 }
 
 static bool gpu_has(const struct run *run, enum vital vital)
 {
-    const char *architecture = facts_get(run->facts, "gpu_architecture");
+    const char *architecture = facts_get(run->facts, FACT_GPU_ARCHITECTURE);
     if (vital != VITAL_TENSOR)
         return true;
-    if (*facts_get(kin_of(run), "family"))
-        return facts_number(kin_of(run), "tensor_fp16_per_clock") > 0;
+    if (*nearest_module(run)->family)
+        return nearest_module(run)->tensor_fp16_per_clock > 0;
     return !*architecture || strverscmp(architecture, "sm_70") >= 0;
 }
 
@@ -82,62 +84,72 @@ static double known_or(double value, double otherwise)
 /* CUDA's is right from Orin on, and a Xavier NX's is twice too wide. */
 static double bus_bits(const struct run *run)
 {
-    bool cuda_is_right = strverscmp(facts_get(run->facts, "soc"), "tegra234") >= 0;
-    double reported =
-        known_or(facts_number(run->facts, "memory_bus_bits"),
-                 cuda_is_right ? known_or(facts_number(run->facts, "cuda_says_bus_bits"), NAN) : NAN);
-    return known_or(facts_number(module_of(run), "bus_bits"), reported);
+    double bits = known_or(module_of(run)->bus_bits, facts_number(run->facts, FACT_MEMORY_BUS_BITS));
+    bool cuda_is_right = strverscmp(facts_get(run->facts, FACT_SOC), "tegra234") >= 0;
+    if (cuda_is_right)
+        bits = known_or(bits, facts_number(run->facts, FACT_CUDA_SAYS_BUS_BITS));
+    return known_or(bits, NAN);
 }
 
-static double peak_of(const struct run *run, enum vital vital, struct means means)
+/* In GB/s or GFLOP/s. */
+static double peak_of(const struct run *run, enum vital vital, struct hardware hardware)
 {
-    double lanes =
-        facts_number(run->facts, "gpu_cuda_cores") / facts_number(run->facts, "gpu_multiprocessors");
-    double per_clock = vital == VITAL_FP32 ? known_or(facts_number(kin_of(run), "fp32_per_clock"), 2 * lanes)
-                       : vital == VITAL_TENSOR ? facts_number(kin_of(run), "tensor_fp16_per_clock")
-                                               : NAN;
-    return (vital == VITAL_BANDWIDTH ? means.emc_hz * 2 * bus_bits(run) / 8
-                                     : means.multiprocessors * per_clock * means.gpu_hz) /
-           1e9;
+    /* The memory moves data on both edges of its clock. */
+    if (vital == VITAL_BANDWIDTH)
+        return hardware.emc_hz * 2 * bus_bits(run) / 8 / 1e9;
+    double operations_per_clock = NAN;
+    if (vital == VITAL_TENSOR)
+        operations_per_clock = nearest_module(run)->tensor_fp16_per_clock;
+    if (vital == VITAL_FP32) {
+        double lanes = facts_number(run->facts, FACT_GPU_CUDA_CORES) /
+                       facts_number(run->facts, FACT_GPU_MULTIPROCESSORS);
+        operations_per_clock = known_or(nearest_module(run)->fp32_per_clock, 2 * lanes);
+    }
+    return hardware.multiprocessors * operations_per_clock * hardware.gpu_hz / 1e9;
 }
 
-double health_expect(const struct run *run, enum vital vital, struct means means)
+double health_expect(const struct run *run, enum vital vital, struct hardware hardware)
 {
-    const struct facts *rule = rule_for(run, vital);
-    if (!rule || vital == VITAL_LAUNCH)
-        return rule ? facts_number(rule, "microseconds") * 1000 : NAN;
-    double expected = facts_number(rule, "share_of_peak") * peak_of(run, vital, means);
-    double gpu_limit =
-        facts_number(rule, "bytes_per_bus_bit_and_gpu_clock") * bus_bits(run) * means.gpu_hz / 1e9;
+    const struct expectation *rule = rule_for(run, vital);
+    if (!rule)
+        return NAN;
+    if (vital == VITAL_LAUNCH)
+        return known_or(rule->microseconds, rule->at_most_microseconds) * 1000;
+    double expected = rule->share_of_peak * peak_of(run, vital, hardware);
+    double gpu_limit = rule->bytes_per_bus_bit_and_gpu_clock * bus_bits(run) * hardware.gpu_hz / 1e9;
     return gpu_limit < expected ? gpu_limit : expected;
 }
 
 /* What the run did not observe lies between these. The memory clock needs root, but its cap does not. */
-static void bound_means(const struct result *result, struct means *least, struct means *most)
+static void bound_hardware(const struct result *result, struct hardware *least, struct hardware *most)
 {
-    const struct facts *module = module_of(result->run);
-    const struct conditions *seen = &result->conditions;
-    bool is_as_found = result->clocking == CLOCKS_FOUND;
-    double capped_hz =
-        is_as_found ? facts_number(result->run->facts, "peak_gb_per_s") * 4e9 / bus_bits(result->run) : NAN;
-    double count = known_or(seen->gpu_multiprocessors,
-                            is_as_found ? facts_number(result->run->facts, "gpu_multiprocessors") : NAN);
-    *most = (struct means){
-        known_or(seen->hz[DOMAIN_GPU], facts_number(module, "top_gpu_mhz") * 1e6),
-        known_or(known_or(seen->hz[DOMAIN_EMC], capped_hz), facts_number(module, "top_emc_mhz") * 1e6),
-        known_or(count, facts_number(module, "multiprocessors"))};
-    bool may_be_gated = !(most->gpu_hz > facts_number(module, "gated_up_to_mhz") * 1e6);
-    *least = (struct means){known_or(seen->hz[DOMAIN_GPU], 0),
-                            known_or(known_or(seen->hz[DOMAIN_EMC], capped_hz), most->emc_hz / 2),
-                            known_or(count, may_be_gated ? facts_number(module, "fewest_multiprocessors")
-                                                         : most->multiprocessors)};
+    const struct run *run = result->run;
+    const struct module *module = module_of(run);
+    struct hardware seen = {result->conditions.hz[DOMAIN_GPU], result->conditions.hz[DOMAIN_EMC],
+                            result->conditions.gpu_multiprocessors};
+    /* The run's facts are of the board as it was found, and of no other setting. */
+    if (result->clocking == CLOCKS_FOUND) {
+        double emc_cap_hz = facts_number(run->facts, FACT_PEAK_GB_PER_S) * 4e9 / bus_bits(run);
+        seen.emc_hz = known_or(seen.emc_hz, emc_cap_hz);
+        seen.multiprocessors =
+            known_or(seen.multiprocessors, facts_number(run->facts, FACT_GPU_MULTIPROCESSORS));
+    }
+    most->gpu_hz = known_or(seen.gpu_hz, module->top_gpu_mhz * 1e6);
+    most->emc_hz = known_or(seen.emc_hz, module->top_emc_mhz * 1e6);
+    most->multiprocessors = known_or(seen.multiprocessors, module->multiprocessors);
+
+    bool has_all_multiprocessors = most->gpu_hz > module->gated_up_to_mhz * 1e6;
+    double fewest = has_all_multiprocessors ? most->multiprocessors : module->fewest_multiprocessors;
+    least->gpu_hz = known_or(seen.gpu_hz, 0);
+    least->emc_hz = known_or(seen.emc_hz, most->emc_hz / 2);
+    least->multiprocessors = known_or(seen.multiprocessors, fewest);
 }
 
 double health_peak(const struct result *result, enum vital vital)
 {
-    struct means least;
-    struct means most;
-    bound_means(result, &least, &most);
+    struct hardware least;
+    struct hardware most;
+    bound_hardware(result, &least, &most);
     return least.gpu_hz == most.gpu_hz && least.multiprocessors == most.multiprocessors
                ? peak_of(result->run, vital, most)
                : NAN;
@@ -145,43 +157,46 @@ double health_peak(const struct result *result, enum vital vital)
 
 static const char *why_no_expectation(const struct run *run, enum vital vital)
 {
-    if (vital == VITAL_BANDWIDTH && *facts_get(run->facts, "module") && isnan(bus_bits(run)))
+    if (vital == VITAL_BANDWIDTH && facts_has(run->facts, FACT_MODULE) && isnan(bus_bits(run)))
         return "the width of this module's memory bus is not known; add it to reference/modules.csv";
     return "its clocks or its module are not known; as root, and outside a container, they are";
 }
 
-static void judge(struct vital_sign *sign, const struct result *result, enum vital vital,
-                  const struct facts *rule)
+static bool is_near_top_clock(const struct result *result, struct hardware least)
 {
-    struct means least;
-    struct means most;
-    bound_means(result, &least, &most);
+    return least.gpu_hz >= FULL_CLOCK_SHARE * module_of(result->run)->top_gpu_mhz * 1e6;
+}
+
+/* The expectation is for the top clocks, held there, so a slow launch is low only at those. */
+static void judge_launch(struct vital_sign *sign, const struct result *result, struct hardware least)
+{
+    bool is_locked_at_top = is_near_top_clock(result, least) && !result_is_unlocked(result) &&
+                            result->clocking != CLOCKS_FIXED &&
+                            !(result->conditions.hz[DOMAIN_CPU] < FULL_CPU_HZ);
+    if (sign->measured->median <= SLOW_LAUNCH_FACTOR * sign->expected)
+        sign->health = HEALTH_NORMAL;
+    else if (is_locked_at_top)
+        sign->health = HEALTH_LOW;
+    else
+        sign->source = "slower than is published for locked top clocks, which these were not";
+}
+
+/* A rate is normal against the most that the board may have had, and low only against the least. */
+static void judge_rate(struct vital_sign *sign, const struct result *result, enum vital vital,
+                       const struct expectation *rule, struct hardware least)
+{
+    const struct run *run = result->run;
     double measured = sign->measured->median;
-    bool is_slowed =
-        !(least.gpu_hz >= FULL_CLOCK_SHARE * facts_number(module_of(result->run), "top_gpu_mhz") * 1e6);
-    double least_expected = health_expect(result->run, vital, least);
-    sign->expected = health_expect(result->run, vital, most);
-    sign->peak = peak_of(result->run, vital, most);
-    if (vital == VITAL_LAUNCH) {
-        /* The expectation is for the top clocks, held there. */
-        sign->health = measured <= SLOW_LAUNCH_FACTOR * sign->expected ? HEALTH_NORMAL
-                       : is_slowed || result_is_unlocked(result) || result->clocking == CLOCKS_FIXED ||
-                               result->conditions.hz[DOMAIN_CPU] < FULL_CPU_HZ
-                           ? HEALTH_UNKNOWN
-                           : HEALTH_LOW;
-        sign->source = sign->health ? sign->source
-                                    : "slower than is published for locked top clocks, which these were not";
-        return;
-    }
-    if (vital == VITAL_BANDWIDTH && !*facts_get(rule, "bytes_per_bus_bit_and_gpu_clock") && is_slowed &&
-        *facts_get(module_of(result->run), "name"))
+    double least_expected = health_expect(run, vital, least);
+    /* A slow GPU cannot keep its memory busy, and only some rules say by how much. */
+    if (vital == VITAL_BANDWIDTH && isnan(rule->bytes_per_bus_bit_and_gpu_clock) && *module_of(run)->name &&
+        !is_near_top_clock(result, least))
         least_expected = 0;
-    double low_share =
-        known_or(facts_number(rule, "least_share_of_peak") / facts_number(rule, "share_of_peak"), LOW_SHARE);
+    double low_share = known_or(rule->least_share_of_peak / rule->share_of_peak, LOW_SHARE);
     /* Whether a kit that emulates a smaller module narrows its memory bus is not confirmed. */
-    bool may_exceed_peak = vital == VITAL_BANDWIDTH && *facts_get(result->run->facts, "emulated_by");
+    bool may_exceed_peak = vital == VITAL_BANDWIDTH && facts_has(run->facts, FACT_EMULATED_BY);
     if (isnan(sign->expected))
-        sign->source = why_no_expectation(result->run, vital);
+        sign->source = why_no_expectation(run, vital);
     else if (measured > 1.1 * sign->peak && !may_exceed_peak)
         sign->source = "above what the observed clocks allow, so those were misread";
     else if (measured >= low_share * sign->expected)
@@ -191,6 +206,23 @@ static void judge(struct vital_sign *sign, const struct result *result, enum vit
     else
         sign->source = "under the usual, but a low mode or an unread clock may explain that; try the fastest "
                        "mode, as root";
+}
+
+static void judge(struct vital_sign *sign, const struct result *result, enum vital vital,
+                  const struct expectation *rule)
+{
+    struct hardware least;
+    struct hardware most;
+    bound_hardware(result, &least, &most);
+    sign->basis = rule->basis;
+    sign->source = rule->source;
+    sign->expected = health_expect(result->run, vital, most);
+    sign->is_upper_bound = !isnan(rule->at_most_microseconds);
+    sign->peak = peak_of(result->run, vital, most);
+    if (vital == VITAL_LAUNCH)
+        judge_launch(sign, result, least);
+    else
+        judge_rate(sign, result, vital, rule, least);
 }
 
 static const char *why_not_measured(const struct result *result, const struct headline *headline)
@@ -213,32 +245,29 @@ static bool is_invalid(const struct series *series)
 struct vital_sign health_sign(const struct result *result, enum vital vital)
 {
     const struct headline *headline = view_vital(vital);
-    const struct facts *rule = rule_for(result->run, vital);
+    const struct expectation *rule = rule_for(result->run, vital);
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, (gpointer)result);
-    struct vital_sign sign = {headline->label,
-                              headline_figure(alone, result, headline),
-                              NAN,
-                              NAN,
-                              HEALTH_UNKNOWN,
-                              "",
-                              "nothing is published for this board"};
+    struct vital_sign sign = {.label = headline->label,
+                              .measured = headline_figure(alone, result, headline),
+                              .expected = NAN,
+                              .peak = NAN,
+                              .basis = ""};
     static const char *const units[VITAL_COUNT] = {"", "GB/s", "GFLOP/s", "GFLOP/s", "ns"};
-    if (!gpu_has(result->run, vital)) {
+    if (!gpu_has(result->run, vital))
         sign.source = "this GPU has no tensor cores";
-    } else if (!sign.measured || !text_equal(sign.measured->unit, units[vital])) {
-        sign.source =
-            sign.measured ? "it is in another unit than jetmark's" : why_not_measured(result, headline);
-    } else if (is_invalid(sign.measured)) {
-
+    else if (!sign.measured)
+        sign.source = why_not_measured(result, headline);
+    else if (!text_equal(sign.measured->unit, units[vital]))
+        sign.source = "it is in another unit than jetmark's";
+    else if (is_invalid(sign.measured))
         sign.source = "its time ends before the GPU's work does";
-    } else if (headline->beyond_cache && sign.measured->key.bytes < LEAST_STREAMED_BYTES) {
+    else if (headline->beyond_cache && sign.measured->key.bytes < LEAST_STREAMED_BYTES)
         sign.source = "measured on too small a buffer";
-    } else if (rule) {
-        sign.basis = facts_get(rule, "basis");
-        sign.source = facts_get(rule, "source");
+    else if (!rule)
+        sign.source = "nothing is published for this board";
+    else
         judge(&sign, result, vital, rule);
-    }
     return sign;
 }
 

@@ -14,7 +14,7 @@ enum health {
 const char *health_word(enum health health);
 
 /* What decides a figure. Each is NaN where unknown. */
-struct means {
+struct hardware {
     double gpu_hz;
     double emc_hz;
     double multiprocessors;
@@ -24,6 +24,7 @@ struct vital_sign {
     const char *label;
     const struct series *measured; /* NULL if the run has no such figure */
     double expected;               /* in the same unit; NaN if there is no basis */
+    bool is_upper_bound;           /* a healthy board is under the expected figure */
     double peak;                   /* by arithmetic; NaN likewise */
     enum health health;
     const char *basis;  /* arithmetic, published or baseline; or "" */
@@ -31,8 +32,9 @@ struct vital_sign {
 };
 
 struct vital_sign health_sign(const struct result *result, enum vital vital);
-/* What a healthy board of this run's kind gives with those means; NaN if that is unknown. */
-double health_expect(const struct run *run, enum vital vital, struct means means);
+/* What a healthy board of this run's kind gives with those clocks and multiprocessors; NaN if that is
+ * unknown. */
+double health_expect(const struct run *run, enum vital vital, struct hardware hardware);
 /* By arithmetic, at the result's clocks; NaN if unknown. */
 double health_peak(const struct result *result, enum vital vital);
 /* The first rate that the GPU has and that has no verdict; its label is NULL if there is none. */

@@ -26,7 +26,7 @@ static double field_of(const char *list, const char *name, guint place)
 
 static double id_of(const struct facts *facts, const char *name)
 {
-    g_auto(GStrv) modes = text_split(facts_get(facts, "modes"), ",");
+    g_auto(GStrv) modes = text_split(facts_get(facts, FACT_MODES), ",");
     for (char **mode = modes; *mode; mode++)
         if (strchr(*mode, ' ') && text_equal(strchr(*mode, ' ') + 1, name))
             return g_ascii_strtod(*mode, NULL);
@@ -36,7 +36,7 @@ static double id_of(const struct facts *facts, const char *name)
 /* The highest listed step at or under the frequency; NaN if there is none. */
 static double gpu_step_hz(const struct facts *facts, double most_hz)
 {
-    g_auto(GStrv) steps = text_split(facts_get(facts, "gpu_steps_mhz"), " ");
+    g_auto(GStrv) steps = text_split(facts_get(facts, FACT_GPU_STEPS_MHZ), " ");
     double found_hz = NAN;
     for (char **step = steps; *step; step++)
         if (g_ascii_strtod(*step, NULL) * 1e6 < most_hz + SAME_HZ)
@@ -47,8 +47,8 @@ static double gpu_step_hz(const struct facts *facts, double most_hz)
 double mode_caps_firmware_top_hz(const struct facts *facts)
 {
     double top_hz = gpu_step_hz(facts, INFINITY);
-    double cap_hz = field_of(facts_get(facts, "mode_caps_mhz"), facts_get(facts, "mode"), 1) * 1e6;
-    bool is_uncapped = g_str_has_prefix(facts_get(facts, "mode"), "MAXN");
+    double cap_hz = field_of(facts_get(facts, FACT_MODE_CAPS_MHZ), facts_get(facts, FACT_MODE), 1) * 1e6;
+    bool is_uncapped = g_str_has_prefix(facts_get(facts, FACT_MODE), "MAXN");
     /* Whether a kernel lists the steps above the present cap is not confirmed. A cap is at most a step up. */
     bool may_end_at_cap = !is_uncapped && top_hz < cap_hz + SAME_HZ && top_hz > 0.8 * cap_hz;
     return may_end_at_cap ? NAN : top_hz;
@@ -56,18 +56,18 @@ double mode_caps_firmware_top_hz(const struct facts *facts)
 
 struct mode_caps mode_caps_of(const struct facts *facts, const char *name)
 {
-    const char *list = facts_get(facts, "mode_caps_mhz");
+    const char *list = facts_get(facts, FACT_MODE_CAPS_MHZ);
     double cap_hz = field_of(list, name, 1) * 1e6;
     if (isnan(cap_hz))
         return NO_MODE;
     bool is_listed = cap_hz < gpu_step_hz(facts, INFINITY) || !isnan(mode_caps_firmware_top_hz(facts)) ||
-                     text_equal(name, facts_get(facts, "mode"));
+                     text_equal(name, facts_get(facts, FACT_MODE));
     double step_hz = is_listed ? gpu_step_hz(facts, cap_hz) : NAN;
     return (struct mode_caps){g_intern_string(name),
                               id_of(facts, name),
                               isnan(step_hz) ? cap_hz : step_hz,
                               field_of(list, name, 2) * 1e6,
-                              field_of(facts_get(facts, "mode_cpu_cores"), name, 1),
+                              field_of(facts_get(facts, FACT_MODE_CPU_CORES), name, 1),
                               field_of(list, name, 3) * 1e6};
 }
 
@@ -85,7 +85,7 @@ static bool is_faster(struct mode_caps a, struct mode_caps b)
 static GArray *all_modes(const struct facts *facts)
 {
     GArray *modes = g_array_new(FALSE, FALSE, sizeof(struct mode_caps));
-    g_auto(GStrv) items = text_split(facts_get(facts, "mode_caps_mhz"), " ");
+    g_auto(GStrv) items = text_split(facts_get(facts, FACT_MODE_CAPS_MHZ), " ");
     for (char **item = items; *item; item++) {
         g_autofree char *name = g_strndup(*item, strcspn(*item, ":"));
         struct mode_caps mode = mode_caps_of(facts, name);
@@ -142,7 +142,7 @@ char *mode_caps_command(const struct facts *facts, struct mode_caps mode)
 {
     if (isnan(mode.id))
         return g_strdup("'jetmark info' lists the modes");
-    bool is_locked = strstr(facts_get(facts, "clocks_locked"), "emc");
+    bool is_locked = strstr(facts_get(facts, FACT_CLOCKS_LOCKED), "emc");
     return g_strdup_printf("%ssudo nvpmodel -m %.0f",
-                           remedy_before_switch(*facts_get(facts, "setting_deployed"), is_locked), mode.id);
+                           remedy_before_switch(facts_has(facts, FACT_SETTING_DEPLOYED), is_locked), mode.id);
 }

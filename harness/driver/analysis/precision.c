@@ -8,7 +8,7 @@
 GPtrArray *precision_lacking(const struct result *result)
 {
     GPtrArray *lacking = g_ptr_array_new();
-    double wanted = facts_number(result->run->facts, "precision");
+    double wanted = facts_number(result->run->facts, FACT_PRECISION);
     /* The rows that could gate. Tails and one-offs would never get there. */
     const struct gate every_row = {.patterns = (char *[]){NULL}};
     for (guint i = 0; wanted > 0 && i < result->series->len; i++) {

@@ -33,7 +33,7 @@ static bool add_disturbances(GArray *restraints, const struct result *result, st
                        g_strdup("Other programs were using the GPU or the CPU."),
                        g_strdup(flag_meaning(FLAG_BUSY)->remedy));
     board_restraints_of_heat(restraints, flags_has(flags, FLAG_HOT), seen->temperature_c,
-                             facts_number(facts, "slowdown_c"));
+                             facts_number(facts, FACT_SLOWDOWN_C));
     if (flags_has(flags, FLAG_SLOW_CPU))
         restraints_add(restraints, RESTRAINT_FAULT, "a slow CPU",
                        g_strdup("The CPU ran far below the clock that it was asked for."),
@@ -47,7 +47,7 @@ static bool add_disturbances(GArray *restraints, const struct result *result, st
 /* A clock that fell short under load, although no cap or disturbance was seen. */
 static void add_shortfall(GArray *restraints, const struct result *result)
 {
-    static const char *const names[] = {"GPU", EMC_WORD};
+    static const char *const names[] = {"GPU", "memory"};
     struct mode_caps mode = own_mode(result);
     const double modes_hz[] = {mode.gpu_hz, mode.emc_hz};
     for (enum domain domain = DOMAIN_GPU; domain <= DOMAIN_EMC && result->clocking != CLOCKS_FIXED;
@@ -93,10 +93,10 @@ static void compare_cap(GString *const lists[2], const char *before, const char 
     text_append_item(lists[1], " and ", "%.0f %s", floor(fastest), unit);
 }
 
-static void add_expectation(GString *text, const struct run *run, struct means means)
+static void add_expectation(GString *text, const struct run *run, struct hardware hardware)
 {
-    double gb_per_s = health_expect(run, VITAL_BANDWIDTH, means);
-    double gflops = health_expect(run, VITAL_FP32, means);
+    double gb_per_s = health_expect(run, VITAL_BANDWIDTH, hardware);
+    double gflops = health_expect(run, VITAL_FP32, hardware);
     if (gb_per_s > 0 && gflops > 0)
         g_string_append_printf(text, "; that should give about %s and %s in FP32",
                                figure_text(gb_per_s, "GB/s").text, figure_text(gflops, "GFLOP/s").text);
@@ -124,9 +124,10 @@ static void add_mode(GArray *restraints, const struct result *result, bool lacks
         return;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Mode %s holds %s. %s allows %s", own.name, held->str, fastest.name, allowed->str);
-    double multiprocessors = facts_number(reference_module(facts_get(facts, "board")), "multiprocessors");
+    double multiprocessors = reference_module(facts_get(facts, FACT_BOARD))->multiprocessors;
     if (holds_a_clock)
-        add_expectation(text, result->run, (struct means){fastest.gpu_hz, fastest.emc_hz, multiprocessors});
+        add_expectation(text, result->run,
+                        (struct hardware){fastest.gpu_hz, fastest.emc_hz, multiprocessors});
     g_string_append_c(text, '.');
     restraints_add(restraints, RESTRAINT_CHOICE, THE_MODE, g_string_free(text, FALSE),
                    mode_caps_command(facts, fastest));
@@ -136,9 +137,8 @@ static void add_mode(GArray *restraints, const struct result *result, bool lacks
 static void add_unknown_mode(GArray *restraints, const struct result *result)
 {
     const struct facts *facts = result->run->facts;
-    const struct facts *module = reference_module(facts_get(facts, "board"));
-    double top_hz =
-        1e6 * fmin(facts_number(module, "gpu_mhz_without_super"), facts_number(module, "top_gpu_mhz"));
+    const struct module *module = reference_module(facts_get(facts, FACT_BOARD));
+    double top_hz = 1e6 * fmin(module->gpu_mhz_without_super, module->top_gpu_mhz);
     top_hz = isnan(mode_caps_firmware_top_hz(facts)) ? top_hz : mode_caps_firmware_top_hz(facts);
     double hz = result->conditions.hz[DOMAIN_GPU];
     if (*result->mode && result->clocking != CLOCKS_FIXED && hz < SHORT_OF_CAP * top_hz)
@@ -162,7 +162,7 @@ GArray *restraints_of(const struct result *result)
         add_last_resort(restraints, result, flags);
     g_autoptr(GArray) firmware = restraints_new();
     board_restraints_of_firmware(firmware, facts);
-    if (!*facts_get(facts, "mode_caps_mhz"))
+    if (!facts_has(facts, FACT_MODE_CAPS_MHZ))
         add_unknown_mode(restraints, result);
     else if (!is_at_limit)
         add_mode(restraints, result, firmware->len);

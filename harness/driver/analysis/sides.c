@@ -86,7 +86,7 @@ static bool add_operand(struct sides *sides, const char *operand, bool alone, GE
         return false;
     g_ptr_array_add(sides->runs, run);
     g_autofree char *name = equals ? g_strndup(operand, (gsize)(equals - operand)) : NULL;
-    facts_set(run->facts, "given_name", name);
+    facts_set(run->facts, FACT_GIVEN_NAME, name);
     if (!run_count(run, STATUS_OK))
         return fail(error, EXIT_BAD_INPUT, "%s has no figures; measure it again", path);
     return add_results(sides, run, rest[strlen(path)] ? rest + strlen(path) + 1 : alone ? "*" : NULL, error);
@@ -116,11 +116,12 @@ static bool label_results(const struct sides *sides, enum naming naming)
     for (guint i = 0; i < sides->results->len; i++) {
         struct result *result = sides->results->pdata[i];
         const struct facts *facts = result->run->facts;
-        g_autofree char *own_label = text_shorten(facts_get(facts, "label"), LONGEST_LABEL_BYTES);
-        const char *name = g_intern_string(*facts_get(facts, "given_name") ? facts_get(facts, "given_name")
-                                           : naming == BY_BOARD            ? board_name(facts)
-                                           : naming == BY_LABEL            ? own_label
-                                                                           : result->run->name);
+        g_autofree char *own_label = text_shorten(facts_get(facts, FACT_LABEL), LONGEST_LABEL_BYTES);
+        const char *name =
+            g_intern_string(facts_has(facts, FACT_GIVEN_NAME) ? facts_get(facts, FACT_GIVEN_NAME)
+                            : naming == BY_BOARD              ? board_name(facts)
+                            : naming == BY_LABEL              ? own_label
+                                                              : result->run->name);
         g_autofree char *number = naming == BY_NUMBER ? g_strdup_printf("%u: ", i + 1) : g_strdup("");
         g_autofree char *label = g_strconcat(
             number, name, one_setting || (!*result->mode && result->run->results->len == 1) ? NULL : " ",

@@ -32,7 +32,7 @@ static void measure_against_limits(struct standing *standing, const struct goal 
 static enum doubt doubt_about(const struct standing *standing, const struct goal *goal,
                               struct rate_floor floor)
 {
-    double full_repeats = facts_number(standing->result->run->facts, "full_repeats");
+    double full_repeats = facts_number(standing->result->run->facts, FACT_FULL_REPEATS);
     if (!standing->is_confirmed && (goal->only_confirmed || standing->repeat_count < full_repeats))
         return DOUBT_NOT_CONFIRMED;
     if (isnan(standing->spread))

@@ -12,7 +12,7 @@
 
 double board_peak_gb_per_s(const struct facts *facts, double memory_hz)
 {
-    return memory_hz > 0 ? memory_hz * 2 * facts_number(facts, "memory_bus_bits") / 8 / 1e9 : NAN;
+    return memory_hz > 0 ? memory_hz * 2 * facts_number(facts, FACT_MEMORY_BUS_BITS) / 8 / 1e9 : NAN;
 }
 
 static void step_facts(struct board *board, const struct clocks *clocks, enum domain domain)
@@ -21,8 +21,8 @@ static void step_facts(struct board *board, const struct clocks *clocks, enum do
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < steps->len; i++)
         text_append_item(list, " ", "%s", number_text((double)g_array_index(steps, int64_t, i) / 1e6).text);
-    g_autofree char *key = g_strdup_printf("%s_steps_mhz", DOMAIN_NAMES[domain]);
-    facts_set(board->facts, key, list->str);
+
+    facts_set(board->facts, DOMAIN_STEP_FACTS[domain], list->str);
 }
 
 /* The fastest that the memory may run in the present mode. */
@@ -69,6 +69,7 @@ static int64_t cpu_top_hz(const struct clocks *clocks, const struct mode *mode)
     return 0;
 }
 
+/* "15W:612:2133:1497 MAXN:1020:3199:1728", and the cap that is in force, which may be another's doing. */
 static void cap_facts(struct board *board, const struct clocks *clocks)
 {
     g_autoptr(GString) list = g_string_new(NULL);
@@ -77,8 +78,8 @@ static void cap_facts(struct board *board, const struct clocks *clocks)
         text_append_item(list, " ", "%s:%d:%d:%d", mode->name, clocks_mhz(gpu_cap_hz(board, clocks, mode)),
                          clocks_mhz(emc_cap_hz(board, clocks, mode)), clocks_mhz(cpu_top_hz(clocks, mode)));
     }
-    facts_set(board->facts, "mode_caps_mhz", list->str);
-    facts_set(board->facts, "gpu_cap_hz",
+    facts_set(board->facts, FACT_MODE_CAPS_MHZ, list->str);
+    facts_set(board->facts, FACT_GPU_CAP_HZ,
               clocks->gpu ? number_text((double)scaler_hz(clocks->gpu, "max_freq")).text : NULL);
 }
 
@@ -90,8 +91,8 @@ static void core_facts(struct board *board, guint fitted_count)
         const struct mode *mode = board->modes->pdata[i];
         text_append_item(list, " ", "%s:%d", mode->name, (int)fitted_count - mode_offline_count(mode));
     }
-    facts_set(board->facts, "cpu_cores_fitted", fitted_count ? number_text(fitted_count).text : NULL);
-    facts_set(board->facts, "mode_cpu_cores", list->str);
+    facts_set(board->facts, FACT_CPU_CORES_FITTED, fitted_count ? number_text(fitted_count).text : NULL);
+    facts_set(board->facts, FACT_MODE_CPU_CORES, list->str);
 }
 
 /* Of the cluster that is furthest below what the mode allows it. */
@@ -113,8 +114,8 @@ static void cpu_cap_facts(struct board *board, const struct clocks *clocks)
             modes_hz = (double)range.top_hz;
         }
     }
-    facts_set(board->facts, "cpu_cap_hz", number_text(cap_hz).text);
-    facts_set(board->facts, "cpu_mode_cap_hz", number_text(modes_hz).text);
+    facts_set_number(board->facts, FACT_CPU_CAP_HZ, cap_hz);
+    facts_set_number(board->facts, FACT_CPU_MODE_CAP_HZ, modes_hz);
 }
 
 static void clock_facts(struct board *board)
@@ -130,8 +131,8 @@ static void clock_facts(struct board *board)
     }
     cap_facts(board, clocks);
     cpu_cap_facts(board, clocks);
-    facts_set(board->facts, "clocks_locked", locked->len ? locked->str : clocks->gpu ? "no" : NULL);
-    facts_set(board->facts, "peak_gb_per_s",
+    facts_set(board->facts, FACT_CLOCKS_LOCKED, locked->len ? locked->str : clocks->gpu ? "no" : NULL);
+    facts_set(board->facts, FACT_PEAK_GB_PER_S,
               number_text(board_peak_gb_per_s(board->facts, (double)memory_top_hz(board, clocks))).text);
 }
 
@@ -146,11 +147,11 @@ void board_refresh(struct board *board)
     g_autofree char *modes = modes_list(board->modes);
     g_autoptr(GPtrArray) cores = sysfs_glob(CPU_FOLDER "/cpu[0-9]*");
     core_facts(board, cores->len);
-    facts_set(board->facts, "modes", modes);
-    facts_set(board->facts, "mode", board->mode ? board->mode->name : NULL);
-    facts_set(board->facts, "mode_in_force", !board->mode ? NULL : difference ? "no" : "yes");
-    facts_set(board->facts, "mode_differs_in", difference);
-    facts_set(board->facts, "setting_deployed", remedy_setting_is_deployed() ? "yes" : NULL);
+    facts_set(board->facts, FACT_MODES, modes);
+    facts_set(board->facts, FACT_MODE, board->mode ? board->mode->name : NULL);
+    facts_set(board->facts, FACT_MODE_IN_FORCE, !board->mode ? NULL : difference ? "no" : "yes");
+    facts_set(board->facts, FACT_MODE_DIFFERS_IN, difference);
+    facts_set(board->facts, FACT_SETTING_DEPLOYED, remedy_setting_is_deployed() ? "yes" : NULL);
     clock_facts(board);
 }
 
@@ -162,7 +163,7 @@ struct board *board_probe(void)
     board->facts = facts_new();
     identity_facts(board->facts);
     board->modes = modes_load(&error);
-    board->is_jetson = *facts_get(board->facts, "soc") || clocks->gpu || board->modes;
+    board->is_jetson = facts_has(board->facts, FACT_SOC) || clocks->gpu || board->modes;
     g_autofree char *remedy = remedy_missing(remedy_nvpmodel_packages());
     if (!board->modes)
         board->no_modes = error ? g_strdup(error->message)

@@ -74,13 +74,13 @@ void identity_facts(struct facts *facts)
     g_autofree char *l4t = extract(release, "^# R(\\d+) \\(release\\), REVISION: (\\d+\\.\\d+)", "\\1.\\2");
     if (!l4t && soc)
         l4t = l4t_from_package();
-    facts_set(facts, "model", model);
-    facts_set(facts, "module", module);
-    facts_set(facts, "modules", modules);
+    facts_set(facts, FACT_MODEL, model);
+    facts_set(facts, FACT_MODULE, module);
+    facts_set(facts, FACT_MODULES, modules);
     g_autofree char *emulator = extract(compatible, "(p\\d{4}-\\d{4})-as-", "\\1");
-    facts_set(facts, "emulated_by", emulator);
-    facts_set(facts, "soc", text_equal(soc, "tegra23x") ? "tegra234" : soc);
-    facts_set(facts, "l4t", l4t);
+    facts_set(facts, FACT_EMULATED_BY, emulator);
+    facts_set(facts, FACT_SOC, text_equal(soc, "tegra23x") ? "tegra234" : soc);
+    facts_set(facts, FACT_L4T, l4t);
     /* CUDA's bus width is wrong on several Jetsons, and no file gives it. */
-    facts_set(facts, "memory_bus_bits", module ? facts_get(reference_module(module), "bus_bits") : NULL);
+    facts_set_number(facts, FACT_MEMORY_BUS_BITS, reference_module(module ? module : "")->bus_bits);
 }

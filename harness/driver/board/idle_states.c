@@ -16,24 +16,24 @@ static int core_length(const char *path)
     return states ? (int)(states - path) : 0;
 }
 
-static bool core_had_a_state_on(const struct facts *found, const char *path)
+static bool core_had_a_state_on(const struct dictionary *found, const char *path)
 {
     for (guint i = 0; i < found->keys->len; i++) {
         const char *other = found->keys->pdata[i];
         if (core_length(other) == core_length(path) && strncmp(other, path, (size_t)core_length(path)) == 0 &&
-            text_equal(facts_get(found, other), "0"))
+            text_equal(dictionary_get(found, other), "0"))
             return true;
     }
     return false;
 }
 
-static bool was_off(const struct facts *found, const char *path, bool by_owner)
+static bool was_off(const struct dictionary *found, const char *path, bool by_owner)
 {
-    return core_length(path) && text_equal(facts_get(found, path), "1") &&
+    return core_length(path) && text_equal(dictionary_get(found, path), "1") &&
            core_had_a_state_on(found, path) == by_owner;
 }
 
-static bool any_was_off(const struct facts *found, bool by_owner)
+static bool any_was_off(const struct dictionary *found, bool by_owner)
 {
     for (guint i = 0; i < found->keys->len; i++)
         if (was_off(found, found->keys->pdata[i], by_owner))
@@ -41,17 +41,17 @@ static bool any_was_off(const struct facts *found, bool by_owner)
     return false;
 }
 
-bool idle_states_has_owners_choice(const struct facts *found)
+bool idle_states_has_owners_choice(const struct dictionary *found)
 {
     return any_was_off(found, true);
 }
 
-bool idle_states_were_locked(const struct facts *found)
+bool idle_states_were_locked(const struct dictionary *found)
 {
     return any_was_off(found, false);
 }
 
-void idle_states_allow(const struct facts *found, GError **error)
+void idle_states_allow(const struct dictionary *found, GError **error)
 {
     g_autoptr(GPtrArray) paths = sysfs_glob(STATES);
     for (guint i = 0; i < paths->len; i++)
@@ -59,7 +59,7 @@ void idle_states_allow(const struct facts *found, GError **error)
             sysfs_set(paths->pdata[i], "0", error);
 }
 
-bool idle_states_check(bool all_off, const struct facts *found, GError **error)
+bool idle_states_check(bool all_off, const struct dictionary *found, GError **error)
 {
     g_autoptr(GPtrArray) paths = sysfs_glob(STATES);
     for (guint i = 0; i < paths->len; i++) {

@@ -1,7 +1,7 @@
 /* The CPU's idle states, which jetson_clocks switches off on every core, online or not. */
 #pragma once
 
-#include "util/facts.h"
+#include "util/dictionary.h"
 
 #include <stdbool.h>
 
@@ -9,12 +9,12 @@
  * `found` is a snapshot of the board as its owner had it. A state that was off there while others of its core
  * were on is the owner's choice, perhaps because the board hangs in it, and is never switched on.
  */
-void idle_states_allow(const struct facts *found, GError **error);
+void idle_states_allow(const struct dictionary *found, GError **error);
 
 /* Whether those of the online cores are all off, or else as idle_states_allow() leaves them. */
-bool idle_states_check(bool all_off, const struct facts *found, GError **error);
+bool idle_states_check(bool all_off, const struct dictionary *found, GError **error);
 
-bool idle_states_has_owners_choice(const struct facts *found);
+bool idle_states_has_owners_choice(const struct dictionary *found);
 
 /* Whether the snapshot shows a core with every state off, as jetson_clocks leaves them. */
-bool idle_states_were_locked(const struct facts *found);
+bool idle_states_were_locked(const struct dictionary *found);

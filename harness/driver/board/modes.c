@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+const enum fact DOMAIN_STEP_FACTS[DOMAIN_COUNT] = {FACT_GPU_STEPS_MHZ, FACT_EMC_STEPS_MHZ,
+                                                   FACT_CPU_STEPS_MHZ};
 const char *const DOMAIN_NAMES[DOMAIN_COUNT] = {"gpu", "emc", "cpu"};
 
 struct parser {

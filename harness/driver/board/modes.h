@@ -1,6 +1,8 @@
 /* The power modes that the board's own nvpmodel.conf defines. */
 #pragma once
 
+#include "util/facts.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -51,3 +53,6 @@ bool mode_needs_reboot(const struct mode *from, const struct mode *to);
 
 /* How many cores it takes offline. */
 int mode_offline_count(const struct mode *mode);
+
+/* The fact that lists its steps. */
+extern const enum fact DOMAIN_STEP_FACTS[DOMAIN_COUNT];

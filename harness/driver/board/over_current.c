@@ -47,9 +47,9 @@ static double count_interrupts(void)
 
 const char *over_current_supply_counter(const struct facts *facts)
 {
-    const char *soc = facts_get(facts, "soc");
+    const char *soc = facts_get(facts, FACT_SOC);
     /* Xavier NX, by NVIDIA's forum threads 204815 and 307919. */
-    if (g_str_has_prefix(facts_get(facts, "module"), "p3668"))
+    if (g_str_has_prefix(facts_get(facts, FACT_MODULE), "p3668"))
         return "oc2_";
     if (text_equal(soc, "tegra186") || text_equal(soc, "tegra194"))
         return NULL;
@@ -91,7 +91,7 @@ double over_current_per_s(double events, double duration_s)
 double over_current_cost(const struct facts *facts, double per_s)
 {
     return per_s *
-           (text_equal(facts_get(facts, "soc"), "tegra264") ? THOR_LOST_S_PER_EVENT : LOST_S_PER_EVENT);
+           (text_equal(facts_get(facts, FACT_SOC), "tegra264") ? THOR_LOST_S_PER_EVENT : LOST_S_PER_EVENT);
 }
 
 bool over_current_is_costly(const struct facts *facts, double per_s)

@@ -38,25 +38,25 @@ static char *beside(const char *path, const char *name)
     return g_strdup_printf("%.*s/%s", (int)(strrchr(path, '/') - path), path, name);
 }
 
-static bool differs(const struct facts *snapshot, const char *path)
+static bool differs(const struct dictionary *snapshot, const char *path)
 {
     g_autofree char *now = snapshot_read(path);
-    return !text_equal(now, facts_get(snapshot, path));
+    return !text_equal(now, dictionary_get(snapshot, path));
 }
 
-static bool reads_lower(const struct facts *snapshot, const char *path)
+static bool reads_lower(const struct dictionary *snapshot, const char *path)
 {
     int64_t now = sysfs_number("%s", path);
-    return now != UNKNOWN && (double)now < facts_number(snapshot, path);
+    return now != UNKNOWN && (double)now < dictionary_number(snapshot, path);
 }
 
 /* The switch that had this value on automatic when the snapshot was taken, or NULL. */
-static char *steering_switch(const struct facts *snapshot, const char *path)
+static char *steering_switch(const struct dictionary *snapshot, const char *path)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(STEERED); i++) {
         g_autofree char *selector = beside(path, STEERED[i].selector);
         if (text_equal(strrchr(path, '/') + 1, STEERED[i].value) &&
-            text_equal(facts_get(snapshot, selector), STEERED[i].automatic))
+            text_equal(dictionary_get(snapshot, selector), STEERED[i].automatic))
             return g_steal_pointer(&selector);
     }
     return NULL;
@@ -66,7 +66,7 @@ static char *steering_switch(const struct facts *snapshot, const char *path)
  * A steered value is handed back where it was, a maximum rises before its minimum can pass it, and a cap goes
  * back before a lock hides it. The memory is never slowed first: its lock might then refuse to open.
  */
-static bool goes_first(const struct facts *snapshot, const char *path)
+static bool goes_first(const struct dictionary *snapshot, const char *path)
 {
     g_autofree char *selector = steering_switch(snapshot, path);
     if (selector)
@@ -77,7 +77,7 @@ static bool goes_first(const struct facts *snapshot, const char *path)
     return g_str_has_suffix(path, "max_freq") && reads_lower(snapshot, path);
 }
 
-static bool is_due(const struct facts *snapshot, const char *path)
+static bool is_due(const struct dictionary *snapshot, const char *path)
 {
     g_autofree char *selector = steering_switch(snapshot, path);
     /* A new kernel may have dropped the file, and with it whatever was set there. */
@@ -91,11 +91,11 @@ static bool may_be_held_down(const char *path)
 }
 
 /* The limits of a cluster with no online core cannot be written, so one is woken until the pass ends. */
-static void write_cluster_file(const struct facts *snapshot, struct entry *entry)
+static void write_cluster_file(const struct dictionary *snapshot, struct entry *entry)
 {
     g_autofree char *online =
         g_strdup_printf("%.*s/online", (int)(strstr(entry->path, "/cpufreq/") - entry->path), entry->path);
-    if (sysfs_write(entry->path, entry->value, &entry->refusal) || !*facts_get(snapshot, online) ||
+    if (sysfs_write(entry->path, entry->value, &entry->refusal) || !*dictionary_get(snapshot, online) ||
         sysfs_number("%s", online) != 0)
         return;
     g_clear_error(&entry->refusal);
@@ -103,7 +103,7 @@ static void write_cluster_file(const struct facts *snapshot, struct entry *entry
         sysfs_write(entry->path, entry->value, &entry->refusal);
 }
 
-static void write_entry(const struct facts *snapshot, struct entry *entry)
+static void write_entry(const struct dictionary *snapshot, struct entry *entry)
 {
     g_clear_error(&entry->refusal);
     g_autofree char *nano_rate = beside(entry->path, "clk_update_rate");
@@ -117,7 +117,7 @@ static void write_entry(const struct facts *snapshot, struct entry *entry)
 }
 
 /* What cannot be seen any more keeps the verdict that it last had. */
-static void look(const struct facts *snapshot, struct entry *entry)
+static void look(const struct dictionary *snapshot, struct entry *entry)
 {
     if (!snapshot_is_hidden(entry->path))
         entry->due =
@@ -127,7 +127,7 @@ static void look(const struct facts *snapshot, struct entry *entry)
 }
 
 /* Returns whether anything is still due. */
-static bool make_pass(const struct facts *snapshot, struct entry *entries, bool is_first)
+static bool make_pass(const struct dictionary *snapshot, struct entry *entries, bool is_first)
 {
     struct entry *end = entries + snapshot->keys->len;
     for (struct entry *entry = entries; entry < end; entry++) {
@@ -158,18 +158,19 @@ static char *describe(const char *path, const char *value, const GError *refusal
                            refusal ? ": " : "", refusal ? refusal->message : "");
 }
 
-struct facts *put_back(const struct facts *snapshot, GError **error)
+struct dictionary *put_back(const struct dictionary *snapshot, GError **error)
 {
     g_autofree struct entry *entries = g_new(struct entry, snapshot->keys->len + 1);
     for (guint i = 0; i < snapshot->keys->len; i++)
-        entries[i] = (struct entry){snapshot->keys->pdata[i], facts_get(snapshot, snapshot->keys->pdata[i])};
+        entries[i] =
+            (struct entry){snapshot->keys->pdata[i], dictionary_get(snapshot, snapshot->keys->pdata[i])};
     for (int pass = 0; pass < PASSES && make_pass(snapshot, entries, pass == 0); pass++)
         clock_sleep_until(clock_now_ns() + pass * PAUSE_NS);
-    struct facts *left = facts_new();
+    struct dictionary *left = dictionary_new();
     for (struct entry *entry = entries; entry < entries + snapshot->keys->len; entry++) {
         g_autofree char *line = entry->due ? describe(entry->path, entry->value, entry->refusal) : NULL;
         if (line) {
-            facts_set(left, entry->path, entry->value);
+            dictionary_set(left, entry->path, entry->value);
             error_add(error, "%s", line);
         }
         g_clear_error(&entry->refusal);
@@ -177,13 +178,13 @@ struct facts *put_back(const struct facts *snapshot, GError **error)
     return left;
 }
 
-char *put_back_describe_differences(const struct facts *snapshot)
+char *put_back_describe_differences(const struct dictionary *snapshot)
 {
     GString *lines = g_string_new(NULL);
     for (guint i = 0; i < snapshot->keys->len; i++) {
         const char *path = snapshot->keys->pdata[i];
         g_autofree char *line =
-            is_due(snapshot, path) ? describe(path, facts_get(snapshot, path), NULL) : NULL;
+            is_due(snapshot, path) ? describe(path, dictionary_get(snapshot, path), NULL) : NULL;
         if (line)
             text_append_item(lines, "\n", "%s", line);
     }

@@ -223,7 +223,7 @@ static bool check_emc(const GPtrArray *modes, const struct clocks *clocks, const
                 clocks_mhz(rate_hz), clocks_mhz(fixed_hz), clocks_mhz(rate_hz));
 }
 
-bool readback_setting(const GPtrArray *modes, const struct setting *setting, const struct facts *found,
+bool readback_setting(const GPtrArray *modes, const struct setting *setting, const struct dictionary *found,
                       GError **error)
 {
     if (setting->mode && nvpmodel_current(modes) != setting->mode)
@@ -260,7 +260,7 @@ static void list_other_limits(const struct mode *mode, bool is_max, GString *gap
     }
 }
 
-void readback_list_gaps(const struct setting *setting, const struct facts *found, GString *gaps)
+void readback_list_gaps(const struct setting *setting, const struct dictionary *found, GString *gaps)
 {
     g_autoptr(Clocks) clocks = clocks_probe();
     if (setting->clocking == CLOCKS_FOUND || !clocks->gpu)
@@ -279,7 +279,7 @@ void readback_list_gaps(const struct setting *setting, const struct facts *found
         text_append_item(gaps, "; ", "idle states that were found switched off stay off");
 }
 
-bool readback_await(const GPtrArray *modes, const struct setting *setting, const struct facts *found,
+bool readback_await(const GPtrArray *modes, const struct setting *setting, const struct dictionary *found,
                     GError **error)
 {
     for (int64_t wait_ns = 5 * NS_PER_MS; wait_ns < 200 * NS_PER_MS; wait_ns *= 2) {

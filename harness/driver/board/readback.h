@@ -30,15 +30,15 @@ char *readback_not_in_force_text(const struct mode *mode, const char *difference
 
 /* The mode, and the limits, locks and idle states that the setting calls for. For `found`, see idle_states.h.
  */
-bool readback_setting(const GPtrArray *modes, const struct setting *setting, const struct facts *found,
+bool readback_setting(const GPtrArray *modes, const struct setting *setting, const struct dictionary *found,
                       GError **error);
 
 /* The same just after a change, which Linux 5.3 and later show with a small delay. */
-bool readback_await(const GPtrArray *modes, const struct setting *setting, const struct facts *found,
+bool readback_await(const GPtrArray *modes, const struct setting *setting, const struct dictionary *found,
                     GError **error);
 
 /* Adds to the list what a setting that holds has to do without on this board. */
-void readback_list_gaps(const struct setting *setting, const struct facts *found, GString *gaps);
+void readback_list_gaps(const struct setting *setting, const struct dictionary *found, GString *gaps);
 
 /* What each clock that is now locked should read, and 0 for the others. */
 void readback_locked_hz(int64_t locked_hz[DOMAIN_COUNT]);

@@ -6,6 +6,7 @@
 #include "board/sysfs.h"
 #include "util/error.h"
 #include "util/text.h"
+#include "util/units.h"
 
 #include <math.h>
 #include <string.h>
@@ -36,7 +37,7 @@ enum need {
 };
 
 struct taker {
-    struct facts *values;
+    struct dictionary *values;
     GError **bars_max;
     GError **error;
     bool ok;
@@ -44,12 +45,12 @@ struct taker {
 
 static void take(struct taker *taker, const char *path, enum need need)
 {
-    if (!path || *facts_get(taker->values, path) || snapshot_is_hidden(path))
+    if (!path || *dictionary_get(taker->values, path) || snapshot_is_hidden(path))
         return;
     g_autofree char *value = sysfs_text("%s", path);
     bool is_word = g_str_has_suffix(path, "governor") || g_str_has_suffix(path, "/control");
     if (value && snapshot_may_hold(path, value) && (is_word || sysfs_number("%s", path) >= 0))
-        facts_set(taker->values, path, value);
+        dictionary_set(taker->values, path, value);
     else if (need && sysfs_exists(path)) {
         error_add(need == REQUIRED ? taker->error : taker->bars_max,
                   "cannot read a value from %s, so it could not be put back; leave out %s", path,
@@ -78,7 +79,7 @@ static void take_scaler(struct taker *taker, const struct scaler *scaler)
         take_all(taker, scaler->folder, gpu_names[i], FOR_MAX);
     take(taker, min, REQUIRED);
     take(taker, max, REQUIRED);
-    if (text_equal(facts_get(taker->values, governor), "userspace"))
+    if (text_equal(dictionary_get(taker->values, governor), "userspace"))
         take_all(taker, scaler->folder,
                  scaler->domain == DOMAIN_CPU ? "scaling_setspeed" : "userspace/set_freq", OPTIONAL);
 }
@@ -94,9 +95,9 @@ static void take_mode_files(struct taker *taker, const struct mode *mode)
 }
 
 /* The order is the one to write them in: a core before its clock, a lock before its rate. */
-struct facts *snapshot_take(const GPtrArray *modes, GError **bars_max, GError **error)
+struct dictionary *snapshot_take(const GPtrArray *modes, GError **bars_max, GError **error)
 {
-    g_autoptr(Facts) values = facts_new();
+    g_autoptr(Dictionary) values = dictionary_new();
     g_autoptr(Clocks) clocks = clocks_probe();
     struct taker taker = {values, bars_max, error, true};
     take_all(&taker, CPU_FOLDER, "cpu[0-9]*/online", REQUIRED);
@@ -114,26 +115,26 @@ struct facts *snapshot_take(const GPtrArray *modes, GError **bars_max, GError **
         take_mode_files(&taker, modes->pdata[i]);
     g_autofree char *persistence = persistence_read(bars_max);
     if (persistence)
-        facts_set(values, PERSISTENCE_KEY, persistence);
+        dictionary_set(values, PERSISTENCE_KEY, persistence);
     return taker.ok ? g_steal_pointer(&values) : NULL;
 }
 
-void snapshot_add_hidden_cap(struct facts *snapshot, const GPtrArray *modes)
+void snapshot_add_hidden_cap(struct dictionary *snapshot, const GPtrArray *modes)
 {
     g_autoptr(Clocks) clocks = clocks_probe();
     take(&(struct taker){snapshot}, clocks_emc_cap_file(clocks, modes), OPTIONAL);
 }
 
 /* Format 1 took a Nano's rate from clk_update_rate, which reads as the lock's state. */
-void snapshot_upgrade(struct facts *snapshot)
+void snapshot_upgrade(struct dictionary *snapshot)
 {
-    double stored = facts_number(snapshot, NANO_EMC "/clk_update_rate");
+    double stored = dictionary_number(snapshot, NANO_EMC "/clk_update_rate");
     if (isnan(stored))
         return;
-    facts_remove(snapshot, NANO_EMC "/clk_update_rate");
+    dictionary_remove(snapshot, NANO_EMC "/clk_update_rate");
     /* The rate is lost, and jetson_clocks locks at the top one. */
     g_autoptr(Clocks) clocks = clocks_probe();
     int64_t hz = stored > 1 ? (int64_t)stored : clocks_read_hz(clocks->emc.max_rate, 1);
-    if (hz && facts_number(snapshot, NANO_EMC "/clk_state") > 0)
-        facts_printf(snapshot, NANO_EMC "/clk_rate", "%" G_GINT64_FORMAT, hz);
+    if (hz && dictionary_number(snapshot, NANO_EMC "/clk_state") > 0)
+        dictionary_set(snapshot, NANO_EMC "/clk_rate", number_text((double)hz).text);
 }

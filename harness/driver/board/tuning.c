@@ -125,7 +125,7 @@ static void lock_at_top(const struct clocks *clocks, const struct mode *mode, GE
         lock_memory(&clocks->emc, rate_hz, refusals);
 }
 
-void tuning_apply(const struct setting *setting, const struct facts *found, GError **refusals)
+void tuning_apply(const struct setting *setting, const struct dictionary *found, GError **refusals)
 {
     g_autoptr(Clocks) clocks = clocks_probe();
     if (setting->clocking == CLOCKS_FOUND)

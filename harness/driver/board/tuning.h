@@ -11,4 +11,4 @@
 void tuning_unlock(const struct mode *mode, GError **refusals);
 
 /* The board is already in the setting's mode. `found` is the snapshot of it as its owner had it. */
-void tuning_apply(const struct setting *setting, const struct facts *found, GError **refusals);
+void tuning_apply(const struct setting *setting, const struct dictionary *found, GError **refusals);

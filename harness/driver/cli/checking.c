@@ -49,7 +49,7 @@ enum exit_status checking_judge(const struct invocation *invocation, const GPtrA
     }
     const struct check_style style = {invocation_has(invocation, OPTION_STRICT),
                                       invocation_has(invocation, OPTION_ALL)};
-    g_autoptr(GString) junit = junit_of_check(check, facts_get(run->facts, "board"), style.strict);
+    g_autoptr(GString) junit = junit_of_check(check, facts_get(run->facts, FACT_BOARD), style.strict);
     write_junit(invocation, junit, error);
     g_autoptr(Document) document = document_for_stdout(invocation->format);
     check_verdict(document, check, style.strict);

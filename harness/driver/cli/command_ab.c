@@ -45,9 +45,9 @@ static bool prepare(struct measuring *measuring, GError **error)
     g_autofree char *pair = g_uuid_string_random();
     for (guint i = 0; i < measuring->request.records->len; i++) {
         struct facts *facts = ((struct record *)measuring->request.records->pdata[i])->run->facts;
-        facts_set(facts, "pair", pair);
-        facts_set(facts, "side", i ? "new" : "old");
-        facts_printf(facts, "rounds", "%d", (int)config->repeats);
+        facts_set(facts, FACT_PAIR, pair);
+        facts_set(facts, FACT_SIDE, i ? "new" : "old");
+        facts_printf(facts, FACT_ROUNDS, "%d", (int)config->repeats);
     }
     return true;
 }

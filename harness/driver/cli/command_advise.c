@@ -16,7 +16,7 @@ static void advise_in_general(struct document *document, const struct run *run)
         document_text(
             document,
             "This run has no figures to advise from; 'jetmark run default' takes them where there is a GPU.");
-    if (run->results->len == 1 && *facts_get(run->facts, "modes"))
+    if (run->results->len == 1 && facts_has(run->facts, FACT_MODES))
         document_text(
             document,
             "To learn which mode to choose and what locking the clocks buys, run as root on the board: "

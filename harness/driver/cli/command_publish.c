@@ -43,8 +43,8 @@ enum exit_status command_publish(const struct invocation *invocation, GError **e
         return EXIT_INCOMPLETE;
     g_autoptr(Document) document = document_for_stdout(FORMAT_TEXT);
     document_text(document, "Published as %s. Read its run.csv once before you share it.", path);
-    if (*facts_get(baseline->facts, "marks"))
-        document_text(document, "It is marked: %s.", facts_get(baseline->facts, "marks"));
+    if (facts_has(baseline->facts, FACT_MARKS))
+        document_text(document, "It is marked: %s.", facts_get(baseline->facts, FACT_MARKS));
     g_autofree char *real_path = realpath(path, NULL);
     g_autofree char *parent = g_path_get_dirname(real_path);
     if (g_str_has_suffix(parent, "/baselines"))

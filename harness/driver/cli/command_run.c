@@ -54,7 +54,7 @@ enum exit_status command_run(const struct invocation *invocation, GError **error
 {
     bool sweeps = invocation_has(invocation, OPTION_MODES) || invocation_has(invocation, OPTION_CLOCKS);
     struct measuring *measuring = measuring_open(invocation,
-                                                 invocation->program ? CONFIG_PROGRAM
+                                                 invocation->program ? "program"
                                                  : sweeps            ? "power-modes"
                                                                      : "default",
                                                  error);

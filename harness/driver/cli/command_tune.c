@@ -24,7 +24,7 @@ static bool settle_goal(const struct invocation *invocation, struct record *reco
     struct facts *facts = record->run->facts;
     const char *asked = invocation_value(invocation, OPTION_BUDGET);
     goal_of_run(record->run, goal);
-    *budget = record->is_resumed ? (int64_t)fmin(fmax(facts_number(facts, "goal_budget"), 1), MOST_BUDGET)
+    *budget = record->is_resumed ? (int64_t)fmin(fmax(facts_number(facts, FACT_GOAL_BUDGET), 1), MOST_BUDGET)
                                  : USUAL_BUDGET;
     if (asked && !parse_integer(asked, 1, MOST_BUDGET, budget))
         return fail(error, EXIT_BAD_INPUT, "--budget: '%s' is not a number of settings from 1 to %d", asked,
@@ -36,8 +36,8 @@ static bool settle_goal(const struct invocation *invocation, struct record *reco
     goal->by = g_intern_string(goal->by);
     goal_store(goal, facts);
     /* Until this search has ended, an earlier one's choice is no answer. */
-    facts_set(facts, "recommended", NULL);
-    facts_printf(facts, "goal_budget", "%d", (int)*budget);
+    facts_set(facts, FACT_RECOMMENDED, NULL);
+    facts_printf(facts, FACT_GOAL_BUDGET, "%d", (int)*budget);
     return true;
 }
 
@@ -64,10 +64,11 @@ static struct tuner *prepare(struct measuring *measuring, GError **error)
                   "%s cannot be reached without a reboot; give --modes the others that 'jetmark info' lists, "
                   "or boot into it and tune again",
                   distant);
-    else if (!*facts_get(measuring->machine->facts, "power_total") && !measuring->request.is_dry)
+    else if (!facts_has(measuring->machine->facts, FACT_POWER_TOTAL) && !measuring->request.is_dry)
         error_set(error, EXIT_INCOMPLETE,
                   "tune needs the board's watts, and no rail gives them; 'sudo jetmark doctor' says why");
-    facts_printf(request_record(&measuring->request)->run->facts, "full_repeats", "%d", (int)config->repeats);
+    facts_printf(request_record(&measuring->request)->run->facts, FACT_FULL_REPEATS, "%d",
+                 (int)config->repeats);
     struct tuner *tuner = *error ? NULL : tuner_new(&measuring->request, goal, (int)budget, error);
     if (tuner)
         measuring->route->chosen_steps = (guint)tuner_most_repeats(tuner, config);
@@ -104,14 +105,14 @@ static enum exit_status recommend(const struct measuring *measuring, const struc
     g_autoptr(Run) run = run_load(record->path, error);
     g_autoptr(Document) document = document_for_stdout(measuring->invocation->format);
     const struct result *best = run ? report_search(document, run, goal, error) : NULL;
-    facts_set(record->run->facts, "recommended", best ? best->setting : NULL);
+    facts_set(record->run->facts, FACT_RECOMMENDED, best ? best->setting : NULL);
     bool is_stored = record_store_facts(record, error);
     if (!best || !is_stored)
         deploy_withdraw(document, record->folder, error);
     else if (deploy_write(document, best, record->folder, error))
         deploy_write_mode(document, best, measuring->control->board->modes, record->folder, error);
     if (run)
-        facts_set(run->facts, "recommended", facts_get(record->run->facts, "recommended"));
+        facts_set(run->facts, FACT_RECOMMENDED, facts_get(record->run->facts, FACT_RECOMMENDED));
     struct page_options options = present_page_options(measuring->invocation, record->folder);
     if (run && run_report_page(run, &options, error))
         present_page_path(document, record->folder);

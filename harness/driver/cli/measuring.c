@@ -17,7 +17,7 @@ static bool resume(struct measuring *measuring, const char *run, GError **error)
     g_ptr_array_add(measuring->request.records, record);
     const char *program = facts_get(record->run->facts, FACT_PROGRAM);
     const char *verb =
-        *facts_get(record->run->facts, "made_by") ? facts_get(record->run->facts, "made_by") : "run";
+        facts_has(record->run->facts, FACT_MADE_BY) ? facts_get(record->run->facts, FACT_MADE_BY) : "run";
     if (!text_equal(verb, measuring->request.verb))
         return fail(error, EXIT_BAD_INPUT, "%s was begun by 'jetmark %s'; %s", run, verb,
                     text_equal(verb, "ab") ? "start that again" : "resume it with that");

@@ -101,11 +101,11 @@ static void copy_release(struct stage *stage, const struct facts *facts)
 {
     g_autofree char *release = sysfs_text("/etc/nv_tegra_release");
     g_autofree char *package =
-        g_strdup_printf("Package: nvidia-l4t-core\nVersion: %s\n", facts_get(facts, "l4t"));
+        g_strdup_printf("Package: nvidia-l4t-core\nVersion: %s\n", facts_get(facts, FACT_L4T));
     g_autofree char *first_line = release ? g_strndup(release, strcspn(release, "\n")) : NULL;
     if (release)
         stage_write(stage, "/etc/nv_tegra_release", first_line, 0644);
-    else if (*facts_get(facts, "l4t"))
+    else if (facts_has(facts, FACT_L4T))
         stage_write(stage, "/var/lib/dpkg/status", package, 0644);
     if (sysfs_exists("/run/.containerenv"))
         stage_write(stage, "/run/.containerenv", "", 0644);
@@ -144,11 +144,11 @@ static void write_notes(struct stage *stage, const struct scrubber *scrubber, co
 {
     const struct facts *facts = checkup->machine->facts;
     g_autoptr(GString) info = g_string_new("key,value\n");
-    for (guint i = 0; i < facts->keys->len; i++) {
-        if (scrub_drops_key(facts->keys->pdata[i]))
+    for (guint i = 0; i < facts->by_key->keys->len; i++) {
+        if (scrub_drops_key(facts->by_key->keys->pdata[i]))
             continue;
-        csv_put_text(info, facts->keys->pdata[i]);
-        csv_put_text(info, facts_get(facts, facts->keys->pdata[i]));
+        csv_put_text(info, facts->by_key->keys->pdata[i]);
+        csv_put_text(info, dictionary_get(facts->by_key, facts->by_key->keys->pdata[i]));
         csv_end_row(info);
     }
     write_scrubbed(stage, scrubber, NOTES "info.csv", info->str);
@@ -168,7 +168,7 @@ static struct checkup *look_at_everything(GHashTable *recorded, GError **error)
     sysfs_record_paths(recorded);
     struct checkup *checkup = checkup_run(error);
     if (checkup)
-        facts_free(snapshot_take(checkup->control->board->modes, NULL, NULL));
+        dictionary_free(snapshot_take(checkup->control->board->modes, NULL, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(NEIGHBOURS); i++)
         g_ptr_array_unref(sysfs_glob(NEIGHBOURS[i]));
     sysfs_record_paths(NULL);
@@ -187,9 +187,9 @@ GString *capture_board(GError **error)
     /* Written first, so that no link from the board can stand in their way. */
     copy_conf(stage, scrubber);
     copy_release(stage, facts);
-    replay_tools(stage, scrubber, *facts_get(facts, "gpu_steps_mhz"));
-    if (*facts_get(facts, "soc"))
-        write_scrubbed(stage, scrubber, "/sys/firmware/devicetree/base/model", facts_get(facts, "model"));
+    replay_tools(stage, scrubber, facts_has(facts, FACT_GPU_STEPS_MHZ));
+    if (facts_has(facts, FACT_SOC))
+        write_scrubbed(stage, scrubber, "/sys/firmware/devicetree/base/model", facts_get(facts, FACT_MODEL));
     copy_files(stage, recorded, checkup->sensor_blocked);
     write_notes(stage, scrubber, checkup);
     return stage_pack(stage, error);

@@ -74,7 +74,7 @@ static void check_clocks(struct checkup *checkup)
         checkup_add(checkup, GRADE_UNKNOWN, "clocks", NULL, "/sys/class/devfreq has no GPU");
     else if (locked)
         checkup_add(checkup, GRADE_PASS, "clocks", NULL, "locked: %s",
-                    facts_get(checkup->machine->facts, "clocks_locked"));
+                    facts_get(checkup->machine->facts, FACT_CLOCKS_LOCKED));
     else
         checkup_add(checkup, GRADE_WARN, "clocks", fix, "not all locked, so figures depend on the governors");
     if (memory_unknown)
@@ -90,7 +90,7 @@ static void check_heat(struct checkup *checkup, const struct reading *reading)
 {
     g_autoptr(GArray) restraints = restraints_new();
     board_restraints_of_heat(restraints, reading->held_back, reading->hottest_c,
-                             facts_number(checkup->machine->facts, "slowdown_c"));
+                             facts_number(checkup->machine->facts, FACT_SLOWDOWN_C));
     if (reading->blocked)
         checkup_add(checkup, GRADE_FAIL, "heat", "reboot, which resets its bus", "a sensor does not answer");
     else if (reading->too_hot)
@@ -105,7 +105,7 @@ static void check_heat(struct checkup *checkup, const struct reading *reading)
 
 static void check_power(struct checkup *checkup, const struct reading *reading)
 {
-    const char *total = facts_get(checkup->machine->facts, "power_total");
+    const char *total = facts_get(checkup->machine->facts, FACT_POWER_TOTAL);
     g_autofree char *fix = *total && !sysfs_may_change() ? remedy_jetmark(NULL, "doctor", NULL) : NULL;
     if (isnan(reading->total_w))
         checkup_add(checkup, GRADE_UNKNOWN, "power", fix,
@@ -130,7 +130,7 @@ static void check_over_current(struct checkup *checkup, struct over_current even
     if (events.supply > 0)
         board_restraints_of_supply(restraints, count);
     if (!isnan(per_s))
-        board_restraints_of_limit(restraints, facts, mode_caps_of(facts, facts_get(facts, "mode")), per_s);
+        board_restraints_of_limit(restraints, facts, mode_caps_of(facts, facts_get(facts, FACT_MODE)), per_s);
     if (add_restraints(checkup, "over-current", restraints))
         return;
     if (isnan(events.supply) && isnan(events.limit))
@@ -170,7 +170,7 @@ void check_board(struct checkup *checkup)
         check_clocks(checkup);
     }
     g_autoptr(Sensors) sensors =
-        sensors_probe(board->is_jetson, facts_get(checkup->machine->facts, "gpu_pci"));
+        sensors_probe(board->is_jetson, facts_get(checkup->machine->facts, FACT_GPU_PCI));
     g_auto(Reading) reading = sensors_read(sensors);
     checkup->sensor_blocked = reading.blocked;
     check_heat(checkup, &reading);

@@ -70,19 +70,19 @@ static void check_confinement(struct checkup *checkup)
 /* The one that holds libcuda.so. */
 static const char *driver_package(const struct facts *facts)
 {
-    if (strverscmp(facts_get(facts, "l4t"), "39") < 0)
+    if (strverscmp(facts_get(facts, FACT_L4T), "39") < 0)
         return "nvidia-l4t-cuda";
-    return text_equal(facts_get(facts, "soc"), "tegra234") ? "nvidia-l4t-cuda-nvgpu"
-                                                           : "nvidia-l4t-cuda-openrm";
+    return text_equal(facts_get(facts, FACT_SOC), "tegra234") ? "nvidia-l4t-cuda-nvgpu"
+                                                              : "nvidia-l4t-cuda-openrm";
 }
 
 static void check_driver(struct checkup *checkup)
 {
     const struct facts *facts = checkup->machine->facts;
-    const char *toolkit = facts_get(facts, "cuda");
-    const char *driver = facts_get(facts, "cuda_driver");
+    const char *toolkit = facts_get(facts, FACT_CUDA);
+    const char *driver = facts_get(facts, FACT_CUDA_DRIVER);
     const char *rebuild = "make NVCC=/path/to/nvcc, with the toolkit that came with the driver";
-    g_autofree char *get_toolkit = remedy_toolkit(facts_get(facts, "l4t"));
+    g_autofree char *get_toolkit = remedy_toolkit(facts_get(facts, FACT_L4T));
     g_autofree char *get_driver = remedy_confinement() ? g_strdup("start the container with --runtime nvidia")
                                   : checkup->control->board->is_jetson
                                       ? remedy_install(driver_package(facts), true)
@@ -112,29 +112,28 @@ static void try_gpu(struct checkup *checkup)
     g_autofree struct subject *cases = subject_of_cases(plan, config, NULL);
     g_autoptr(GPtrArray) tasks = plan ? cases->tasks(cases, "", 1, NULL) : NULL;
     g_autoptr(Facts) facts = facts_new();
-    facts_set(facts, "timer", "cupti");
+    facts_set(facts, FACT_TIMER, "cupti");
     struct measurer measurer = {.config = config, .budget_bytes = MIB, .facts = facts, .title = ""};
     if (!tasks || !workers_run(&measurer, tasks, &error)) {
-        checkup_add(checkup, GRADE_FAIL, DOCTOR_KERNEL, "make clean && make", "%s", error->message);
+        checkup_add(checkup, GRADE_FAIL, "kernel", "make clean && make", "%s", error->message);
         return;
     }
     const struct row *host = &g_array_index(((struct task *)tasks->pdata[0])->rows, struct row, 0);
     const struct row *device = &g_array_index(((struct task *)tasks->pdata[1])->rows, struct row, 0);
     if (host->status != STATUS_OK) {
-        checkup_add(checkup, GRADE_FAIL, DOCTOR_KERNEL, "make clean && make, on this board", "%s",
-                    host->note);
+        checkup_add(checkup, GRADE_FAIL, "kernel", "make clean && make, on this board", "%s", host->note);
         return;
     }
-    checkup_add(checkup, GRADE_PASS, DOCTOR_KERNEL, NULL, "a kernel wrote the right value on %s",
-                facts_get(checkup->machine->facts, "gpu_name"));
+    checkup_add(checkup, GRADE_PASS, "kernel", NULL, "a kernel wrote the right value on %s",
+                facts_get(checkup->machine->facts, FACT_GPU_NAME));
     g_autofree char *fix =
-        !strstr(device->note, ROOT_MAY_HELP) ? remedy_toolkit(facts_get(checkup->machine->facts, "l4t"))
+        !strstr(device->note, ROOT_MAY_HELP) ? remedy_toolkit(facts_get(checkup->machine->facts, FACT_L4T))
         : remedy_confinement() ? g_strdup("start the container as root, with --cap-add SYS_ADMIN")
         : geteuid()            ? remedy_jetmark(NULL, "doctor", NULL)
                                : g_strdup("measure with --timer events");
     if (device->status == STATUS_OK)
         checkup_add(checkup, GRADE_PASS, "CUPTI", NULL, "API version %s is permitted and gives records",
-                    facts_get(facts, "cupti"));
+                    facts_get(facts, FACT_CUPTI));
     else
         checkup_add(checkup, GRADE_WARN, "CUPTI", fix, "device times would come from CUDA events: %s",
                     device->note);
@@ -162,7 +161,7 @@ void check_software(struct checkup *checkup)
     check_confinement(checkup);
     check_driver(checkup);
     if (checkup->machine->no_gpu)
-        checkup_add(checkup, GRADE_FAIL, DOCTOR_KERNEL,
+        checkup_add(checkup, GRADE_FAIL, "kernel",
                     "mend the above; meanwhile 'jetmark run host' needs no GPU",
                     "no kernel can run, and CUPTI cannot be tried: %s", checkup->machine->no_gpu);
     else

@@ -63,12 +63,15 @@ void checkup_free(struct checkup *checkup)
 
 char *checkup_heading(const struct checkup *checkup)
 {
-    static const char *const keys[][2] = {
-        {"", "model"}, {"module ", "module"}, {"L4T ", "l4t"}, {"Linux ", FACT_LINUX}};
+    static const struct {
+        const char *before;
+        enum fact fact;
+    } parts[] = {{"", FACT_MODEL}, {"module ", FACT_MODULE}, {"L4T ", FACT_L4T}, {"Linux ", FACT_LINUX}};
+    const struct facts *facts = checkup->machine->facts;
     GString *line = g_string_new("jetmark " JETMARK_VERSION);
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (*facts_get(checkup->machine->facts, keys[i][1]))
-            text_append_item(line, ", ", "%s%s", keys[i][0], facts_get(checkup->machine->facts, keys[i][1]));
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (facts_has(facts, parts[i].fact))
+            text_append_item(line, ", ", "%s%s", parts[i].before, facts_get(facts, parts[i].fact));
     text_append_item(line, ", ", "%s", geteuid() == 0 ? "as root" : "without root");
     return g_string_free(line, FALSE);
 }

@@ -14,7 +14,7 @@ enum {
 
 struct telemetry telemetry_begin(const struct facts *run_facts, double expected_ns)
 {
-    double before_s = fmin(fmax(facts_number(run_facts, "duration_s"), 0), 1e9);
+    double before_s = fmin(fmax(facts_number(run_facts, FACT_DURATION_S), 0), 1e9);
     return (struct telemetry){.origin_ns = clock_now_ns() - (int64_t)(before_s * NS_PER_S),
                               .spacing_ns = (int64_t)((expected_ns + before_s * NS_PER_S) / KEPT_READINGS)};
 }
@@ -47,6 +47,6 @@ bool telemetry_store(struct telemetry *telemetry, const struct folder *folder, c
 
 void telemetry_note_time(const struct telemetry *telemetry, struct facts *run_facts)
 {
-    facts_printf(run_facts, "duration_s", "%.1f",
+    facts_printf(run_facts, FACT_DURATION_S, "%.1f",
                  ceil((double)(clock_now_ns() - telemetry->origin_ns) / 1e8) / 10);
 }

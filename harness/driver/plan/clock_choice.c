@@ -111,8 +111,8 @@ static int64_t cap_hz(const struct clocks *clocks, const struct mode *mode, enum
 static GArray *steps_of(const struct facts *facts, enum domain domain)
 {
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    g_autofree char *key = g_strdup_printf("%s_steps_mhz", DOMAIN_NAMES[domain]);
-    g_auto(GStrv) words = text_split(facts_get(facts, key), " ");
+
+    g_auto(GStrv) words = text_split(facts_get(facts, DOMAIN_STEP_FACTS[domain]), " ");
     int64_t hz;
     for (char **word = words; *word; word++)
         if (parse_frequency(*word, &hz))

@@ -39,14 +39,14 @@ static const struct config_key KEYS[] = {
     {"power", "load_time", KEY_DURATION, IN_CONFIG(load_ns), "3s", NS_PER_MS, 24 * HOUR_NS},
     {"power", "idle_time", KEY_DURATION, IN_CONFIG(idle_ns), "1s", 0, HOUR_NS},
     {"power", "interval", KEY_DURATION, IN_CONFIG(interval_ns), "100ms", NS_PER_MS, 2 * NS_PER_S},
-    {CONFIG_PROGRAM, "warmup_runs", KEY_INTEGER, IN_CONFIG(program_warmups), "1", 0, 1000},
-    {CONFIG_PROGRAM, "name", KEY_TEXT, IN_CONFIG(program_name), .max = 100},
-    {CONFIG_PROGRAM, "frame", KEY_TEXT, IN_CONFIG(frame), .max = FRAME_PATTERN_BYTES - 1},
-    {CONFIG_PROGRAM, "deadline", KEY_DURATION, IN_CONFIG(deadline_ns), NULL, 1, HOUR_NS},
-    {CONFIG_PROGRAM, "ready", KEY_REGEX, IN_CONFIG(ready)},
-    {CONFIG_PROGRAM, "skip", KEY_DURATION, IN_CONFIG(skip_ns), NULL, 0, 24 * HOUR_NS},
-    {CONFIG_PROGRAM, "duration", KEY_DURATION, IN_CONFIG(duration_ns), NULL, NS_PER_MS, 24 * HOUR_NS},
-    {CONFIG_PROGRAM, "max_pause", KEY_DURATION, IN_CONFIG(max_pause_ns), NULL, NS_PER_MS, 24 * HOUR_NS},
+    {"program", "warmup_runs", KEY_INTEGER, IN_CONFIG(program_warmups), "1", 0, 1000},
+    {"program", "name", KEY_TEXT, IN_CONFIG(program_name), .max = 100},
+    {"program", "frame", KEY_TEXT, IN_CONFIG(frame), .max = FRAME_PATTERN_BYTES - 1},
+    {"program", "deadline", KEY_DURATION, IN_CONFIG(deadline_ns), NULL, 1, HOUR_NS},
+    {"program", "ready", KEY_REGEX, IN_CONFIG(ready)},
+    {"program", "skip", KEY_DURATION, IN_CONFIG(skip_ns), NULL, 0, 24 * HOUR_NS},
+    {"program", "duration", KEY_DURATION, IN_CONFIG(duration_ns), NULL, NS_PER_MS, 24 * HOUR_NS},
+    {"program", "max_pause", KEY_DURATION, IN_CONFIG(max_pause_ns), NULL, NS_PER_MS, 24 * HOUR_NS},
     {"check", "threshold", KEY_PERCENT, IN_CONFIG(threshold)},
     {"check", "thresholds", KEY_THRESHOLDS, IN_CONFIG(thresholds)},
     {"check", "gate", KEY_LIST, IN_CONFIG(gate)},
@@ -120,7 +120,7 @@ static bool read_section(struct config *config, const struct ini_section *sectio
         const struct ini_entry *entry = section->entries->pdata[i];
         const struct config_key *key = find_key(keys, scope, entry->key);
         /* A key is given once, so further metrics are metric2, metric_fps and so on. */
-        bool is_metric = text_equal(scope, CONFIG_PROGRAM) && g_str_has_prefix(entry->key, "metric");
+        bool is_metric = text_equal(scope, "program") && g_str_has_prefix(entry->key, "metric");
         if (!key && !is_metric)
             return unknown_key(config, section, entry, nearest_key(keys, scope, entry->key), error);
         if (!(key ? config_key_set(key, holder, entry->value, error)

@@ -16,7 +16,7 @@
 static bool is_offered(const struct planned_case *planned, const struct facts *machine)
 {
     return text_empty(planned->variant->needs_fact) ||
-           facts_number(machine, planned->variant->needs_fact) > 0;
+           dictionary_number(machine->by_key, planned->variant->needs_fact) > 0;
 }
 
 void plan_fit_machine(struct plan *plan, const struct facts *machine, bool named)
@@ -24,13 +24,13 @@ void plan_fit_machine(struct plan *plan, const struct facts *machine, bool named
     bool any_offered = false;
     for (guint i = 0; i < plan->cases->len; i++)
         any_offered |= is_offered(plan->cases->pdata[i], machine);
-    bool is_jetson = *facts_get(machine, "soc") != '\0';
-    double peak = facts_number(machine, "peak_gb_per_s");
+    bool is_jetson = facts_has(machine, FACT_SOC);
+    double peak = facts_number(machine, FACT_PEAK_GB_PER_S);
     /* Without root the memory clock is unknown, but the oldest family's is never more than a Nano's. */
-    if (isnan(peak) && text_equal(facts_get(machine, "soc"), "tegra210"))
+    if (isnan(peak) && text_equal(facts_get(machine, FACT_SOC), "tegra210"))
         peak = 25.6;
     double ns_per_byte = is_jetson ? fmax(QUICK_GB_PER_S / peak, 1) : 1;
-    bool is_governed = is_jetson && !strstr(facts_get(machine, "clocks_locked"), "gpu");
+    bool is_governed = is_jetson && !strstr(facts_get(machine, FACT_CLOCKS_LOCKED), "gpu");
     for (guint i = plan->cases->len; i-- > 0;) {
         struct planned_case *planned = plan->cases->pdata[i];
         planned->overhead_ns =

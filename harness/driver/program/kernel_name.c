@@ -90,7 +90,7 @@ GPtrArray *kernel_name_labels(const GPtrArray *full_names)
         g_autofree char *word = strlen(name) > WHOLE_BYTES ? telling_word(name, namesakes) : NULL;
         /* CUTLASS starts every kernel through one of these. */
         g_autofree char *label = strlen(name) <= WHOLE_BYTES
-                                     ? g_strdup(text_equal(name, TRACE_FILL) ? FILL_WORD : name)
+                                     ? g_strdup(text_equal(name, TRACE_FILL) ? "memset" : name)
                                  : !word ? g_strdup(function)
                                  : text_has_word("Kernel Kernel2 device_kernel", function)
                                      ? g_strdup(word)

@@ -150,10 +150,10 @@ void program_facts(const struct program *program, struct facts *facts)
     add_content(checksum, program->path);
     add_content(checksum, script_of(program));
     facts_set(facts, FACT_PROGRAM, program->name);
-    facts_set(facts, "program_script", script);
+    facts_set(facts, FACT_PROGRAM_SCRIPT, script);
     program_note_names_apart(facts);
-    facts_set(facts, "program_arguments", command);
-    facts_set(facts, "program_sha256", g_checksum_get_string(checksum));
-    facts_set(facts, "frame_deadline_ns",
+    facts_set(facts, FACT_PROGRAM_ARGUMENTS, command);
+    facts_set(facts, FACT_PROGRAM_SHA256, g_checksum_get_string(checksum));
+    facts_set(facts, FACT_FRAME_DEADLINE_NS,
               program->deadline_ns ? number_text((double)program->deadline_ns).text : NULL);
 }

@@ -31,11 +31,11 @@ static const char *const STORED_FILES[] = {"run.csv",     "repeats.csv",   "sett
 
 bool baseline_check_fit(const struct run *run, GError **error)
 {
-    const char *state = facts_get(run->facts, "state");
-    if (text_equal(facts_get(run->facts, "sysroot"), "yes"))
+    const char *state = facts_get(run->facts, FACT_STATE);
+    if (facts_is_yes(run->facts, FACT_SYSROOT))
         return fail(error, EXIT_BAD_INPUT,
                     "%s was made with --sysroot, so its board is not real; measure without it", run->path);
-    if (text_equal(facts_get(run->facts, "gpu_runtime"), "test-double"))
+    if (text_equal(facts_get(run->facts, FACT_GPU_RUNTIME), "test-double"))
         return fail(error, EXIT_BAD_INPUT, "%s comes from a test double; measure with build/jetmark",
                     run->path);
     if (!text_equal_nocase(state, "complete"))
@@ -49,29 +49,40 @@ bool baseline_check_fit(const struct run *run, GError **error)
 char *baseline_name(const struct run *run)
 {
     int64_t started_s;
-    g_autoptr(GDateTime) date = date_parse(facts_get(run->facts, "started"), &started_s, NULL)
+    g_autoptr(GDateTime) date = date_parse(facts_get(run->facts, FACT_STARTED), &started_s, NULL)
                                     ? g_date_time_new_from_unix_utc(started_s)
                                     : g_date_time_new_now_utc();
     g_autofree char *day = g_date_time_format(date, "%Y%m%d");
-    const char *l4t = facts_get(run->facts, "l4t");
+    const char *l4t = facts_get(run->facts, FACT_L4T);
     g_autofree char *name =
-        g_strdup_printf("%s %s%s %s", facts_get(run->facts, "board"), *l4t ? "l4t" : "", l4t, day);
+        g_strdup_printf("%s %s%s %s", facts_get(run->facts, FACT_BOARD), *l4t ? "l4t" : "", l4t, day);
     g_autofree char *slug = text_slug(name);
     return g_ascii_strdown(slug, -1);
+}
+
+/* These must go on matching the rows, and other runs of the board. */
+static bool is_kept_whole(const char *key)
+{
+    static const enum fact kept[] = {FACT_FORMAT, FACT_BOARD, FACT_MODULE,
+                                     FACT_MODE,   FACT_MODES, FACT_SETTINGS};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+        if (text_equal(key, fact_key(kept[i])))
+            return true;
+    return false;
 }
 
 static bool write_facts(const struct run *run, const struct scrubber *scrubber, const struct folder *folder,
                         GError **error)
 {
     g_autoptr(Facts) facts = facts_new();
-    for (guint i = 0; i < run->facts->keys->len; i++) {
-        const char *key = run->facts->keys->pdata[i];
-        /* These must go on matching the rows, and other runs of the board. */
-        bool is_key = text_has_word("format board module mode modes settings", key);
-        g_autofree char *value =
-            is_key ? g_strdup(facts_get(run->facts, key)) : scrub(scrubber, facts_get(run->facts, key));
+    for (guint i = 0; i < run->facts->by_key->keys->len; i++) {
+        const char *key = run->facts->by_key->keys->pdata[i];
+
+        bool is_key = is_kept_whole(key);
+        g_autofree char *value = is_key ? g_strdup(dictionary_get(run->facts->by_key, key))
+                                        : scrub(scrubber, dictionary_get(run->facts->by_key, key));
         if (!scrub_drops_key(key))
-            facts_set(facts, key, value);
+            dictionary_set(facts->by_key, key, value);
     }
     struct flags marks = {0};
     for (guint i = 0; i < run->results->len; i++) {
@@ -80,7 +91,7 @@ static bool write_facts(const struct run *run, const struct scrubber *scrubber, 
     }
     flags_remove(&marks, FLAG_FOREIGN);
     marks.foreign_words = NULL;
-    facts_set(facts, "marks", flags_text(marks));
+    facts_set(facts, FACT_MARKS, flags_text(marks));
     return store_facts(folder, facts, error);
 }
 
@@ -204,7 +215,7 @@ static char *scrub_entry(const struct scrubber *scrubber, const char *section, c
 {
     if (text_equal(section, "check"))
         return scrub_pattern(scrubber, entry->value, "*");
-    if (!text_equal(section, CONFIG_PROGRAM))
+    if (!text_equal(section, "program"))
         return g_strdup(entry->value);
     g_autofree char *value = NULL;
     if (g_str_has_prefix(entry->key, "metric"))

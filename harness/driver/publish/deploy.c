@@ -29,7 +29,7 @@ static const char *obstacle(const struct result *result)
         has_clocks &= (seen->requested_hz[domain] > 0) ==
                       (strstr(result->setting + strlen(result->mode), DOMAIN_NAMES[domain]) != NULL);
     /* The run may be a stranger's, and the script is for root. */
-    if (!g_regex_match_simple("^p[0-9]{4}-[0-9]{4}$", facts_get(result->run->facts, "board"), 0, 0))
+    if (!g_regex_match_simple("^p[0-9]{4}-[0-9]{4}$", facts_get(result->run->facts, FACT_BOARD), 0, 0))
         return "the run names no Jetson module";
     if (!(seen->mode_id >= 0) || (result->clocking == CLOCKS_FIXED && !has_clocks))
         return "its settings.csv does not say which mode and clocks were asked for";
@@ -76,9 +76,9 @@ static GString *script_for(const struct result *result, GError **error)
     g_autofree char *values = g_strdup_printf(
         "# The setting is %s.\nMODULE=%s MODE_ID=%.0f CLOCKS=%s GPU_HZ='%s' EMC_HZ='%s' "
         "CPU_KHZ='%s'\nLIMITS='%s'",
-        result->setting, facts_get(result->run->facts, "board"), seen->mode_id, clocks_word(result->clocking),
-        number_text(seen->requested_hz[DOMAIN_GPU]).text, number_text(emc_hz).text,
-        number_text(round(seen->requested_hz[DOMAIN_CPU] / 1000)).text, limits);
+        result->setting, facts_get(result->run->facts, FACT_BOARD), seen->mode_id,
+        clocks_word(result->clocking), number_text(seen->requested_hz[DOMAIN_GPU]).text,
+        number_text(emc_hz).text, number_text(round(seen->requested_hz[DOMAIN_CPU] / 1000)).text, limits);
     gssize at = place - script->str;
     return g_string_insert(g_string_erase(script, at, strlen(BLANK_VALUES)), at, values);
 }

@@ -45,7 +45,7 @@ guint export_count_invalid(const struct run *run)
 void export_csv(const struct run *run, GString *out)
 {
     int64_t started_s;
-    g_autoptr(GDateTime) started = date_parse(facts_get(run->facts, "started"), &started_s, NULL)
+    g_autoptr(GDateTime) started = date_parse(facts_get(run->facts, FACT_STARTED), &started_s, NULL)
                                        ? g_date_time_new_from_unix_utc(started_s)
                                        : NULL;
     g_autofree char *date = started ? g_date_time_format(started, "%Y-%m-%dT%H:%M:%SZ") : g_strdup("");
@@ -53,7 +53,7 @@ void export_csv(const struct run *run, GString *out)
     for (guint i = 0; i < run->series->len; i++) {
         const struct series *series = run->series->pdata[i];
         const char *names[] = {date,
-                               facts_get(run->facts, "board"),
+                               facts_get(run->facts, FACT_BOARD),
                                series->key.setting,
                                series->case_name,
                                series->key.metric,
@@ -66,7 +66,7 @@ void export_csv(const struct run *run, GString *out)
         for (size_t f = 0; f < G_N_ELEMENTS(figures); f++)
             csv_put_number(out, figures[f]);
         csv_put_text(out, run->name);
-        g_autofree char *label = text_for_display(facts_get(run->facts, "label"));
+        g_autofree char *label = text_for_display(facts_get(run->facts, FACT_LABEL));
         csv_put_text(out, label);
         bool is_valid = series->status == STATUS_OK && !g_ptr_array_find(invalid, series, NULL);
         csv_put_text(out, is_valid ? "yes" : "no");
@@ -92,7 +92,7 @@ void export_bencher(const struct run *run, GString *out)
         /* A measure has one unit and one direction, and Bencher's own "latency" is in nanoseconds. */
         g_autofree char *words = g_strconcat(series_direction(series) > 0 ? "throughput " : "",
                                              text_equal(series->unit, "%") ? "percent" : series->unit, NULL);
-        g_autofree char *slug = text_slug(text_equal(series->unit, "ns")  ? BENCHER_TIME
+        g_autofree char *slug = text_slug(text_equal(series->unit, "ns")  ? "latency"
                                           : text_equal(series->unit, "J") ? "joules"
                                           : text_equal(series->unit, "W") ? "watts"
                                                                           : words);
@@ -167,7 +167,7 @@ static const struct family *family_of(const struct series *series)
 static void put_sample(GString *out, const char *name, const struct run *run, const struct series *series,
                        double value)
 {
-    json_put_text(g_string_append(g_string_append(out, name), "{board="), facts_get(run->facts, "board"));
+    json_put_text(g_string_append(g_string_append(out, name), "{board="), facts_get(run->facts, FACT_BOARD));
     if (series) {
         const char *labels[][2] = {{"setting", series->key.setting},
                                    {"case", series->case_name},
@@ -215,7 +215,7 @@ void export_prometheus(const struct run *run, GString *out)
                     "# TYPE jetmark_invalid_rows gauge\n");
     put_sample(out, "jetmark_invalid_rows", run, NULL, export_count_invalid(run));
     int64_t started_s;
-    if (!date_parse(facts_get(run->facts, "started"), &started_s, NULL))
+    if (!date_parse(facts_get(run->facts, FACT_STARTED), &started_s, NULL))
         return;
     g_string_append(
         out,

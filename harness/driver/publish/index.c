@@ -30,9 +30,7 @@ static GArray *figures_of(const GPtrArray *results)
 
 static bool is_jetson(const struct result *result)
 {
-    return g_str_has_prefix(facts_get(reference_module(facts_get(result->run->facts, "board")), "family"),
-                            "tegra") ||
-           *result->mode;
+    return module_is_jetson(reference_module(facts_get(result->run->facts, FACT_BOARD))) || *result->mode;
 }
 
 /* The Jetsons, or all the others. Ranked together, a data centre's GPU would dwarf every Jetson. */
@@ -62,12 +60,12 @@ static void add_baseline(struct table *table, const struct result *result, const
     for (guint c = 0; c < MIN(figures->len, MOST_COLUMNS); c++)
         table_ranked(table, result_counterpart(result, g_array_index(figures, struct figure, c).series),
                      results);
-    const char *l4t = facts_get(run->facts, "l4t");
-    const char *cuda = facts_get(run->facts, "cuda");
+    const char *l4t = facts_get(run->facts, FACT_L4T);
+    const char *cuda = facts_get(run->facts, FACT_CUDA);
     table_printf(table, "%s%s", *l4t ? "L4T " : *cuda ? "CUDA " : "", *l4t ? l4t : cuda);
-    g_autofree char *day = g_strndup(facts_get(run->facts, "started"), strlen("2000-01-01"));
+    g_autofree char *day = g_strndup(facts_get(run->facts, FACT_STARTED), strlen("2000-01-01"));
     table_text(table, day);
-    table_printf(table, "%s%s", facts_get(run->facts, "marks"),
+    table_printf(table, "%s%s", facts_get(run->facts, FACT_MARKS),
                  baseline_is_intact(run->path) ? "" : " edited");
 }
 
@@ -253,6 +251,6 @@ void index_summary(struct document *document, const struct run *run)
             table_series(table, result_counterpart(run->results->pdata[r],
                                                    g_array_index(figures, struct figure, c).series));
     }
-    document_text(document, "Medians by jetmark %s%s%s.", facts_get(run->facts, "version"),
-                  *facts_get(run->facts, "marks") ? ", marked " : "", facts_get(run->facts, "marks"));
+    document_text(document, "Medians by jetmark %s%s%s.", facts_get(run->facts, FACT_VERSION),
+                  facts_has(run->facts, FACT_MARKS) ? ", marked " : "", facts_get(run->facts, FACT_MARKS));
 }

@@ -54,15 +54,17 @@ static void learn(GString *pattern, const char *name)
 static void learn_from_facts(GString *pattern, const struct facts *facts)
 {
     g_autoptr(GRegex) home = g_regex_new("/(?:home|Users)/([^/\\s'\"]+)", 0, 0, NULL);
-    for (guint i = 0; i < MIN(facts->keys->len, 1000); i++) {
-        const char *key = facts->keys->pdata[i];
+    for (guint i = 0; i < MIN(facts->by_key->keys->len, 1000); i++) {
+        const char *key = facts->by_key->keys->pdata[i];
         g_autoptr(GMatchInfo) match = NULL;
-        g_autofree char *user =
-            g_regex_match(home, facts_get(facts, key), 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+        g_autofree char *user = g_regex_match(home, dictionary_get(facts->by_key, key), 0, &match)
+                                    ? g_match_info_fetch(match, 1)
+                                    : NULL;
         learn(pattern, user);
-        if (scrub_drops_key(key) && strlen(facts_get(facts, key)) < 65 &&
-            !strchr(facts_get(facts, key), ' ') && !text_equal(key, "return_to_mode"))
-            learn(pattern, facts_get(facts, key));
+        if (scrub_drops_key(key) && strlen(dictionary_get(facts->by_key, key)) < 65 &&
+            !strchr(dictionary_get(facts->by_key, key), ' ') &&
+            !text_equal(key, fact_key(FACT_RETURN_TO_MODE)))
+            learn(pattern, dictionary_get(facts->by_key, key));
     }
 }
 

@@ -114,7 +114,7 @@ static void name_restrictions(struct advice *advice, const struct run *run, cons
         if (text->len && !isnan(result->conditions.idle_w))
             text_append_item(text, "; ", "it idles at %s on %s",
                              figure_text(result->conditions.idle_w, "W").text,
-                             facts_get(run->facts, "power_total"));
+                             facts_get(run->facts, FACT_POWER_TOTAL));
         if (text->len)
             document_text(advice->document, "If you choose %s: %s.", result->setting, text->str);
     }

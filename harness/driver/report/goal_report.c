@@ -210,7 +210,7 @@ static void say_floor(struct document *document, struct rate_floor floor)
 static void say_method(struct document *document, const struct standings *standings,
                        const struct standing *model)
 {
-    const char *rail = facts_get(model->result->run->facts, "power_total");
+    const char *rail = facts_get(model->result->run->facts, FACT_POWER_TOTAL);
     bool by_energy = goal_seeks_energy(&standings->goal) && standings_have_watts(standings);
     document_text(document,
                   "It goes by %s%s of %s%s%s. A pass needs the whole 95%% interval within the goal, and of "
@@ -244,7 +244,7 @@ void goal_report_table(struct document *document, const struct standings *standi
 
 static void say_bound(struct document *document, const struct standings *standings)
 {
-    static const char *const names[] = {"GPU", EMC_WORD, "CPU"};
+    static const char *const names[] = {"GPU", "memory", "CPU"};
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(struct trial_point));
     for (guint i = 0; i < standings->all->len; i++) {
         const struct standing *standing = standings_at(standings, i);

@@ -118,7 +118,7 @@ void health_report_restraints(struct document *document, const struct run *run)
 static void add_record(struct table *table, const struct result *result, const struct vital_sign *sign)
 {
     g_autoptr(GArray) restraints = restraints_of(result);
-    table_text(table, facts_get(result->run->facts, "board"));
+    table_text(table, facts_get(result->run->facts, FACT_BOARD));
     table_text(table, result->setting);
     table_text(table, sign->label);
     table_text(table, sign->measured ? sign->measured->case_name : NULL);
@@ -137,7 +137,7 @@ static void add_row(struct table *table, const struct result *result, const stru
     bool several = result->run->results->len > 1;
     table_printf(table, "%s%s%s", several ? result->setting : "", several ? ": " : "", sign->label);
     table_series(table, sign->measured);
-    table_printf(table, "%s%s", strstr(sign->source, "upper bound") ? "under " : "",
+    table_printf(table, "%s%s", sign->is_upper_bound ? "under " : "",
                  figure_text(sign->expected, sign->measured ? sign->measured->unit : "").text);
     if (sign->measured && sign->peak > 0)
         table_printf(table, "%.0f%%", 100 * sign->measured->median / sign->peak);

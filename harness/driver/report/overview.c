@@ -13,11 +13,11 @@ enum {
     MOST_SETTING_COLUMNS = 4
 };
 
-static void add_fact(GString *line, const struct facts *facts, const char *before, const char *key,
+static void add_fact(GString *line, const struct facts *facts, const char *before, enum fact fact,
                      const char *after)
 {
-    if (*facts_get(facts, key))
-        text_append_item(line, ", ", "%s%s%s", before, facts_get(facts, key), after);
+    if (facts_has(facts, fact))
+        text_append_item(line, ", ", "%s%s%s", before, facts_get(facts, fact), after);
 }
 
 void overview_board(struct document *document, const struct run *run)
@@ -25,32 +25,32 @@ void overview_board(struct document *document, const struct run *run)
     const struct facts *facts = run->facts;
     document_heading(document, 1, "%s", board_name(facts));
     g_autoptr(GString) line = g_string_new(NULL);
-    if (!text_equal(board_name(facts), facts_get(facts, "board")))
-        add_fact(line, facts, "", "board", "");
-    add_fact(line, facts, "", "gpu_architecture", "");
-    add_fact(line, facts, "", "gpu_multiprocessors", " SMs");
-    double memory_bytes = facts_number(facts, "gpu_memory_bytes");
+    if (!text_equal(board_name(facts), facts_get(facts, FACT_BOARD)))
+        add_fact(line, facts, "", FACT_BOARD, "");
+    add_fact(line, facts, "", FACT_GPU_ARCHITECTURE, "");
+    add_fact(line, facts, "", FACT_GPU_MULTIPROCESSORS, " SMs");
+    double memory_bytes = facts_number(facts, FACT_GPU_MEMORY_BYTES);
     if (memory_bytes > 0)
         text_append_item(line, ", ", "%s GiB %s", digits_text(memory_bytes / (double)GIB).text,
-                         facts_number(facts, "gpu_integrated") == 1 ? "shared with the CPU"
-                                                                    : "dedicated memory");
-    add_fact(line, facts, "L4T ", "l4t", "");
-    if (*facts_get(facts, "gpu_name"))
-        add_fact(line, facts, "CUDA ", "cuda", "");
-    add_fact(line, facts, "found in mode ", "mode", "");
-    add_fact(line, facts, "", "cpu_cores_usable", " CPU cores");
+                         facts_number(facts, FACT_GPU_INTEGRATED) == 1 ? "shared with the CPU"
+                                                                       : "dedicated memory");
+    add_fact(line, facts, "L4T ", FACT_L4T, "");
+    if (facts_has(facts, FACT_GPU_NAME))
+        add_fact(line, facts, "CUDA ", FACT_CUDA, "");
+    add_fact(line, facts, "found in mode ", FACT_MODE, "");
+    add_fact(line, facts, "", FACT_CPU_CORES_USABLE, " CPU cores");
     if (line->len)
         document_text(document, "%s", line->str);
 }
 
 static bool is_doubles(const struct run *run)
 {
-    return text_equal(facts_get(run->facts, "gpu_runtime"), "test-double");
+    return text_equal(facts_get(run->facts, FACT_GPU_RUNTIME), "test-double");
 }
 
 static bool is_fixtures(const struct run *run)
 {
-    return text_equal(facts_get(run->facts, "sysroot"), "yes") && *facts_get(run->facts, "gpu_steps_mhz");
+    return facts_is_yes(run->facts, FACT_SYSROOT) && facts_has(run->facts, FACT_GPU_STEPS_MHZ);
 }
 
 bool overview_is_not_real(const struct run *run)
@@ -61,7 +61,7 @@ bool overview_is_not_real(const struct run *run)
 void overview_caveats(struct document *document, const struct run *run, bool by_name)
 {
     const char *subject = by_name ? run->name : "This run";
-    const char *state = facts_get(run->facts, "state");
+    const char *state = facts_get(run->facts, FACT_STATE);
     if (run_is_unfinished(run))
         document_text(document, "%s is unfinished (%s).", subject, state);
     if (is_doubles(run))
@@ -69,10 +69,10 @@ void overview_caveats(struct document *document, const struct run *run, bool by_
     if (is_fixtures(run))
         document_text(document, "%s was made with --sysroot: its modes, clocks and watts are not real.",
                       subject);
-    if (*facts_get(run->facts, "resumed_by_version"))
+    if (facts_has(run->facts, FACT_RESUMED_BY_VERSION))
         document_text(document,
                       "%s was begun by jetmark %s and resumed by %s, which may measure differently.", subject,
-                      facts_get(run->facts, "version"), facts_get(run->facts, "resumed_by_version"));
+                      facts_get(run->facts, FACT_VERSION), facts_get(run->facts, FACT_RESUMED_BY_VERSION));
     bool unlocked = !by_name && run->results->len;
     for (guint i = 0; i < run->results->len; i++)
         unlocked &= result_is_unlocked(run->results->pdata[i]);
@@ -193,7 +193,7 @@ void overview_precision(struct document *document, const struct run *run)
     enum {
         MOST_NAMES = 20
     };
-    double percent = 100 * facts_number(run->facts, "precision");
+    double percent = 100 * facts_number(run->facts, FACT_PRECISION);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (guint r = 0; r < run->results->len; r++) {
         g_autoptr(GPtrArray) lacking = precision_lacking(run->results->pdata[r]);
@@ -236,12 +236,12 @@ static bool is_quantity(const char *key, const char *value)
 void overview_facts(struct document *document, const struct facts *facts)
 {
     struct table *table = document_table(document, "key,value");
-    for (guint i = 0; i < facts->keys->len; i++) {
-        const char *key = facts->keys->pdata[i];
+    for (guint i = 0; i < facts->by_key->keys->len; i++) {
+        const char *key = facts->by_key->keys->pdata[i];
         table_text(table, key);
-        if (is_quantity(key, facts_get(facts, key)))
-            table_number(table, facts_number(facts, key));
+        if (is_quantity(key, dictionary_get(facts->by_key, key)))
+            table_number(table, dictionary_number(facts->by_key, key));
         else
-            table_text(table, facts_get(facts, key));
+            table_text(table, dictionary_get(facts->by_key, key));
     }
 }

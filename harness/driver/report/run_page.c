@@ -40,7 +40,7 @@ static void speak_of(struct gallery *gallery, const struct run *run, const struc
 static void say_figures(struct document *page, const struct result *result, const GArray *figures)
 {
     const struct series *first = g_array_index(figures, struct figure, 0).series;
-    const char *script = facts_get(result->run->facts, "program_script");
+    const char *script = facts_get(result->run->facts, FACT_PROGRAM_SCRIPT);
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < MIN(figures->len, 3); i++) {
         const struct figure *figure = &g_array_index(figures, struct figure, i);
@@ -237,16 +237,16 @@ static void details(struct gallery *gallery, const struct run *run)
 {
     struct document *page = gallery->page;
     document_heading(page, 2, "How it was measured");
-    if (*facts_get(run->facts, "started"))
+    if (facts_has(run->facts, FACT_STARTED))
         document_text(page,
                       "Measured %s. Each figure is the median of its repeats, each repeat a fresh process, "
                       "and error bars are 95%% intervals. Clocks are as observed under load.",
-                      facts_get(run->facts, "started"));
-    if (*facts_get(run->facts, "label"))
-        document_text(page, "Label: %s", facts_get(run->facts, "label"));
-    if (*facts_get(run->facts, "timer_fallback"))
+                      facts_get(run->facts, FACT_STARTED));
+    if (facts_has(run->facts, FACT_LABEL))
+        document_text(page, "Label: %s", facts_get(run->facts, FACT_LABEL));
+    if (facts_has(run->facts, FACT_TIMER_FALLBACK))
         document_text(page, "Device times come from CUDA events, which read higher than CUPTI: %s.",
-                      facts_get(run->facts, "timer_fallback"));
+                      facts_get(run->facts, FACT_TIMER_FALLBACK));
     overview_precision(page, run);
     overview_conditions(page, run);
     overview_problems(page, run, MOST_CAUSES);
@@ -288,8 +288,8 @@ bool run_report_page(const struct run *run, const struct page_options *options, 
         document_heading(page, 2, "Which setting?");
         goal_report_chart(gallery, standings);
         goal_report_search(page, standings);
-        if (*facts_get(run->facts, "recommended") &&
-            !text_equal(facts_get(run->facts, "recommended"), "default"))
+        if (facts_has(run->facts, FACT_RECOMMENDED) &&
+            !text_equal(facts_get(run->facts, FACT_RECOMMENDED), "default"))
             document_text(page, "To apply it after each boot, install deploy/jetmark-setting and its unit "
                                 "from this run's folder, as docs/guides/setting.md shows.");
         goal_report_table(page, standings);

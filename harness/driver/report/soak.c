@@ -31,7 +31,7 @@ static GPtrArray *soaked(const struct result *result)
 static double repeat_s(const struct series *series)
 {
     const struct run *run = series->result->run;
-    return facts_number(run->facts, "duration_s") / run->results->len / series->values->len;
+    return facts_number(run->facts, FACT_DURATION_S) / run->results->len / series->values->len;
 }
 
 /* The median of the first minute's repeats, or of the first three if the times are unknown. */

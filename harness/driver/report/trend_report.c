@@ -191,12 +191,12 @@ static void add_ticks(struct plot *plot, const struct history *history)
         guint at = i * (count - 1) / MAX(ticks - 1, 1);
         const struct run *run = history->runs->pdata[at];
         int64_t started_s;
-        g_autoptr(GDateTime) date = date_parse(facts_get(run->facts, "started"), &started_s, NULL)
+        g_autoptr(GDateTime) date = date_parse(facts_get(run->facts, FACT_STARTED), &started_s, NULL)
                                         ? g_date_time_new_from_unix_utc(started_s)
                                         : NULL;
         g_autofree char *day = date ? g_date_time_format(date, "%Y-%m-%d") : g_strdup("no date");
-        g_autofree char *label =
-            text_for_display(*facts_get(run->facts, "label") ? facts_get(run->facts, "label") : run->name);
+        g_autofree char *label = text_for_display(
+            facts_has(run->facts, FACT_LABEL) ? facts_get(run->facts, FACT_LABEL) : run->name);
         g_autofree char *start = g_utf8_substring(label, 0, MIN(g_utf8_strlen(label, -1), TICK_LETTERS));
         plot_tick(plot, at + 1, day);
         plot_note(plot, at + 1, start);

@@ -72,7 +72,7 @@ static bool read_journal(struct control *control, GError **error)
         control->just_booted = journal->reboot_announced;
         journal->boots += journal->reboot_announced;
         journal->reboot_announced = false;
-        g_clear_pointer(&journal->step, facts_free);
+        g_clear_pointer(&journal->step, dictionary_free);
         ok = journal_save(journal, JOURNAL_FILE, error);
     }
     if (journal && control->just_booted) {
@@ -140,7 +140,7 @@ struct journal *control_load_stuck(const struct control *control)
     for (guint i = stuck->found->keys->len; mode && mode->id != stuck->home_mode && i-- > 0;) {
         g_autofree char *path = g_strdup(stuck->found->keys->pdata[i]);
         if (g_regex_match_simple("(_freq|/online|rate)$|_cap/", path, 0, 0))
-            facts_remove(stuck->found, path);
+            dictionary_remove(stuck->found, path);
     }
     return g_steal_pointer(&stuck);
 }

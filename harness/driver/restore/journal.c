@@ -52,8 +52,8 @@ void journal_free(struct journal *journal)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(TEXTS); i++)
         g_free(G_STRUCT_MEMBER(char *, journal, TEXTS[i].offset));
-    facts_free(journal->found);
-    facts_free(journal->step);
+    dictionary_free(journal->found);
+    dictionary_free(journal->step);
     g_free(journal);
 }
 
@@ -79,14 +79,14 @@ struct folder *journal_folder(GError **error)
     return folder && check_trust(path, error) ? g_steal_pointer(&folder) : NULL;
 }
 
-static struct facts *read_snapshot(GKeyFile *file, const char *group, bool *sound)
+static struct dictionary *read_snapshot(GKeyFile *file, const char *group, bool *sound)
 {
     g_auto(GStrv) paths = g_key_file_get_keys(file, group, NULL, NULL);
-    struct facts *snapshot = paths ? facts_new() : NULL;
+    struct dictionary *snapshot = paths ? dictionary_new() : NULL;
     for (char **path = paths; path && *path; path++) {
         g_autofree char *value = g_key_file_get_value(file, group, *path, NULL);
         *sound &= snapshot_may_hold(*path, value);
-        facts_set(snapshot, *path, value);
+        dictionary_set(snapshot, *path, value);
     }
     if (snapshot)
         snapshot_upgrade(snapshot);
@@ -131,13 +131,13 @@ struct journal *journal_load(const char *file, GError **error)
     return journal;
 }
 
-static void put_snapshot(GString *out, const char *group, const struct facts *snapshot)
+static void put_snapshot(GString *out, const char *group, const struct dictionary *snapshot)
 {
     if (snapshot)
         g_string_append_printf(out, "\n[%s]\n", group);
     for (guint i = 0; snapshot && i < snapshot->keys->len; i++)
         g_string_append_printf(out, "%s=%s\n", (char *)snapshot->keys->pdata[i],
-                               facts_get(snapshot, snapshot->keys->pdata[i]));
+                               dictionary_get(snapshot, snapshot->keys->pdata[i]));
 }
 
 bool journal_save(struct journal *journal, const char *file, GError **error)

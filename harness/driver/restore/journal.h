@@ -1,7 +1,7 @@
 /* What was found on the board, on disk before anything changes, so that any later process can put it back. */
 #pragma once
 
-#include "util/facts.h"
+#include "util/dictionary.h"
 #include "util/folder.h"
 
 #include <stdint.h>
@@ -23,8 +23,9 @@ typedef struct journal {
     int64_t boots;     /* counted so far */
     int64_t most_boots;
     int64_t reboot_announced;
-    struct facts *found; /* a snapshot from before the first change */
-    struct facts *step; /* one from before the clocks were set in this mode and boot; NULL if there is none */
+    struct dictionary *found; /* a snapshot from before the first change */
+    struct dictionary
+        *step; /* one from before the clocks were set in this mode and boot; NULL if there is none */
 } Journal;
 
 struct journal *journal_new(void);

@@ -25,7 +25,7 @@ bool control_retry_stuck(const struct control *control, GError **error)
     g_autoptr(Journal) stuck = control_load_stuck(control);
     control_expect_changes(false);
     if (stuck)
-        facts_free(put_back(stuck->found, NULL));
+        dictionary_free(put_back(stuck->found, NULL));
     g_autofree char *left = control_describe_stuck(control);
     return left ? fail(error, EXIT_INCOMPLETE, "%s", left) : journal_remove(STUCK_FILE, error);
 }

@@ -38,11 +38,11 @@ static struct journal *first_journal(const struct control *control, const char *
     if (parked && text_equal(parked->run, run) && parked->home_mode == home->id)
         journal->found = g_steal_pointer(&parked->found);
     else
-        journal->found = is_away ? facts_new() : snapshot_take(control->board->modes, NULL, error);
+        journal->found = is_away ? dictionary_new() : snapshot_take(control->board->modes, NULL, error);
     /* What an earlier sweep left behind is not how the owner had it. */
     g_autoptr(Journal) stuck = journal->found && !is_away ? control_load_stuck(control) : NULL;
     if (stuck)
-        facts_merge(journal->found, stuck->found);
+        dictionary_merge(journal->found, stuck->found);
     journal->home_mode = home ? home->id : -1;
     text_assign(&journal->run, run);
     text_assign(&journal->program, control->program);
@@ -73,9 +73,9 @@ bool control_begin(struct control *control, const char *run, const struct mode *
  */
 static void leave_step(struct control *control, GError **refusals)
 {
-    g_autoptr(Facts) left = control->journal->step ? put_back(control->journal->step, refusals) : NULL;
-    control->fan_stayed |= left && *facts_get(left, FAN_SPEED_FILE);
-    g_clear_pointer(&control->journal->step, facts_free);
+    g_autoptr(Dictionary) left = control->journal->step ? put_back(control->journal->step, refusals) : NULL;
+    control->fan_stayed |= left && *dictionary_get(left, FAN_SPEED_FILE);
+    g_clear_pointer(&control->journal->step, dictionary_free);
 }
 
 static bool begin_step(struct control *control, GError **bars_max, GError **error)
@@ -93,7 +93,7 @@ static bool ready_for_switch(struct control *control, GError **refusals, GError 
     tuning_unlock(control->board->mode, refusals);
     if (control->board->mode == control_home(control))
         snapshot_add_hidden_cap(journal->found, control->board->modes);
-    g_clear_pointer(&journal->step, facts_free);
+    g_clear_pointer(&journal->step, dictionary_free);
     return journal_save(journal, JOURNAL_FILE, error);
 }
 
@@ -128,7 +128,7 @@ static enum entry enter_mode(struct control *control, const struct mode *mode, G
 static enum entry enter_clocks(struct control *control, const struct setting *setting, GError **refusals,
                                GError **error)
 {
-    const struct facts *found = control->journal->found;
+    const struct dictionary *found = control->journal->found;
     g_autoptr(GError) bars_max = NULL;
     if (!begin_step(control, &bars_max, error))
         return ENTRY_BROKEN;
@@ -137,7 +137,7 @@ static enum entry enter_clocks(struct control *control, const struct setting *se
         return ENTRY_REFUSED;
     }
     if (setting->clocking == CLOCKS_FOUND && setting->mode == control_home(control))
-        facts_free(put_back(found, refusals));
+        dictionary_free(put_back(found, refusals));
     /* No reading back can tell whether clocks are untouched. */
     if (setting->clocking == CLOCKS_FOUND && *refusals) {
         error_add(error, "the clocks are not as they were found");
@@ -196,7 +196,7 @@ static enum restore_result switch_home(struct control *control, GError **refusal
 }
 
 /* The mode is right, so whatever else is wrong lasts only until the next boot. */
-static bool close_journal(struct control *control, const struct facts *left, bool park, GError **error)
+static bool close_journal(struct control *control, const struct dictionary *left, bool park, GError **error)
 {
     g_autoptr(Journal) journal = g_steal_pointer(&control->journal);
     g_autoptr(GError) trouble = NULL;
@@ -204,8 +204,8 @@ static bool close_journal(struct control *control, const struct facts *left, boo
         journal_save(journal, PARKED_FILE, &trouble);
     else
         journal_remove(PARKED_FILE, &trouble);
-    facts_free(journal->found);
-    facts_merge(journal->found = facts_new(), left);
+    dictionary_free(journal->found);
+    dictionary_merge(journal->found = dictionary_new(), left);
     if (left->keys->len)
         journal_save(journal, STUCK_FILE, &trouble);
     else
@@ -236,7 +236,7 @@ enum restore_result control_restore(struct control *control, bool park, GError *
     leave_step(control, &refusals);
     enum restore_result restored = switch_home(control, &refusals, error);
     /* Even under the wrong name, the owner's caps are better than another mode's. */
-    g_autoptr(Facts) left = restored == RESTORE_NEEDS_REBOOT ? NULL : put_back(journal->found, error);
+    g_autoptr(Dictionary) left = restored == RESTORE_NEEDS_REBOOT ? NULL : put_back(journal->found, error);
     /* Those caps can take the named mode out of force, and what is measured next is named by what holds. */
     board_refresh(control->board);
     if (restored == RESTORED && no_unit)

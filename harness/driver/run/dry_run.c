@@ -73,7 +73,7 @@ void dry_run_describe(const struct route *route, const struct request *request, 
                       "That leaves out the program's own time, at least two executions in each repeat.");
     if (route->chosen_steps)
         document_text(document, "That includes the search, with at most %s settings.",
-                      facts_get(request_record(request)->run->facts, "goal_budget"));
+                      facts_get(request_record(request)->run->facts, FACT_GOAL_BUDGET));
     if (config->precision > 0)
         document_text(document, "Cases that are not within %g%% by then get up to %d repeats.",
                       config->precision * 100, config_most_repeats(config));

@@ -23,7 +23,7 @@ static void announce(const struct request *request, const struct route *route)
                                      : "Without --allow-reboot, the run pauses when it gets there.");
     if (board->not_in_force && !route->changes_board)
         notice("%s.\nThe figures are stored under the mode 'unknown'.", board->not_in_force);
-    if (route->changes_board && !*facts_get(request->machine->facts, "heat_guard"))
+    if (route->changes_board && !facts_has(request->machine->facts, FACT_HEAT_GUARD))
         notice("no temperature with a critical trip point can be read, so jetmark cannot stop for heat.");
     if (board->is_jetson && !sysfs_may_change())
         notice("measuring the board as it is. Root would add CUPTI's device times%s:\n  %s",
@@ -39,7 +39,7 @@ static bool check_start(const struct request *request, const struct route *route
         return false;
     if (!route->changes_board || !(route->settings->len + route->chosen_steps))
         return true;
-    g_autoptr(Facts) readable = snapshot_take(request->control->board->modes, NULL, error);
+    g_autoptr(Dictionary) readable = snapshot_take(request->control->board->modes, NULL, error);
     end->board_failed = !readable;
     return readable && (request->allow_busy || refuse_if_busy(error)) && refuse_if_hot(false, error);
 }
@@ -70,7 +70,7 @@ static bool store_state(const struct request *request, const char *state, GError
     bool ok = true;
     for (guint i = 0; i < request->records->len; i++) {
         struct record *record = request->records->pdata[i];
-        facts_set(record->run->facts, "state", state);
+        facts_set(record->run->facts, FACT_STATE, state);
         ok &= record_store_facts(record, error);
     }
     return ok;
@@ -121,8 +121,8 @@ static bool measure_and_restore(struct schedule *schedule, struct sweep *sweep, 
     else if (!measured_all)
         end->next_steps = next_steps_after_error(request);
     struct facts *facts = request_record(request)->run->facts;
-    if (end->paused || *facts_get(facts, "return_to_mode"))
-        facts_set(facts, "return_to_mode", end->paused ? route->home->name : NULL);
+    if (end->paused || facts_has(facts, FACT_RETURN_TO_MODE))
+        facts_set(facts, FACT_RETURN_TO_MODE, end->paused ? route->home->name : NULL);
     return store_state(request, measured_all && !end->paused ? "complete" : "paused", error) && ok;
 }
 
@@ -152,7 +152,7 @@ bool loop_run(struct schedule *schedule, struct loop_end *end, GError **error)
                                        .budget_bytes = config->memory_bytes ? config->memory_bytes
                                                                             : machine_memory_budget_bytes()},
                           .has_heat_guard = route->changes_board &&
-                                            *facts_get(request_record(request)->run->facts, "heat_guard"),
+                                            facts_has(request_record(request)->run->facts, FACT_HEAT_GUARD),
                           .start_c = NAN};
     progress_start(&sweep.measurer.progress, total_ns);
     return measure_and_restore(schedule, &sweep, end, error);

@@ -23,7 +23,7 @@ static int64_t read_line(char *line, void *context)
     g_auto(GStrv) fields = g_strsplit(line, "\t", -1);
     guint count = g_strv_length(fields);
     if (count == 3 && text_equal(fields[0], SAY_FACT))
-        facts_set(machine->facts, fields[1], fields[2]);
+        dictionary_set(machine->facts->by_key, fields[1], fields[2]);
     else if (count == 2 && text_equal(fields[0], SAY_NO_GPU))
         text_assign(&machine->no_gpu, fields[1]);
     return QUERY_TIMEOUT_NS;
@@ -43,7 +43,7 @@ static void system_facts(struct facts *facts)
     if (uname(&system) == 0)
         facts_set(facts, FACT_LINUX, system.release);
     uint64_t total_bytes = number_after("/proc/meminfo", "MemTotal:") * KIB;
-    facts_set(facts, "memory_bytes", total_bytes ? number_text((double)total_bytes).text : NULL);
+    facts_set(facts, FACT_MEMORY_BYTES, total_bytes ? number_text((double)total_bytes).text : NULL);
 }
 
 /* Each of these changes what a launch or an allocation costs. */
@@ -56,24 +56,24 @@ static void environment_facts(struct facts *facts)
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (!text_empty(g_getenv(names[i])))
             text_append_item(set, " ", "%s=%s", names[i], g_getenv(names[i]));
-    facts_set(facts, "cuda_variables", set->str);
+    facts_set(facts, FACT_CUDA_VARIABLES, set->str);
 }
 
 static void name_board(struct facts *facts)
 {
-    static const char *const sources[] = {"module", "gpu_name", "cpu_name", "cpu_architecture"};
+    static const enum fact sources[] = {FACT_MODULE, FACT_GPU_NAME, FACT_CPU_NAME, FACT_CPU_ARCHITECTURE};
     const char *name = "unknown";
     for (size_t i = G_N_ELEMENTS(sources); i-- > 0;)
-        if (*facts_get(facts, sources[i]))
+        if (facts_has(facts, sources[i]))
             name = facts_get(facts, sources[i]);
-    facts_set(facts, "board", name);
-    if (!*facts_get(facts, "model"))
-        facts_set(facts, "model", name);
+    facts_set(facts, FACT_BOARD, name);
+    if (!facts_has(facts, FACT_MODEL))
+        facts_set(facts, FACT_MODEL, name);
 }
 
 static void sensor_facts(struct facts *facts, const struct board *board)
 {
-    g_autoptr(Sensors) sensors = sensors_probe(board->is_jetson, facts_get(facts, "gpu_pci"));
+    g_autoptr(Sensors) sensors = sensors_probe(board->is_jetson, facts_get(facts, FACT_GPU_PCI));
     g_autoptr(GString) rails = g_string_new(NULL);
     g_autoptr(GString) zones = g_string_new(NULL);
     g_autofree char *total = sensors_total_name(sensors);
@@ -83,35 +83,35 @@ static void sensor_facts(struct facts *facts, const struct board *board)
         text_append_item(zones, " ", "%s", ((const struct zone *)sensors->zones->pdata[i])->name);
     if (sensors->has_nvml)
         text_append_item(rails, " ", "NVML");
-    facts_set(facts, "rails", rails->str);
-    facts_set(facts, "power_total", total);
-    facts_set(facts, "thermal_zones", zones->str);
+    facts_set(facts, FACT_RAILS, rails->str);
+    facts_set(facts, FACT_POWER_TOTAL, total);
+    facts_set(facts, FACT_THERMAL_ZONES, zones->str);
     if (!board->is_jetson)
         return;
     g_auto(Reading) reading = sensors_read(sensors);
-    facts_set(facts, "heat_guard", reading.sees_heat ? "yes" : NULL);
-    facts_set(facts, "slowdown_c", number_text(sensors_slowdown_c(sensors)).text);
-    facts_set(facts, "over_current_events", number_text(reading.over_current.limit).text);
-    facts_set(facts, "under_voltage_events", number_text(reading.over_current.supply).text);
+    facts_set(facts, FACT_HEAT_GUARD, reading.sees_heat ? "yes" : NULL);
+    facts_set_number(facts, FACT_SLOWDOWN_C, sensors_slowdown_c(sensors));
+    facts_set_number(facts, FACT_OVER_CURRENT_EVENTS, reading.over_current.limit);
+    facts_set_number(facts, FACT_UNDER_VOLTAGE_EVENTS, reading.over_current.supply);
 }
 
 /* Only for a GPU with memory of its own are CUDA's clock and bus width right. */
 static void discrete_gpu_facts(struct facts *facts, const struct board *board)
 {
-    if (board->is_jetson || facts_number(facts, "gpu_integrated") != 0)
+    if (board->is_jetson || facts_number(facts, FACT_GPU_INTEGRATED) != 0)
         return;
-    facts_set(facts, "memory_bus_bits", facts_get(facts, "cuda_says_bus_bits"));
+    facts_set(facts, FACT_MEMORY_BUS_BITS, facts_get(facts, FACT_CUDA_SAYS_BUS_BITS));
     facts_set(
-        facts, "peak_gb_per_s",
-        number_text(board_peak_gb_per_s(facts, facts_number(facts, "cuda_says_memory_khz") * 1000)).text);
+        facts, FACT_PEAK_GB_PER_S,
+        number_text(board_peak_gb_per_s(facts, facts_number(facts, FACT_CUDA_SAYS_MEMORY_KHZ) * 1000)).text);
 }
 
 struct machine *machine_probe(const struct board *board, GError **error)
 {
     g_autoptr(Machine) machine = g_new0(struct machine, 1);
     machine->facts = facts_new();
-    facts_set(machine->facts, "board", NULL);
-    facts_set(machine->facts, "model", NULL);
+    facts_set(machine->facts, FACT_BOARD, NULL);
+    facts_set(machine->facts, FACT_MODEL, NULL);
     if (board->is_jetson)
         facts_merge(machine->facts, board->facts);
     system_facts(machine->facts);
@@ -129,8 +129,8 @@ struct machine *machine_probe(const struct board *board, GError **error)
         g_autofree char *end = process_describe_end(result);
         machine->no_gpu = g_strdup_printf("the device query %s; check the driver", end);
     }
-    if (machine->no_gpu && text_equal(facts_get(machine->facts, "gpu_runtime"), "none")) {
-        g_autofree char *remedy = remedy_toolkit(facts_get(machine->facts, "l4t"));
+    if (machine->no_gpu && text_equal(facts_get(machine->facts, FACT_GPU_RUNTIME), "none")) {
+        g_autofree char *remedy = remedy_toolkit(facts_get(machine->facts, FACT_L4T));
         g_autofree char *cause = machine->no_gpu;
         machine->no_gpu = g_strconcat(cause, "; ", remedy, NULL);
     }
@@ -151,7 +151,7 @@ void machine_free(struct machine *machine)
 
 bool machine_has_real_gpu(const struct machine *machine)
 {
-    return !machine->no_gpu && text_equal(facts_get(machine->facts, "gpu_runtime"), "cuda");
+    return !machine->no_gpu && text_equal(facts_get(machine->facts, FACT_GPU_RUNTIME), "cuda");
 }
 
 uint64_t machine_memory_budget_bytes(void)

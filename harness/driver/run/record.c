@@ -55,7 +55,7 @@ void record_free(struct record *record)
 
 static bool go_on(struct record *record, GError **error)
 {
-    facts_set(record->run->facts, "state", "running");
+    facts_set(record->run->facts, FACT_STATE, "running");
     struct run *run =
         finished_drop_the_rest(record->folder, record->finished, error) && record_store_facts(record, error)
             ? run_load(record->path, error)
@@ -72,7 +72,7 @@ bool record_begin(struct record *record, const GString *config, GError **error)
     if (record->is_resumed)
         return go_on(record, error);
     g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, config->str, -1);
-    facts_set(record->run->facts, "config_sha256", checksum);
+    facts_set(record->run->facts, FACT_CONFIG_SHA256, checksum);
     g_autoptr(Folder) folder = folder_open(record->path, FOLDER_FRESH, error);
     /* Two runs that start together both find it empty. */
     if (!folder || !folder_lock(folder, error) ||

@@ -58,7 +58,7 @@ static const struct mode *home_of(const struct request *request, const struct fa
 {
     const struct board *board = request->control->board;
     /* A run that paused for a reboot is resumed away from home. */
-    const char *awaited = stored ? facts_get(stored, "return_to_mode") : "";
+    const char *awaited = stored ? facts_get(stored, FACT_RETURN_TO_MODE) : "";
     bool may_be_away = *awaited && !request->control->journal && board->modes;
     const struct mode *stored_home = may_be_away ? modes_find(board->modes, awaited, NULL) : NULL;
     return mode_needs_reboot(board->mode, stored_home) ? stored_home : control_home(request->control);
@@ -78,7 +78,7 @@ static guint steps_left(const struct request *request, const char *setting)
 static bool read_finished(const struct request *request, struct record *record, GError **error)
 {
     /* Between the reboots of one sweep, going back to a setting that failed would never end. */
-    bool retry = !request->control->just_booted && !*facts_get(record->run->facts, "return_to_mode");
+    bool retry = !request->control->just_booted && !facts_has(record->run->facts, FACT_RETURN_TO_MODE);
     GHashTable *finished = finished_read(record->folder, retry, route_row_count(request), error);
     if (finished) {
         g_hash_table_unref(record->finished);

@@ -24,7 +24,7 @@ char *run_facts_read_config(const struct record *record, const struct control *c
                 : g_build_filename(record->path, "config.ini", NULL);
     g_autofree char *text = textfile_read(*path, LIMIT_CONFIG_BYTES, error);
     g_autofree char *checksum = text ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1) : NULL;
-    if (text && !text_equal(checksum, facts_get(record->run->facts, "config_sha256"))) {
+    if (text && !text_equal(checksum, facts_get(record->run->facts, FACT_CONFIG_SHA256))) {
         error_set(error, EXIT_BAD_INPUT, "%s was changed after the run began; undo that, or start a new run",
                   *path);
         return NULL;
@@ -37,8 +37,8 @@ static void set_order_facts(const struct record *record, struct facts *facts)
 {
     int state = adjtimex(&(struct timex){0});
     g_autofree char *place = g_path_get_dirname(record->path);
-    facts_set(facts, "date_synchronised", state < 0 ? NULL : state == TIME_ERROR ? "no" : "yes");
-    facts_set(facts, "sequence",
+    facts_set(facts, FACT_DATE_SYNCHRONISED, state < 0 ? NULL : state == TIME_ERROR ? "no" : "yes");
+    facts_set(facts, FACT_SEQUENCE,
               record->is_resumed ? NULL : number_text(collection_last_sequence(place) + 1).text);
 }
 
@@ -47,21 +47,21 @@ static void set_facts(const struct request *request, const struct route *route, 
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    facts_printf(facts, "format", "%d", RUN_FORMAT);
-    facts_set(facts, "board", NULL);
-    facts_set(facts, "model", NULL);
-    facts_set(facts, "started", started);
+    facts_printf(facts, FACT_FORMAT, "%d", RUN_FORMAT);
+    facts_set(facts, FACT_BOARD, NULL);
+    facts_set(facts, FACT_MODEL, NULL);
+    facts_set(facts, FACT_STARTED, started);
     set_order_facts(record, facts);
-    facts_set(facts, "state", "running");
-    facts_set(facts, "label", request->label);
-    facts_set(facts, "version", JETMARK_VERSION);
-    facts_set(facts, "command", request->command);
-    facts_set(facts, "made_by", request->verb);
-    facts_set(facts, "timer", request->config->timer);
-    facts_set(facts, "settings", route->all_names);
+    facts_set(facts, FACT_STATE, "running");
+    facts_set(facts, FACT_LABEL, request->label);
+    facts_set(facts, FACT_VERSION, JETMARK_VERSION);
+    facts_set(facts, FACT_COMMAND, request->command);
+    facts_set(facts, FACT_MADE_BY, request->verb);
+    facts_set(facts, FACT_TIMER, request->config->timer);
+    facts_set(facts, FACT_SETTINGS, route->all_names);
     if (request->config->precision > 0)
-        facts_printf(facts, "precision", "%.9f", request->config->precision);
-    facts_set(facts, "sysroot", sysfs_root() ? "yes" : "no");
+        facts_printf(facts, FACT_PRECISION, "%.9f", request->config->precision);
+    facts_set(facts, FACT_SYSROOT, sysfs_root() ? "yes" : "no");
     for (guint i = 0; i < request->subjects->len; i++) {
         const struct subject *subject = request->subjects->pdata[i];
         if (subject->program && subject->record == record)
@@ -70,18 +70,19 @@ static void set_facts(const struct request *request, const struct route *route, 
     facts_merge(facts, request->machine->facts);
 }
 
-static bool check_same(const struct record *record, const struct facts *now, const char *keys, GError **error)
+static bool check_same(const struct record *record, const struct facts *now, const enum fact *compared,
+                       size_t count, GError **error)
 {
     const struct facts *stored = record->run->facts;
-    g_auto(GStrv) each = text_split(keys, " ");
-    for (char **key = each; *key; key++) {
-        /* An older jetmark stored fewer facts. */
-        bool is_known = g_hash_table_contains(stored->values, *key) || text_equal(*key, "program_arguments");
-        if (is_known && !text_equal(facts_get(now, *key), facts_get(stored, *key)))
+    for (size_t i = 0; i < count; i++) {
+        enum fact fact = compared[i];
+        /* An older jetmark stored fewer facts. A run without arguments had no program. */
+        bool is_known = facts_has_key(stored, fact) || fact == FACT_PROGRAM_ARGUMENTS;
+        if (is_known && !text_equal(facts_get(now, fact), facts_get(stored, fact)))
             return fail(error, EXIT_BAD_INPUT,
                         "%s was begun with %s '%.200s', and here it is '%.200s'; resume it as it was begun, "
                         "or start a new run",
-                        record->path, *key, facts_get(stored, *key), facts_get(now, *key));
+                        record->path, fact_key(fact), facts_get(stored, fact), facts_get(now, fact));
     }
     return true;
 }
@@ -94,19 +95,23 @@ bool run_facts_settle(const struct request *request, const struct route *route, 
     set_facts(request, route, record, record->is_resumed ? now : facts);
     if (!record->is_resumed)
         return true;
+    static const enum fact of_the_run[] = {
+        FACT_BOARD,         FACT_SYSROOT, FACT_GPU_NAME,          FACT_GPU_RUNTIME,
+        FACT_L4T,           FACT_CUDA,    FACT_CUDA_DRIVER,       FACT_CUDA_VARIABLES,
+        FACT_SETTINGS,      FACT_LINUX,   FACT_PROGRAM_ARGUMENTS, FACT_PROGRAM,
+        FACT_PROGRAM_SHA256};
+    static const enum fact of_the_setting[] = {FACT_MODE, FACT_CLOCKS_LOCKED, FACT_CPU_CORES_USABLE,
+                                               FACT_GPU_MULTIPROCESSORS};
+    if (!check_same(record, now, of_the_run, G_N_ELEMENTS(of_the_run), error))
+        return false;
     /* A sweep sets the mode and clocks itself, and each of its settings is compared once it has been entered.
      */
-    if (!check_same(
-            record, now,
-            "board sysroot gpu_name gpu_runtime l4t cuda cuda_driver cuda_variables settings " FACT_LINUX
-            " program_arguments " FACT_PROGRAM " program_sha256",
-            error) ||
-        (!route->changes_board &&
-         !check_same(record, now, "mode clocks_locked cpu_cores_usable gpu_multiprocessors", error)))
+    if (!route->changes_board &&
+        !check_same(record, now, of_the_setting, G_N_ELEMENTS(of_the_setting), error))
         return false;
-    if (!text_equal(facts_get(facts, "version"), JETMARK_VERSION))
-        facts_set(facts, "resumed_by_version", JETMARK_VERSION);
-    return text_has_word("auto cupti events", facts_get(facts, "timer")) ||
+    if (!text_equal(facts_get(facts, FACT_VERSION), JETMARK_VERSION))
+        facts_set(facts, FACT_RESUMED_BY_VERSION, JETMARK_VERSION);
+    return text_has_word("auto cupti events", facts_get(facts, FACT_TIMER)) ||
            fail(error, EXIT_BAD_INPUT, "%s/run.csv: '%s' is not a timer; undo the edit", record->path,
-                facts_get(facts, "timer"));
+                facts_get(facts, FACT_TIMER));
 }

@@ -35,8 +35,8 @@ enum {
 
 static void take_machine(struct conditions *conditions, const struct facts *machine)
 {
-    conditions->cpu_cores = facts_number(machine, "cpu_cores_usable");
-    conditions->gpu_multiprocessors = facts_number(machine, "gpu_multiprocessors");
+    conditions->cpu_cores = facts_number(machine, FACT_CPU_CORES_USABLE);
+    conditions->gpu_multiprocessors = facts_number(machine, FACT_GPU_MULTIPROCESSORS);
 }
 
 static void flag_busy(struct conditions *conditions, bool busy)
@@ -50,7 +50,7 @@ static void find_sensors(struct setting_run *run)
     const struct request *request = run->sweep->request;
     g_clear_pointer(&run->sensors, sensors_free);
     run->sensors =
-        sensors_probe(request->control->board->is_jetson, facts_get(request->machine->facts, "gpu_pci"));
+        sensors_probe(request->control->board->is_jetson, facts_get(request->machine->facts, FACT_GPU_PCI));
 }
 
 static bool apply(struct setting_run *run, GError **error)

@@ -137,14 +137,14 @@ static void say_once(const char *reason)
 static bool do_without_trace(struct job *job, const char *reason)
 {
     struct facts *facts = job->measurer->facts;
-    if (text_equal(facts_get(facts, "program_traced"), "yes")) {
+    if (facts_is_yes(facts, FACT_PROGRAM_TRACED)) {
         if (!job->subject->has_missed_a_trace)
             notice("this repeat adds nothing to the table of kernels: %s", reason);
         job->subject->has_missed_a_trace = true;
         return false;
     }
     say_once(g_intern_string(reason));
-    facts_set(facts, "program_traced", "no");
+    facts_set(facts, FACT_PROGRAM_TRACED, "no");
     measurer_finish_task(job->measurer, job->tasks[PHASE_DEVICE], STATUS_SKIPPED, reason);
     return true;
 }
@@ -206,7 +206,7 @@ static void take_profile(struct job *job, const struct profile *profile, const s
     task->start_ns = traced->from_ns;
     task->end_ns = traced->until_ns;
     task->operation_count = 1;
-    facts_set(job->measurer->facts, "program_traced", "yes");
+    facts_set(job->measurer->facts, FACT_PROGRAM_TRACED, "yes");
     check_waits(job, &traced->frames);
     g_autofree char *failure =
         job->failure ? g_strdup(job->failure)

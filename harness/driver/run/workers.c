@@ -31,7 +31,7 @@ struct attempt {
 
 static const char *timer_choice(const struct measurer *measurer)
 {
-    return facts_get(measurer->facts, "timer");
+    return facts_get(measurer->facts, FACT_TIMER);
 }
 
 void measurer_name_timer(const struct measurer *measurer, GPtrArray *tasks)
@@ -47,8 +47,8 @@ void measurer_name_timer(const struct measurer *measurer, GPtrArray *tasks)
 
 static void fall_back_to_events(struct measurer *measurer, const char *reason)
 {
-    facts_set(measurer->facts, "timer", "events");
-    facts_set(measurer->facts, "timer_fallback", reason);
+    facts_set(measurer->facts, FACT_TIMER, "events");
+    facts_set(measurer->facts, FACT_TIMER_FALLBACK, reason);
     notice("%s.\nDevice times come from CUDA events instead, and their rows say so.", reason);
     if (geteuid() != 0 || strstr(reason, ROOT_MAY_HELP))
         notice("to get CUPTI:  %s", measurer->sudo_line);
@@ -57,8 +57,8 @@ static void fall_back_to_events(struct measurer *measurer, const char *reason)
 static void take_timer(struct measurer *measurer, const char *name, const char *detail)
 {
     if (text_equal(name, "cupti")) {
-        facts_set(measurer->facts, "timer", name);
-        facts_set(measurer->facts, "cupti", detail);
+        facts_set(measurer->facts, FACT_TIMER, name);
+        facts_set(measurer->facts, FACT_CUPTI, detail);
         measurer->has_had_cupti = true;
     } else if (text_equal(timer_choice(measurer), "auto")) {
         fall_back_to_events(measurer, detail);
@@ -81,7 +81,7 @@ static void take_task_line(struct attempt *attempt, char **fields, guint count)
     } else if (count == 3 && text_equal(fields[0], SAY_SAMPLES)) {
         task_take_samples(task, fields[1], fields[2]);
     } else if (count == 3 && text_equal(fields[0], SAY_FACT)) {
-        facts_set(attempt->measurer->facts, fields[1], fields[2]);
+        dictionary_set(attempt->measurer->facts->by_key, fields[1], fields[2]);
     } else if (count == 2 && text_equal(fields[0], SAY_LOADING)) {
         attempt->is_loading = text_equal(fields[1], "1");
     } else if (count == 3 && text_equal(fields[0], SAY_CLOCKS)) {
@@ -224,7 +224,7 @@ static void account_for_end(struct attempt *attempt, const struct process_result
 static bool check_timer_kept(const struct attempt *attempt, GError **error)
 {
     const struct measurer *measurer = attempt->measurer;
-    bool had_it_when_begun = *facts_get(measurer->facts, "cupti") && !measurer->has_had_cupti;
+    bool had_it_when_begun = facts_has(measurer->facts, FACT_CUPTI) && !measurer->has_had_cupti;
     if (!attempt->cupti_refusal || !had_it_when_begun)
         return true;
     return fail(error, EXIT_INCOMPLETE,

@@ -3,6 +3,8 @@
 
 const char *board_name(const struct facts *facts)
 {
-    const char *known = facts_get(reference_module(facts_get(facts, "board")), "name");
-    return *known ? known : facts_get(facts, *facts_get(facts, "model") ? "model" : "board");
+    const char *known = reference_module(facts_get(facts, FACT_BOARD))->name;
+    if (*known)
+        return known;
+    return facts_get(facts, facts_has(facts, FACT_MODEL) ? FACT_MODEL : FACT_BOARD);
 }

@@ -93,13 +93,13 @@ static bool add_date(struct dates *dates, char *path, GError **error)
     g_autoptr(Facts) facts = run_load_facts(path, error);
     if (!facts)
         return false;
-    struct dated dated = {path, 0, facts_number(facts, "sequence"),
-                          g_intern_string(facts_get(facts, "pair"))};
+    struct dated dated = {path, 0, facts_number(facts, FACT_SEQUENCE),
+                          g_intern_string(facts_get(facts, FACT_PAIR))};
     /* Runs of 0.2.0 have only the name of their folder to tell it. */
     g_autofree char *folder = g_path_get_basename(path);
-    const char *side = *facts_get(facts, "side") ? facts_get(facts, "side") : folder;
+    const char *side = facts_has(facts, FACT_SIDE) ? facts_get(facts, FACT_SIDE) : folder;
     dated.is_new_side = *dated.pair && text_equal(side, "new");
-    const char *started = facts_get(facts, "started");
+    const char *started = facts_get(facts, FACT_STARTED);
     if (*started && !date_parse(started, &dated.started_s, error)) {
         g_prefix_error(error, "%s/run.csv: started: ", path);
         return false;
@@ -112,7 +112,7 @@ static bool add_date(struct dates *dates, char *path, GError **error)
             *started ? g_strdup_printf("%s is dated %.10s, which cannot be right; was the board's clock set?",
                                        path, started)
                      : g_strdup_printf("%s does not say when it started.", path);
-    dates->unsynchronised |= text_equal(facts_get(facts, "date_synchronised"), "no");
+    dates->unsynchronised |= text_equal(facts_get(facts, FACT_DATE_SYNCHRONISED), "no");
     g_array_append_val(dates->runs, dated);
     return true;
 }
@@ -159,7 +159,7 @@ double collection_last_sequence(const char *folder)
     for (guint i = 0; i < MIN(names->len, LIMIT_RUNS); i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
         g_autoptr(Facts) facts = run_exists(path) ? run_load_facts(path, NULL) : NULL;
-        last = fmax(last, facts ? facts_number(facts, "sequence") : 0);
+        last = fmax(last, facts ? facts_number(facts, FACT_SEQUENCE) : 0);
     }
     return last;
 }

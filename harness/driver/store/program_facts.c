@@ -3,17 +3,12 @@
 #include "protocol/names.h"
 #include "util/text.h"
 
-#define FACT_GPU_USE "program_gpu"
-#define FACT_WAITS_CHECKED "frame_waits_checked"
-#define FACT_NAMES_APART "program_names_apart"
-#define FACT_PER_FRAME "per_frame_metrics"
-
 static const char *const WORDS[] = {"", "unopened", "idle", "opened", "worked"};
 
 enum gpu_use gpu_use_of(const struct run *run)
 {
     for (enum gpu_use use = GPU_USE_UNOPENED; use <= GPU_USE_WORKED; use++)
-        if (text_equal(facts_get(run->facts, FACT_GPU_USE), WORDS[use]))
+        if (text_equal(facts_get(run->facts, FACT_PROGRAM_GPU), WORDS[use]))
             return use;
     /* A run without the fact has only its kernels to show. */
     for (guint i = 0; i < run->series->len; i++)
@@ -25,7 +20,7 @@ enum gpu_use gpu_use_of(const struct run *run)
 void gpu_use_note(struct run *run, enum gpu_use use)
 {
     enum gpu_use known = gpu_use_of(run);
-    facts_set(run->facts, FACT_GPU_USE, WORDS[MAX(use, known)]);
+    facts_set(run->facts, FACT_PROGRAM_GPU, WORDS[MAX(use, known)]);
 }
 
 bool gpu_use_fell_back(enum gpu_use before, enum gpu_use after)
@@ -39,34 +34,34 @@ bool program_waits_are_unchecked(const struct run *run)
 {
     enum gpu_use use = gpu_use_of(run);
     bool has_no_gpu_work = use == GPU_USE_UNOPENED || use == GPU_USE_IDLE;
-    return !has_no_gpu_work && !text_equal(facts_get(run->facts, FACT_WAITS_CHECKED), "yes");
+    return !has_no_gpu_work && !facts_is_yes(run->facts, FACT_FRAME_WAITS_CHECKED);
 }
 
 void program_note_waits_checked(struct run *run)
 {
-    facts_set(run->facts, FACT_WAITS_CHECKED, "yes");
+    facts_set(run->facts, FACT_FRAME_WAITS_CHECKED, "yes");
 }
 
 bool program_prints_per_frame(const struct run *run, const char *metric)
 {
-    return text_has_word(facts_get(run->facts, FACT_PER_FRAME), metric);
+    return text_has_word(facts_get(run->facts, FACT_PER_FRAME_METRICS), metric);
 }
 
 void program_note_per_frame(struct run *run, const char *metric)
 {
     if (program_prints_per_frame(run, metric))
         return;
-    g_autoptr(GString) metrics = g_string_new(facts_get(run->facts, FACT_PER_FRAME));
+    g_autoptr(GString) metrics = g_string_new(facts_get(run->facts, FACT_PER_FRAME_METRICS));
     text_append_item(metrics, " ", "%s", metric);
-    facts_set(run->facts, FACT_PER_FRAME, metrics->str);
+    facts_set(run->facts, FACT_PER_FRAME_METRICS, metrics->str);
 }
 
 bool program_keeps_names_apart(const struct run *run)
 {
-    return text_equal(facts_get(run->facts, FACT_NAMES_APART), "yes");
+    return facts_is_yes(run->facts, FACT_PROGRAM_NAMES_APART);
 }
 
 void program_note_names_apart(struct facts *facts)
 {
-    facts_set(facts, FACT_NAMES_APART, "yes");
+    facts_set(facts, FACT_PROGRAM_NAMES_APART, "yes");
 }

@@ -18,15 +18,15 @@ bool run_exists(const char *path)
 
 static bool check_facts(const struct facts *facts, const char *file, GError **error)
 {
-    double format = facts_number(facts, "format");
+    double format = facts_number(facts, FACT_FORMAT);
     if (format > RUN_FORMAT)
         return fail(error, EXIT_BAD_INPUT,
                     "%s: format %s is newer than this jetmark, which reads %d; update jetmark", file,
-                    facts_get(facts, "format"), RUN_FORMAT);
+                    facts_get(facts, FACT_FORMAT), RUN_FORMAT);
     if (format != RUN_FORMAT)
         return fail(error, EXIT_BAD_INPUT, "%s: the format is '%s'; it needs a row 'format,%d'", file,
-                    facts_get(facts, "format"), RUN_FORMAT);
-    return *facts_get(facts, "board") ||
+                    facts_get(facts, FACT_FORMAT), RUN_FORMAT);
+    return facts_has(facts, FACT_BOARD) ||
            fail(error, EXIT_BAD_INPUT, "%s: no board is named; add a row such as 'board,p3767-0005'", file);
 }
 
@@ -46,14 +46,14 @@ struct facts *run_load_facts(const char *path, GError **error)
     int value_column = csv_column(csv, "value");
     for (guint row = 0; row < csv->row_count; row++) {
         g_autofree char *key = g_ascii_strdown(csv_text(csv, row, key_column), -1);
-        if (*key && g_hash_table_contains(facts->values, key)) {
+        if (*key && dictionary_contains(facts->by_key, key)) {
             error_set(error, EXIT_BAD_INPUT, "%s:%u: duplicate key '%s'; keep one of the two", file,
                       csv_line(csv, row), key);
             return NULL;
         }
         /* A row with no key says nothing that can be asked for. */
         if (*key)
-            facts_set(facts, key, csv_text(csv, row, value_column));
+            dictionary_set(facts->by_key, key, csv_text(csv, row, value_column));
     }
     return check_facts(facts, file, error) ? g_steal_pointer(&facts) : NULL;
 }
@@ -90,12 +90,12 @@ const char *series_rail(const struct series *series)
 {
     if (g_str_has_prefix(series->note, RAIL_NOTE))
         return series->note + strlen(RAIL_NOTE);
-    return facts_get(series->result->run->facts, "power_total");
+    return facts_get(series->result->run->facts, FACT_POWER_TOTAL);
 }
 
 bool result_is_unlocked(const struct result *result)
 {
-    const char *found_locked = facts_get(result->run->facts, "clocks_locked");
+    const char *found_locked = facts_get(result->run->facts, FACT_CLOCKS_LOCKED);
     return result->clocking == CLOCKS_DYNAMIC ||
            (result->clocking == CLOCKS_FOUND && *found_locked && !strstr(found_locked, "gpu"));
 }
@@ -115,7 +115,7 @@ static struct series *series_for(struct run *run, const struct row *row)
         g_ptr_array_add(run->results, result = result_new(run, row->key.setting));
     series = series_new(row);
     series->result = result;
-    series->stopped_by_data = facts_number(run->facts, "precision") > 0;
+    series->stopped_by_data = facts_number(run->facts, FACT_PRECISION) > 0;
     g_ptr_array_add(result->series, series);
     g_ptr_array_add(run->series, series);
     g_hash_table_add(run->by_key, series);
@@ -231,7 +231,7 @@ void run_free(struct run *run)
 
 bool run_is_unfinished(const struct run *run)
 {
-    const char *state = facts_get(run->facts, "state");
+    const char *state = facts_get(run->facts, FACT_STATE);
     return *state && !text_equal_nocase(state, "complete");
 }
 

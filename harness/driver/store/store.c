@@ -18,9 +18,9 @@ static bool store_text(const struct folder *folder, const char *name, const char
 bool store_facts(const struct folder *folder, const struct facts *facts, GError **error)
 {
     g_autoptr(GString) out = g_string_new("key,value\n");
-    for (guint i = 0; i < facts->keys->len; i++) {
-        csv_put_text(out, facts->keys->pdata[i]);
-        csv_put_text(out, facts_get(facts, facts->keys->pdata[i]));
+    for (guint i = 0; i < facts->by_key->keys->len; i++) {
+        csv_put_text(out, facts->by_key->keys->pdata[i]);
+        csv_put_text(out, dictionary_get(facts->by_key, facts->by_key->keys->pdata[i]));
         csv_end_row(out);
     }
     return folder_write(folder, "run.csv", out, error);

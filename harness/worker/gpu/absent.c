@@ -9,7 +9,7 @@
 
 bool device_query(struct facts *facts, GError **error)
 {
-    facts_set(facts, "gpu_runtime", "none");
+    facts_set(facts, FACT_GPU_RUNTIME, "none");
     return fail(error, EXIT_INCOMPLETE, NO_TOOLKIT);
 }
 

@@ -89,31 +89,31 @@ static void measuring_core_facts(struct facts *facts)
     for (hwloc_obj_t object = cores->len ? cores->pdata[0] : NULL; object; object = object->parent) {
         const char *model = hwloc_obj_get_info_by_name(object, "CPUModel");
         if (model)
-            facts_set(facts, "cpu_name", model);
+            facts_set(facts, FACT_CPU_NAME, model);
         if (!is_cache(object) || !object->attr->cache.size)
             continue;
         g_autofree char *key = g_strdup_printf("cpu_l%u_bytes", object->attr->cache.depth);
-        facts_printf(facts, key, "%" G_GUINT64_FORMAT, (uint64_t)object->attr->cache.size);
+        dictionary_set(facts->by_key, key, number_text((double)object->attr->cache.size).text);
     }
 }
 
 void topology_facts(struct facts *facts)
 {
-    facts_set(facts, "cpu_name", NULL);
+    facts_set(facts, FACT_CPU_NAME, NULL);
     if (!topology)
         return;
-    facts_set(facts, "cpu_architecture",
+    facts_set(facts, FACT_CPU_ARCHITECTURE,
               hwloc_obj_get_info_by_name(hwloc_get_root_obj(topology), "Architecture"));
-    facts_printf(facts, "cpu_cores", "%d", hwloc_get_nbobjs_by_type(topology, core_type));
-    facts_printf(facts, "cpu_cores_usable", "%d", topology_core_count());
-    facts_printf(facts, "cpu_threads", "%d", hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU));
+    facts_printf(facts, FACT_CPU_CORES, "%d", hwloc_get_nbobjs_by_type(topology, core_type));
+    facts_printf(facts, FACT_CPU_CORES_USABLE, "%d", topology_core_count());
+    facts_printf(facts, FACT_CPU_THREADS, "%d", hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU));
     /* Arm kernels present each cluster as a package. */
     int packages = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PACKAGE);
     if (packages > 0)
-        facts_printf(facts, "cpu_packages_or_clusters", "%d", packages);
+        facts_printf(facts, FACT_CPU_PACKAGES_OR_CLUSTERS, "%d", packages);
     g_autofree char *measuring = topology_measuring_cpus();
-    facts_set(facts, "cpu_measuring", measuring);
+    facts_set(facts, FACT_CPU_MEASURING, measuring);
     measuring_core_facts(facts);
     unsigned version = hwloc_get_api_version();
-    facts_printf(facts, "hwloc_api", "%u.%u", version >> 16, (version >> 8) & 0xff);
+    facts_printf(facts, FACT_HWLOC_API, "%u.%u", version >> 16, (version >> 8) & 0xff);
 }
