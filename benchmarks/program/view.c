@@ -1,8 +1,9 @@
 /* The user's own program, which jetmark measures itself. */
+#include "benchmarks/program/view_judging.h"
+#include "program/program_facts.h"
 #include "report/charts.h"
 #include "report/section.h"
 #include "store/lookup.h"
-#include "store/program_facts.h"
 #include "util/text.h"
 #include "view/headline.h"
 
@@ -134,10 +135,26 @@ static void draw(struct gallery *gallery, const struct result *result)
     gallery_add(gallery, plot);
 }
 
+/* An interpreter is known by its script. */
+static char *name_of(const struct series *series)
+{
+    const char *script = facts_get(series->result->run->facts, FACT_PROGRAM_SCRIPT);
+    return g_strjoin(" ", series->key.variant, *script ? script : NULL, NULL);
+}
+
 const struct view program_view = {
     .question = "How fast is your program?",
     .subject = "Your program",
     .metric_labels = LABELS,
+    .speeds = "program:*:host",
+    .deadline = PROGRAM_TAILS,
+    .costs = "program:power, program:energy_per_frame, program:gpu_busy",
+    .operation = "execution",
+    .energy = "energy_per_frame",
+    .comes_first = true,
+    .cases_are_named_by_user = true,
+    .judging = &PROGRAM_JUDGING,
+    .name = name_of,
     .depends =
         (const struct dependence[]){
             {"program", MEMORY_CLOCK | GPU_CLOCK | CPU_CLOCK | MULTIPROCESSORS | CPU_CORES | DLA_CLOCK}, {0}},

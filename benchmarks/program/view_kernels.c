@@ -1,8 +1,11 @@
 /* The table of a program's kernels and copies. */
+#include "benchmarks/program/view_judging.h"
 #include "program/kernel_name.h"
 #include "report/charts.h"
 #include "report/section.h"
 #include "util/text.h"
+
+#include <string.h>
 
 enum {
     MOST_SCREEN_ROWS = 15,
@@ -76,12 +79,30 @@ static void draw(struct gallery *gallery, const struct result *result)
     gallery_add(gallery, plot);
 }
 
+/* The case's name leaves out a template's arguments, which may be all that tells two kernels apart. */
+static char *template_name(const struct series *series)
+{
+    const struct series *total = series_beside(series, "total");
+    if (!total || !strchr(total->note, '<'))
+        return NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, (gpointer)total->note);
+    g_autoptr(GPtrArray) labels = kernel_name_labels(names);
+    return g_strdup(labels->pdata[0]);
+}
+
 const struct view kernel_view = {
     .question = "Where does the GPU's time go?",
     .subject = "Kernel",
     .lead = "kernel:per_frame, kernel:total",
     .depends = (const struct dependence[]){{"kernel", MEMORY_CLOCK | GPU_CLOCK | MULTIPROCESSORS}, {0}},
     .headlines = (const struct headline[]){{0}},
+    .comes_first = true,
+    .cases_are_named_by_user = true,
+    /* Libraries rename their kernels from one release to the next. */
+    .cases_vary = true,
+    .judging = &KERNEL_JUDGING,
+    .remark = template_name,
     .summarise = summarise,
     .draw = draw,
 };

@@ -5,7 +5,6 @@
  */
 #pragma once
 
-#include "protocol/names.h"
 #include <stdatomic.h>
 #include <stdint.h>
 

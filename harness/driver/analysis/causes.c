@@ -1,7 +1,6 @@
 #include "analysis/causes.h"
 
 #include "board/reference.h"
-#include "protocol/names.h"
 #include "store/lookup.h"
 #include "store/method_changes.h"
 #include "store/same_board.h"

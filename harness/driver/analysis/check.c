@@ -5,7 +5,6 @@
 #include "analysis/check_rows.h"
 #include "analysis/check_tails.h"
 #include "analysis/check_ungated.h"
-#include "protocol/names.h"
 #include "store/same_board.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -68,7 +67,8 @@ static bool check_pattern(const struct gate *gate, const char *pattern, const st
         return fail(error, EXIT_BAD_INPUT,
                     "%s: the gate's '%s' picks no row; the baseline's summary.csv has the metrics and timers",
                     gate->source, pattern);
-    if (!text_has_word(PROGRAM_BENCHMARK " " KERNEL_BENCHMARK, pattern))
+    /* One config serves runs with and without a program. */
+    if (!view_of(pattern)->cases_are_named_by_user)
         notice("%s: the gate's '%s' picks no case of the baseline", gate->source, pattern);
     return true;
 }

@@ -1,7 +1,6 @@
 #include "analysis/check_rows.h"
 
 #include "analysis/assessment.h"
-#include "analysis/pooled.h"
 #include "protocol/names.h"
 #include "util/text.h"
 
@@ -15,11 +14,6 @@ struct gathering {
     GHashTable *taken; /* the keys of the rows that are dealt with */
 };
 
-static bool is_kernels(const struct series *series)
-{
-    return text_equal(series->key.benchmark, KERNEL_BENCHMARK);
-}
-
 static void add_uncompared(struct check *check, const struct series *series, enum mismatch mismatch)
 {
     g_array_append_vals(check->uncompared, &(struct uncompared){series, mismatch}, 1);
@@ -31,41 +25,41 @@ static void add_baseline_fault(struct check *check, const struct series *series,
     g_array_append_vals(check->baseline_faults, &(struct baseline_fault){series, flag, is_shared}, 1);
 }
 
-/* A config may leave the program out of the gate; one with nothing to gate still must not go wrong. */
-static bool gates_the_program(const struct gate *gate, const struct result *result)
+/* A config may leave the workload out of the gate; one with nothing to gate still must not go wrong. */
+static bool gates_the_workload(const struct gate *gate, const struct result *result)
 {
     bool is_named = !*gate->patterns;
     for (guint i = 0; i < result->series->len && !is_named; i++) {
         const struct series *series = result->series->pdata[i];
-        is_named = assessment_follows_program(series) && series_matches_any(series, gate->patterns);
+        is_named = workload_faults_reach(series) && series_matches_any(series, gate->patterns);
     }
     return is_named;
 }
 
-static void fail_program(struct gathering *gathering, const struct result *before, enum flag fault)
+static void fail_workload(struct gathering *gathering, const struct result *before, enum flag fault)
 {
     guint failed_count = 0;
     for (guint i = 0; i < before->series->len; i++) {
         const struct series *old = before->series->pdata[i];
-        bool is_own = assessment_follows_program(old) && text_equal(old->key.timer, TIMER_HOST);
+        bool is_own = workload_faults_reach(old) && text_equal(old->key.timer, TIMER_HOST);
         if (!is_own || !gate_takes(gathering->gate, old))
             continue;
         comparison_add_failure(gathering->check->gated, old, run_series(gathering->run, old->key), fault);
         failed_count++;
     }
-    const struct series *first = assessment_program_row(before);
+    const struct series *first = workload_row(before);
     if (!failed_count)
         comparison_add_failure(gathering->check->gated, first, run_series(gathering->run, first->key), fault);
 }
 
-static void judge_program(struct gathering *gathering, const struct result *before,
-                          const struct result *after)
+static void judge_workload(struct gathering *gathering, const struct result *before,
+                           const struct result *after)
 {
-    const struct series *first = assessment_program_row(before);
-    if (!first || !gates_the_program(gathering->gate, before))
+    const struct series *first = workload_row(before);
+    if (!first || !gates_the_workload(gathering->gate, before))
         return;
-    struct flags old_faults = assess_program(before);
-    struct flags new_faults = assess_program_against(before, after);
+    struct flags old_faults = workload_faults(before, NULL);
+    struct flags new_faults = workload_faults(after, before);
     bool has_baseline = !flags_has(old_faults, FLAG_NO_FIGURE);
     bool run_went_wrong = flags_any(new_faults);
     /* A rate of 0 is its row's affair. */
@@ -76,7 +70,7 @@ static void judge_program(struct gathering *gathering, const struct result *befo
     if (flags_any(old_faults))
         add_baseline_fault(gathering->check, first, flags_first(old_faults), both_went_wrong);
     if (has_baseline && fresh_fault != FLAG_COUNT)
-        fail_program(gathering, before, fresh_fault);
+        fail_workload(gathering, before, fresh_fault);
     if (both_went_wrong || flags_any(new_faults))
         g_hash_table_add(gathering->check->spoiled_settings, (gpointer)after->setting);
 }
@@ -109,7 +103,8 @@ static struct series *with_zeroes_raised(const struct series *old, const struct 
 static void compare_row(struct gathering *gathering, const struct series *old, const struct series *now)
 {
     struct comparison *gated = gathering->check->gated;
-    struct series *made = pooled_like(old, now);
+    const struct judging *judging = judging_of(old);
+    struct series *made = judging->count_like ? judging->count_like(old, now) : NULL;
     if (!made && !level_exists(now))
         made = with_zeroes_raised(old, now);
     if (made)
@@ -133,8 +128,9 @@ static void add_row(struct gathering *gathering, const struct series *old, const
         return;
     }
     enum mismatch mismatch = mismatch_of(old, now, gathering->run);
-    /* Libraries rename their kernels from one release to the next. */
-    bool comes_and_goes = is_kernels(old) && (!now || mismatch == MISMATCH_SINGLE_REPEAT);
+
+    bool comes_and_goes =
+        view_of(old->key.benchmark)->cases_vary && (!now || mismatch == MISMATCH_SINGLE_REPEAT);
     if (comes_and_goes && mismatch != MISMATCH_UNTRACED)
         return;
     if (mismatch)
@@ -200,7 +196,7 @@ void check_rows_judge(struct check *check, const GPtrArray *baselines, const str
         for (guint b = baselines->len; b-- > 0 && !before;)
             before = run_result(baselines->pdata[b], after->setting);
         if (before)
-            judge_program(&gathering, before, after);
+            judge_workload(&gathering, before, after);
     }
     /* Each row is that of the newest baseline that has a figure for it. */
     for (guint b = baselines->len; b-- > 0;)
@@ -215,6 +211,6 @@ void check_rows_judge(struct check *check, const GPtrArray *baselines, const str
 
 bool check_is_spoiled(const struct check *check, const struct series *series)
 {
-    return assessment_follows_program(series) &&
+    return workload_faults_reach(series) &&
            g_hash_table_contains(check->spoiled_settings, series->key.setting);
 }

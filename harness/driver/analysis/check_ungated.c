@@ -1,15 +1,14 @@
 #include "analysis/check_ungated.h"
 
 #include "analysis/check_rows.h"
-#include "protocol/names.h"
 #include "util/text.h"
+#include "view/view.h"
 
 /* NULL if no reader would expect the row to be judged. */
 static const char *why_ungated(const struct series *series, const struct series *old,
                                const struct series *now, const struct gate *gate)
 {
-    bool is_total =
-        text_equal(series->key.benchmark, KERNEL_BENCHMARK) && !flags_has(series->flags, FLAG_DETAIL);
+    bool is_total = view_of(series->key.benchmark)->cases_vary && !flags_has(series->flags, FLAG_DETAIL);
     if (!is_total && !(old && gate_takes(gate, old)) && !(now && gate_takes(gate, now)))
         return NULL;
     if (!old || !now)

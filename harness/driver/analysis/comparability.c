@@ -1,9 +1,7 @@
 #include "analysis/comparability.h"
 
 #include "analysis/level.h"
-#include "analysis/pooled.h"
 #include "board/reference.h"
-#include "protocol/names.h"
 #include "util/text.h"
 
 static const struct mismatch_words WORDS[MISMATCH_COUNT] = {
@@ -73,27 +71,20 @@ static enum mismatch mismatch_in_timers(const struct series *old, const struct r
     return was_cupti ? MISMATCH_LOST_CUPTI : MISMATCH_GAINED_CUPTI;
 }
 
-static enum mismatch mismatch_in_trace(const struct series *old, const struct series *now,
-                                       const struct run *run)
+bool mismatch_in_counting(const struct series *old, const struct series *now)
 {
-    bool is_programs = text_equal(old->key.benchmark, PROGRAM_BENCHMARK);
-    bool is_kernels = text_equal(old->key.benchmark, KERNEL_BENCHMARK);
-    if ((!is_programs && !is_kernels) || !text_equal(old->key.timer, "cupti"))
-        return MISMATCH_NONE;
-    if (text_equal(facts_get(run->facts, FACT_PROGRAM_TRACED), "no"))
-        return MISMATCH_UNTRACED;
-    if (is_programs && now && now->status == STATUS_SKIPPED)
-        return MISMATCH_INCOMPLETE_TRACE;
-    return is_programs && now && now->median == 0 ? MISMATCH_OFF_THE_GPU : MISMATCH_NONE;
+    const struct judging *judging = judging_of(old);
+    return judging->cannot_count_like && judging->cannot_count_like(old, now);
 }
 
 enum mismatch mismatch_of(const struct series *old, const struct series *now, const struct run *run)
 {
     if (!level_exists(old))
         return MISMATCH_NO_BASELINE;
-    enum mismatch in_trace = mismatch_in_trace(old, now, run);
-    if (in_trace)
-        return in_trace;
+    const struct judging *judging = judging_of(old);
+    enum mismatch by_its_view = judging->mismatch ? judging->mismatch(old, now, run) : MISMATCH_NONE;
+    if (by_its_view)
+        return by_its_view;
     if (!now)
         return mismatch_in_timers(old, run);
     if (now->status != STATUS_OK)
@@ -102,7 +93,7 @@ enum mismatch mismatch_of(const struct series *old, const struct series *now, co
         return MISMATCH_UNIT;
     if (mismatch_in_rails(old, now))
         return MISMATCH_RAIL;
-    if (pooled_beyond_repair(old, now))
+    if (mismatch_in_counting(old, now))
         return MISMATCH_POOLED;
     if (old->values->len < 2 || now->values->len < 2)
         return MISMATCH_SINGLE_REPEAT;

@@ -1,23 +1,7 @@
 /* Whether a row of one run says anything beside the same row of another. */
 #pragma once
 
-#include "store/run.h"
-
-enum mismatch {
-    MISMATCH_NONE,
-    MISMATCH_LOST_CUPTI,
-    MISMATCH_GAINED_CUPTI,
-    MISMATCH_RAIL,
-    MISMATCH_UNIT,
-    MISMATCH_SINGLE_REPEAT,
-    MISMATCH_UNTRACED,
-    MISMATCH_OFF_THE_GPU,
-    MISMATCH_NO_LATENCY,
-    MISMATCH_INCOMPLETE_TRACE,
-    MISMATCH_POOLED,
-    MISMATCH_NO_BASELINE,
-    MISMATCH_COUNT
-};
+#include "view/workload.h"
 
 struct mismatch_words {
     const char *brief; /* for a cell of a table */
@@ -35,3 +19,6 @@ enum mismatch mismatch_of_too_low(const struct series *series);
 
 /* Whether two rows are watts or joules of different rails. */
 bool mismatch_in_rails(const struct series *a, const struct series *b);
+
+/* Whether `old` was counted by an earlier release in a way that cannot be made again from `now`. */
+bool mismatch_in_counting(const struct series *old, const struct series *now);

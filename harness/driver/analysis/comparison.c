@@ -2,7 +2,6 @@
 
 #include "analysis/causes.h"
 #include "analysis/pairs.h"
-#include "analysis/pooled.h"
 #include "store/lookup.h"
 #include "util/bounds.h"
 #include "util/text.h"
@@ -121,7 +120,7 @@ static enum mismatch mismatch_of_sides(const struct series *before, const struct
 {
     if (mismatch_in_rails(before, after))
         return MISMATCH_RAIL;
-    if (pooled_beyond_repair(before, after) || pooled_beyond_repair(after, before))
+    if (mismatch_in_counting(before, after) || mismatch_in_counting(after, before))
         return MISMATCH_POOLED;
     return mismatch_of_too_low(before) ? mismatch_of_too_low(before) : mismatch_of_too_low(after);
 }

@@ -32,10 +32,10 @@ struct drift drift_of(const struct run *run)
     double full = facts_number(run->facts, FACT_FULL_REPEATS);
     if (!(full >= 1 && full <= G_MAXUINT16))
         return largest;
-    g_autoptr(GPtrArray) models = ranking_program_figures(run->results);
+    g_autoptr(GPtrArray) models = workload_speeds(run->results);
     for (guint r = 0; r < run->results->len; r++) {
         const struct result *result = run->results->pdata[r];
-        for (guint m = 0; m < models->len && !flags_any(assess_program(result)); m++) {
+        for (guint m = 0; m < models->len && !flags_any(workload_faults(result, NULL)); m++) {
             const struct series *series = result_counterpart(result, models->pdata[m]);
             if (!series)
                 continue;

@@ -1,6 +1,5 @@
 #include "analysis/estimate.h"
 
-#include "protocol/names.h"
 #include "stats/order.h"
 #include "util/text.h"
 
@@ -51,9 +50,9 @@ struct estimate estimate_of(const struct series *series)
     return estimate_from(counted, is_confirmed);
 }
 
-static char *key_of(const char *setting, const char *metric, double repeat)
+static char *key_of(const char *setting, const char *benchmark, const char *metric, double repeat)
 {
-    return g_strdup_printf("%s %s %.0f", setting, metric, repeat);
+    return g_strdup_printf("%s %s %s %.0f", setting, benchmark, metric, repeat);
 }
 
 struct kept_times *kept_times_load(const struct run *run)
@@ -65,11 +64,11 @@ struct kept_times *kept_times_load(const struct run *run)
         (const char *[]){"repeat", "value", NULL});
     for (guint row = 0; file && row < file->csv->row_count; row++) {
         double value = side_file_number(file, row, "value");
-        if (!text_equal(side_file_text(file, row, "benchmark"), PROGRAM_BENCHMARK) || isnan(value))
+        if (isnan(value))
             continue;
         g_autofree char *key =
-            key_of(side_file_text(file, row, "setting"), side_file_text(file, row, "metric"),
-                   side_file_number(file, row, "repeat"));
+            key_of(side_file_text(file, row, "setting"), side_file_text(file, row, "benchmark"),
+                   side_file_text(file, row, "metric"), side_file_number(file, row, "repeat"));
         GArray *times = g_hash_table_lookup(kept->by_key, key);
         if (!times) {
             times = g_array_new(FALSE, FALSE, sizeof(double));
@@ -105,7 +104,8 @@ static double pooled_tail_ns(const struct series *counted, const char *metric, c
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < counted->values->len; i++) {
-        g_autofree char *key = key_of(counted->key.setting, metric, series_repeat(counted, i));
+        g_autofree char *key =
+            key_of(counted->key.setting, counted->key.benchmark, metric, series_repeat(counted, i));
         const GArray *times = g_hash_table_lookup(kept->by_key, key);
         if (!shows_tail(times, series_value(counted, i)))
             return NAN;

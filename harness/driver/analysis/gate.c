@@ -1,7 +1,6 @@
 #include "analysis/gate.h"
 
 #include "analysis/difference.h"
-#include "protocol/names.h"
 #include "util/error.h"
 #include "util/text.h"
 #include "view/view.h"
@@ -53,8 +52,8 @@ bool gate_override(struct gate *gate, const char *percent, GError **error)
 
 bool gate_is_tail(const struct series *series)
 {
-    /* A program's metrics have whatever names its owner gave them. */
-    if (text_equal(series->key.benchmark, PROGRAM_BENCHMARK))
+
+    if (view_of(series->key.benchmark)->cases_are_named_by_user)
         return flags_has(series->flags, FLAG_TAIL);
     return g_str_has_prefix(series->key.metric, "p9") || strstr(series->key.metric, "_p9");
 }
@@ -62,7 +61,7 @@ bool gate_is_tail(const struct series *series)
 static bool only_on_request(const struct series *series)
 {
     const char *metric = series->key.metric;
-    bool is_worst = !text_equal(series->key.benchmark, PROGRAM_BENCHMARK) &&
+    bool is_worst = !view_of(series->key.benchmark)->cases_are_named_by_user &&
                     (text_equal(metric, "max") || g_str_has_suffix(metric, "_max"));
     return is_worst || gate_is_tail(series) || view_picks(view_of(series->key.benchmark)->ungated, series) ||
            flags_weigh(series->flags, FOR_GATE, WEIGHT_ON_REQUEST);

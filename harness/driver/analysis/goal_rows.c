@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-#define PROGRAMS_TAILS PROGRAM_BENCHMARK ":p99, " PROGRAM_BENCHMARK ":latency_p99"
-
 static bool is_time(const struct series *series)
 {
     return text_equal(series->unit, "ns");
@@ -32,9 +30,27 @@ static bool counts_frames(const struct series *series)
     return unit_counts_frames(series->unit);
 }
 
+/* A workload's view names its tails as what a deadline is held to. */
+static bool is_workloads_tail(const struct series *series)
+{
+    const struct view *view = view_of(series->key.benchmark);
+    return view->speeds && view_picks(view->deadline, series);
+}
+
 bool goal_row_is_tail(const struct series *series)
 {
-    return flags_has(series->flags, FLAG_TAIL) || view_picks(PROGRAMS_TAILS, series);
+    return flags_has(series->flags, FLAG_TAIL) || is_workloads_tail(series);
+}
+
+/* The interned name of the benchmark that is the run's workload; NULL if it has none. */
+static const char *workload_of(const struct run *run)
+{
+    for (guint i = 0; i < run->results->len; i++) {
+        const struct series *row = workload_row(run->results->pdata[i]);
+        if (row)
+            return row->key.benchmark;
+    }
+    return NULL;
 }
 
 static GPtrArray *those_that(bool (*fits)(const struct series *), const GPtrArray *all)
@@ -66,10 +82,10 @@ static GPtrArray *first_picked(const struct run *run, const char *patterns)
         if (!picked->len)
             continue;
         const struct series *first = picked->pdata[0];
-        g_autofree char *fellows =
+        g_autofree char *numbered =
             g_strdup_printf("%s:%s.[0-9]:%s, %s:%s.[0-9][0-9]:%s", first->case_name, first->key.metric,
                             first->key.timer, first->case_name, first->key.metric, first->key.timer);
-        GPtrArray *rows = results_select(run->results, fellows);
+        GPtrArray *rows = results_select(run->results, numbered);
         for (guint i = rows->len; i-- > 0;)
             if (((const struct series *)rows->pdata[i])->unit != first->unit ||
                 flags_has(((const struct series *)rows->pdata[i])->flags, FLAG_DETAIL))
@@ -80,12 +96,16 @@ static GPtrArray *first_picked(const struct run *run, const char *patterns)
     return g_ptr_array_new();
 }
 
+/* A metric's bare name is looked for in the workload, then among the host's timings, and then anywhere. */
 static GPtrArray *named_figures(const struct run *run, const char *by)
 {
-    g_autofree char *patterns =
-        strpbrk(by, ":/") ? g_strdup(by)
-                          : g_strdup_printf(PROGRAM_BENCHMARK ":%s, *:%s:" TIMER_HOST ", *:%s", by, by, by);
-    return first_picked(run, patterns);
+    if (strpbrk(by, ":/"))
+        return first_picked(run, by);
+    g_autoptr(GString) patterns = g_string_new(NULL);
+    if (workload_of(run))
+        g_string_printf(patterns, "%s:%s, ", workload_of(run), by);
+    g_string_append_printf(patterns, "*:%s:" TIMER_HOST ", *:%s", by, by);
+    return first_picked(run, patterns->str);
 }
 
 static bool is_no_latency(const struct series *series)
@@ -94,11 +114,11 @@ static bool is_no_latency(const struct series *series)
 }
 
 /* The frames' tail; else its latencies, else all its times, the wall time being one; and last its rates. */
-static GPtrArray *programs_figures(const struct run *run, const struct goal *goal)
+static GPtrArray *workloads_figures(const struct run *run, const struct goal *goal)
 {
-    g_autoptr(GPtrArray) own = ranking_program_figures(run->results);
+    g_autoptr(GPtrArray) own = workload_speeds(run->results);
     g_autoptr(GPtrArray) rates = those_that(is_rate, own);
-    g_autoptr(GPtrArray) tails = first_picked(run, PROGRAMS_TAILS);
+    g_autoptr(GPtrArray) tails = first_picked(run, view_of(workload_of(run))->deadline);
     bool has_deadline = !isnan(goal->deadline_ns);
     bool tail_is_no_latency = tails->len && is_no_latency(tails->pdata[0]);
     if (!has_deadline && rates->len && (!isnan(goal->min_rate) || tail_is_no_latency))
@@ -154,18 +174,10 @@ static GPtrArray *benchmarks_figures(const struct run *run, const struct goal *g
     return all->len && !goal_seeks_energy(goal) ? heaviest_work(run) : g_ptr_array_new();
 }
 
-static bool has_program(const struct run *run)
-{
-    for (guint i = 0; i < run->results->len; i++)
-        if (assessment_program_row(run->results->pdata[i]))
-            return true;
-    return false;
-}
-
 /* Bytes or tokens a second say nothing of frames, unless --min-rate is given and there is nothing else. */
-static GPtrArray *programs_rates(const struct run *run, const struct goal *goal)
+static GPtrArray *workloads_rates(const struct run *run, const struct goal *goal)
 {
-    g_autoptr(GPtrArray) own = ranking_program_figures(run->results);
+    g_autoptr(GPtrArray) own = workload_speeds(run->results);
     bool (*const kinds[])(const struct series *) = {counts_frames, isnan(goal->min_rate) ? NULL : is_rate,
                                                     NULL};
     return first_kind(kinds, own);
@@ -173,11 +185,11 @@ static GPtrArray *programs_rates(const struct run *run, const struct goal *goal)
 
 static bool goal_rests_on(const struct goal *goal, const struct series *series)
 {
-    if (goal->by || !view_picks(PROGRAM_BENCHMARK, series) || flags_has(series->flags, FLAG_DETAIL))
+    if (goal->by || !view_of(series->key.benchmark)->speeds || flags_has(series->flags, FLAG_DETAIL))
         return false;
     if (counts_frames(series))
         return goal_seeks_energy(goal);
-    return !isnan(goal->deadline_ns) && (view_picks(PROGRAMS_TAILS, series) || is_latency(series));
+    return !isnan(goal->deadline_ns) && (is_workloads_tail(series) || is_latency(series));
 }
 
 /* No other figure may stand in for one that was asked for and never came. NULL if there is none. */
@@ -208,7 +220,7 @@ static bool check_rows(const struct goal_rows *rows, const struct run *run, cons
                     "%s has no watts; measure with 'jetmark run --modes all' on a board whose rails 'jetmark "
                     "doctor' finds",
                     run->path);
-    if (!figure && has_program(run) && run_count(run, STATUS_FAILED))
+    if (!figure && workload_of(run) && run_count(run, STATUS_FAILED))
         return fail(error, EXIT_REGRESSION,
                     "the program has no figure in any setting; the notes in %s/summary.csv say why",
                     run->path);
@@ -226,7 +238,7 @@ static bool check_rows(const struct goal_rows *rows, const struct run *run, cons
     if (!is_time(figure) && !is_rate(figure))
         return fail(error, EXIT_BAD_INPUT, "--by: %s is in %s; name a time or a rate", figure->key.metric,
                     figure->unit);
-    if (!isnan(goal->deadline_ns) && is_rate(figure) && !view_is_users(figure->key.benchmark))
+    if (!isnan(goal->deadline_ns) && is_rate(figure) && !view_of(figure->key.benchmark)->speeds)
         return fail(error, EXIT_BAD_INPUT, "--by: a deadline needs a time, and %s is in %s",
                     figure->key.metric, figure->unit);
     if (!isnan(goal->min_rate) && !rows->rates->len)
@@ -239,17 +251,16 @@ static bool check_rows(const struct goal_rows *rows, const struct run *run, cons
 struct goal_rows *goal_rows_of(const struct run *run, const struct goal *goal, GError **error)
 {
     g_autoptr(GoalRows) rows = g_new(struct goal_rows, 1);
-    /* A program that failed must not be stood in for by a benchmark. */
+    /* A workload that failed must not be stood in for by a benchmark. */
     if (goal->by)
         rows->figures = named_figures(run, goal->by);
-    else if (has_program(run))
-        rows->figures = programs_figures(run, goal);
+    else if (workload_of(run))
+        rows->figures = workloads_figures(run, goal);
     else
         rows->figures = benchmarks_figures(run, goal);
-    bool names_the_rate = goal->by && rows->figures->len &&
-                          assessment_follows_program(rows->figures->pdata[0]) &&
+    bool names_the_rate = goal->by && rows->figures->len && workload_faults_reach(rows->figures->pdata[0]) &&
                           is_rate(rows->figures->pdata[0]);
-    rows->rates = names_the_rate ? g_ptr_array_ref(rows->figures) : programs_rates(run, goal);
+    rows->rates = names_the_rate ? g_ptr_array_ref(rows->figures) : workloads_rates(run, goal);
     return check_rows(rows, run, goal, error) ? g_steal_pointer(&rows) : NULL;
 }
 

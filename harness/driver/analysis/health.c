@@ -2,7 +2,6 @@
 
 #include "analysis/assessment.h"
 #include "board/reference.h"
-#include "protocol/names.h"
 #include "store/lookup.h"
 #include "util/text.h"
 #include "view/headline.h"

@@ -49,11 +49,11 @@ static void add_point(struct history *history, GHashTable *by_key, const struct 
         return;
     struct assessment assessment = {0};
     assess_row(&assessment, series, FOR_GATE);
-    if (assessment_follows_program(series))
+    if (workload_faults_reach(series))
         flags_merge(&assessment.faults, program_faults);
     struct flags lapses = flags_weighing(assessment.faults, FOR_GATE, WEIGHT_DISQUALIFIES);
     /* A case that has never had a figure has lost nothing. */
-    if (flags_any(lapses) && (track || assessment_follows_program(series)))
+    if (flags_any(lapses) && (track || workload_faults_reach(series)))
         note_lapse(history, series, flags_first(lapses));
     if (flags_any(assessment.faults) || !level_exists(series))
         return;
@@ -74,7 +74,7 @@ static bool add_result(struct history *history, GHashTable *by_key, const struct
                        const struct run *last_good, const struct gate *gate)
 {
     const struct result *before = last_good ? run_result(last_good, result->setting) : NULL;
-    struct flags faults = before ? assess_program_against(before, result) : assess_program(result);
+    struct flags faults = before ? workload_faults(result, before) : workload_faults(result, NULL);
     for (guint i = 0; i < result->series->len; i++)
         add_point(history, by_key, result->series->pdata[i], gate, faults);
     return !flags_any(faults);

@@ -1,8 +1,7 @@
 #include "analysis/ranking.h"
 
 #include "analysis/level.h"
-#include "protocol/names.h"
-#include "store/program_facts.h"
+#include "program/program_facts.h"
 #include "util/text.h"
 #include "view/headline.h"
 
@@ -63,29 +62,25 @@ static GPtrArray *sorted_copies(const struct ranking *ranking)
     return copies;
 }
 
-GPtrArray *ranking_program_figures(const GPtrArray *results)
-{
-    GPtrArray *figures = results_select(results, PROGRAM_BENCHMARK ":*:" TIMER_HOST);
-    for (guint i = figures->len; i-- > 0;) {
-        const struct series *series = figures->pdata[i];
-        if (!series_direction(series) || flags_weigh(series->flags, FOR_RANKING, WEIGHT_ON_REQUEST))
-            g_ptr_array_remove_index(figures, i);
-    }
-    return figures;
-}
-
 static void add_candidate(GArray *candidates, const struct series *model, const char *label)
 {
     g_array_append_vals(candidates, &(struct candidate){model, label}, 1);
 }
 
-static GArray *candidates_of_program(const GPtrArray *results)
+static GArray *candidates_of_workload(const GPtrArray *results)
 {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-    g_autoptr(GPtrArray) figures = ranking_program_figures(results);
+    g_autoptr(GPtrArray) figures = workload_speeds(results);
     for (guint i = 0; i < figures->len; i++)
         add_candidate(candidates, figures->pdata[i], view_metric_label(figures->pdata[i]));
     return candidates;
+}
+
+/* A workload ranks by its speeds or not at all, and cases that vary are no common ground. */
+static bool probes_the_board(const struct series *series)
+{
+    const struct view *view = view_of(series->key.benchmark);
+    return !view->speeds && !view->cases_vary;
 }
 
 static GArray *candidates_of_headlines(const GPtrArray *results)
@@ -94,7 +89,7 @@ static GArray *candidates_of_headlines(const GPtrArray *results)
     g_autoptr(GArray) figures = headlines_of(results);
     for (guint i = 0; i < figures->len; i++) {
         const struct figure *figure = &g_array_index(figures, struct figure, i);
-        if (series_direction(figure->series) && !view_is_users(figure->series->key.benchmark))
+        if (series_direction(figure->series) && probes_the_board(figure->series))
             add_candidate(candidates, figure->series, figure->label);
     }
     return candidates;
@@ -106,7 +101,7 @@ static GArray *candidates_of_cases(const GPtrArray *results)
     g_autoptr(GPtrArray) leads = leads_among(((const struct result *)results->pdata[0])->series);
     for (guint i = 0; i < leads->len; i++) {
         const struct series *lead = leads->pdata[i];
-        if (!view_is_users(lead->key.benchmark))
+        if (probes_the_board(lead))
             add_candidate(candidates, lead, lead->case_name);
     }
     return candidates;
@@ -132,22 +127,14 @@ static bool is_too_low_everywhere(const GPtrArray *results, const struct series 
     return true;
 }
 
-/* Another run may have been asked for other metrics, but of the same program it has the same cameras. */
-static bool owes(const struct result *result, const struct series *model)
-{
-    const struct series *own = assessment_program_row(result);
-    bool is_same_program =
-        own && own->key.variant == model->key.variant && program_keeps_names_apart(result->run);
-    return result->run == model->result->run || (is_same_program && series_is_of_one_camera(model));
-}
-
 /* A result must not gain by losing a figure. One that a board cannot give is left out for all instead. */
 static void assess_candidate(struct ranking *ranking, const struct series *model)
 {
     for (guint i = 0; i < ranking->ranks->len; i++) {
         struct rank *rank = rank_at(ranking, i);
         const struct series *series = row_in(rank->result, model);
-        bool is_owed = view_is_users(model->key.benchmark) && owes(rank->result, model);
+        const struct judging *judging = judging_of(model);
+        bool is_owed = judging->is_owed && judging->is_owed(model, rank->result);
         if (is_owed || (series && series->status != STATUS_SKIPPED))
             assess_row(&rank->assessment, series, FOR_RANKING);
     }
@@ -194,7 +181,7 @@ static void keep_shared(const struct ranking *ranking, const GArray *candidates,
 
 static void choose_figures(struct ranking *ranking, const GPtrArray *valid, GPtrArray *watt_figures)
 {
-    GArray *(*const sources[])(const GPtrArray *) = {candidates_of_program, candidates_of_headlines,
+    GArray *(*const sources[])(const GPtrArray *) = {candidates_of_workload, candidates_of_headlines,
                                                      candidates_of_cases};
     for (size_t s = 0; s < G_N_ELEMENTS(sources) && !ranking->figures->len; s++) {
         g_autoptr(GArray) candidates = sources[s](valid);
@@ -206,7 +193,7 @@ static void choose_figures(struct ranking *ranking, const GPtrArray *valid, GPtr
                 assess_candidate(ranking, model);
         }
         keep_shared(ranking, candidates, false, ranking->figures, ranking->speed_labels);
-        if (sources[s] == candidates_of_program)
+        if (sources[s] == candidates_of_workload)
             keep_shared(ranking, candidates, true, watt_figures, ranking->watt_labels);
     }
     g_autoptr(GArray) loads = candidates_of_cases(valid);

@@ -42,6 +42,3 @@ const struct rank *ranking_most_per_watt(const struct ranking *ranking, const st
 
 /* How many others are within this share of the fastest's speed. */
 guint ranking_count_close(const struct ranking *ranking, double threshold);
-
-/* The program's own times and rates that some result has, without tails and details; by name. */
-GPtrArray *ranking_program_figures(const GPtrArray *results);

@@ -5,7 +5,6 @@
 #include "analysis/health.h"
 #include "board/clocks.h"
 #include "board/reference.h"
-#include "protocol/names.h"
 #include "util/text.h"
 
 #include <math.h>

@@ -1,31 +1,19 @@
 #include "analysis/standing_figures.h"
 
-#include "protocol/names.h"
 #include "store/lookup.h"
-#include "store/program_facts.h"
 #include "util/clock.h"
 #include "util/text.h"
 #include "view/view.h"
 
-static bool is_programs(const struct series *series)
-{
-    return text_equal(series->key.benchmark, PROGRAM_BENCHMARK);
-}
-
-/* Whoever names the median with --by gets the median. */
-static bool is_a_median(const struct series *series)
-{
-    return g_str_has_prefix(series->key.metric, "p50") || g_str_has_suffix(series->key.metric, "_p50");
-}
-
-static bool has_printed_tail(const struct series *series)
-{
-    return is_programs(series) && series->tails && !is_a_median(series) && !goal_row_is_tail(series);
-}
-
 static double as_time_ns(const struct series *series, double figure)
 {
     return series_direction(series) > 0 ? NS_PER_S / figure : figure;
+}
+
+static enum tail_source tail_source_of(const struct series *figure)
+{
+    const struct judging *judging = judging_of(figure);
+    return judging->tail_source ? judging->tail_source(figure) : TAIL_NOT_KEPT;
 }
 
 static struct estimate estimate_for(const struct series *figure, bool by_tail, const struct kept_times *kept)
@@ -34,7 +22,7 @@ static struct estimate estimate_for(const struct series *figure, bool by_tail, c
         g_autoptr(Series) tails = series_of_tails(figure);
         return estimate_of_tail(tails, figure->key.metric, kept);
     }
-    if (is_programs(figure) && text_equal(figure->key.metric, "p99"))
+    if (tail_source_of(figure) == TAIL_IS_THE_FIGURE)
         return estimate_of_tail(figure, figure->key.metric, kept);
     return estimate_of(figure);
 }
@@ -52,7 +40,7 @@ static const struct series *median_row(const struct series *figure)
 static void take_figure(struct standing *standing, const struct series *figure, const struct goal *goal,
                         const struct kept_times *kept)
 {
-    bool by_tail = !isnan(goal->deadline_ns) && has_printed_tail(figure) && text_equal(figure->unit, "ns");
+    bool by_tail = !isnan(goal->deadline_ns) && tail_source_of(figure) == TAIL_BESIDE_MEDIAN;
     struct estimate estimate = estimate_for(figure, by_tail, kept);
     double time_ns = as_time_ns(figure, estimate.value);
     standing->late_repeat_ns = fmax(standing->late_repeat_ns, as_time_ns(figure, estimate.worst_repeat));
@@ -68,23 +56,6 @@ static void take_figure(struct standing *standing, const struct series *figure, 
     standing->is_confirmed = estimate.is_confirmed;
 }
 
-static bool tail_is_known(const struct series *figure)
-{
-    if (!is_programs(figure) || goal_row_is_tail(figure) || is_a_median(figure))
-        return true;
-    /* Each execution is timed, so none is hidden in an average. */
-    if (text_equal(figure->key.metric, "wall"))
-        return true;
-    return figure->tails && program_prints_per_frame(figure->result->run, figure->key.metric);
-}
-
-static bool wait_is_unchecked(const struct series *figure)
-{
-    bool is_of_ranges = is_programs(figure) && !flags_has(figure->flags, FLAG_PRINTED) &&
-                        g_regex_match_simple("^(p50|p99|p999|max)(\\.|$)", figure->key.metric, 0, 0);
-    return is_of_ranges && program_waits_are_unchecked(figure->result->run);
-}
-
 static void take_figures(struct standing *standing, const struct goal *goal, const struct goal_rows *rows,
                          const struct kept_times *kept)
 {
@@ -94,10 +65,9 @@ static void take_figures(struct standing *standing, const struct goal *goal, con
         if (!figure)
             continue;
         take_figure(standing, figure, goal, kept);
-        if (!isnan(goal->deadline_ns) && !tail_is_known(figure))
-            assessment_add_flag(&standing->assessment, FLAG_TAIL_UNKNOWN, FOR_GOAL);
-        if (!isnan(goal->deadline_ns) && wait_is_unchecked(figure))
-            assessment_add_flag(&standing->assessment, FLAG_WAIT_UNCHECKED, FOR_GOAL);
+        const struct judging *judging = judging_of(figure);
+        if (!isnan(goal->deadline_ns) && judging->deadline_doubts)
+            assessment_add(&standing->assessment, judging->deadline_doubts(figure), FOR_GOAL);
     }
     if (isnan(goal->deadline_ns))
         flags_remove(&standing->assessment.reservations, FLAG_FEW_FRAMES);
@@ -114,12 +84,12 @@ static void take_rates(struct standing *standing, const struct goal_rows *rows)
     }
 }
 
-/* A program's own watts; for a built-in case, those of the setting's heaviest load, so that no advice
+/* A workload's own watts; for a built-in case, those of the setting's heaviest load, so that no advice
  * overdraws. */
 static const struct series *power_for(const struct series *figure)
 {
     const struct series *power = series_beside(figure, "power");
-    if (view_is_users(figure->key.benchmark) || (power && view_of(figure->key.benchmark)->deadline))
+    if (workload_faults_reach(figure) || (power && view_of(figure->key.benchmark)->deadline))
         return power;
     const GPtrArray *all = figure->result->series;
     for (guint i = 0; i < all->len; i++) {
@@ -138,8 +108,8 @@ static const struct series *power_for(const struct series *figure)
 /* Watts over the real rate; and only where there is none, watts for as long as a frame takes. */
 static double joules_for_a_frame(const struct standing *standing)
 {
-    bool is_users = view_is_users(standing->figure->key.benchmark);
-    const struct series *energy = series_beside(standing->figure, is_users ? "energy_per_frame" : "energy");
+    const char *metric = view_of(standing->figure->key.benchmark)->energy;
+    const struct series *energy = series_beside(standing->figure, metric ? metric : "energy");
     if (energy)
         return estimate_of(energy).value;
     if (standing->rate > 0)

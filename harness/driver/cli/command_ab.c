@@ -65,9 +65,9 @@ static enum exit_status judge(const struct measuring *measuring, int rounds, GEr
     }
     const struct run *old = runs->pdata[0];
     const struct result *old_result = old->results->len ? old->results->pdata[0] : NULL;
-    if (old_result && flags_has(assess_program(old_result), FLAG_NO_FIGURE))
+    if (old_result && flags_has(workload_faults(old_result, NULL), FLAG_NO_FIGURE))
         error_set(error, EXIT_INCOMPLETE, "the old side, in %s, has no figure to compare with: %s", old->path,
-                  assessment_program_row(old_result)->note);
+                  workload_row(old_result)->note);
     if (*error) {
         checking_give_up(measuring->invocation, error);
         return EXIT_INCOMPLETE;

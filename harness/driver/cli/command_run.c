@@ -4,7 +4,6 @@
 #include "cli/measuring.h"
 #include "cli/present.h"
 #include "cli/run_options.h"
-#include "protocol/names.h"
 #include "util/paths.h"
 
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 
 #include "board/remedy.h"
 #include "cli/run_options.h"
-#include "protocol/names.h"
 #include "run/dry_run.h"
 #include "run/run_facts.h"
 #include "util/bounds.h"

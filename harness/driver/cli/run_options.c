@@ -1,7 +1,6 @@
 #include "cli/run_options.h"
 
 #include "board/remedy.h"
-#include "protocol/names.h"
 #include "store/collection.h"
 #include "util/folder.h"
 #include "util/paths.h"

@@ -1,6 +1,5 @@
 #include "doctor/checkup.h"
 
-#include "protocol/names.h"
 #include "util/text.h"
 #include "util/version.h"
 

@@ -4,7 +4,6 @@
 #include "files/textfile.h"
 #include "plan/config_key.h"
 #include "protocol/frame_file.h"
-#include "protocol/names.h"
 #include "util/bounds.h"
 #include "util/clock.h"
 #include "util/error.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "program/execution.h"
-#include "store/program_facts.h"
+#include "program/program_facts.h"
 #include "store/row.h"
 
 enum {

@@ -1,8 +1,7 @@
 #include "program/program.h"
 
 #include "plan/metric_rule.h"
-#include "protocol/names.h"
-#include "store/program_facts.h"
+#include "program/program_facts.h"
 #include "util/clock.h"
 #include "util/error.h"
 #include "util/paths.h"

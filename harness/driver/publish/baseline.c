@@ -6,7 +6,6 @@
 #include "files/textfile.h"
 #include "plan/config.h"
 #include "plan/config_key.h"
-#include "protocol/names.h"
 #include "publish/scrub.h"
 #include "store/row_reader.h"
 #include "store/side_file.h"
@@ -87,7 +86,7 @@ static bool write_facts(const struct run *run, const struct scrubber *scrubber, 
     struct flags marks = {0};
     for (guint i = 0; i < run->results->len; i++) {
         flags_merge(&marks, result_disturbances(run->results->pdata[i]));
-        flags_merge(&marks, assess_program(run->results->pdata[i]));
+        flags_merge(&marks, workload_faults(run->results->pdata[i], NULL));
     }
     flags_remove(&marks, FLAG_FOREIGN);
     marks.foreign_words = NULL;
@@ -95,15 +94,19 @@ static bool write_facts(const struct run *run, const struct scrubber *scrubber, 
     return store_facts(folder, facts, error);
 }
 
-/* Only the names that come from the user's program can be private. Its own metrics, such as max, are
- * jetmark's. */
+/* The metrics that jetmark names itself, such as max, are nobody's secret. */
+static const char *scrub_metric(const struct scrubber *scrubber, const char *metric)
+{
+    bool is_ours = text_has_word("max min mean total calls share rate wall power energy missed", metric);
+    return is_ours ? metric : scrub_name(scrubber, metric);
+}
+
 static void scrub_key(const struct scrubber *scrubber, struct row_key *key)
 {
-    if (!view_is_users(key->benchmark))
+    if (!view_of(key->benchmark)->cases_are_named_by_user)
         return;
     key->variant = scrub_name(scrubber, key->variant);
-    if (!text_has_word("max min mean total calls share rate wall power energy missed", key->metric))
-        key->metric = scrub_name(scrubber, key->metric);
+    key->metric = scrub_metric(scrubber, key->metric);
 }
 
 static struct flags scrub_flags(const struct scrubber *scrubber, struct flags flags)
@@ -204,10 +207,10 @@ static char *scrub_metric_rule(const struct scrubber *scrubber, const char *rule
 {
     g_autofree char *name = g_strstrip(g_strndup(rule, strcspn(rule, ":")));
     g_autofree char *rest = scrub_pattern(scrubber, rule + strcspn(rule, "="), ".*?");
-    struct row_key key = row_key_make("", PROGRAM_BENCHMARK, "", 0, name, "");
-    scrub_key(scrubber, &key);
+
     int unit_bytes = (int)(strcspn(rule, "=") - strcspn(rule, ":"));
-    return g_strdup_printf("%s%.*s%s", key.metric, unit_bytes, rule + strcspn(rule, ":"), rest);
+    return g_strdup_printf("%s%.*s%s", scrub_metric(scrubber, name), unit_bytes, rule + strcspn(rule, ":"),
+                           rest);
 }
 
 /* The value as it is to stand in the copy. */

@@ -3,7 +3,6 @@
 #include "analysis/assessment.h"
 #include "files/csv.h"
 #include "files/date.h"
-#include "protocol/names.h"
 #include "render/formats.h"
 #include "util/text.h"
 
@@ -17,7 +16,7 @@ static bool is_misleading(const struct series *series, struct flags program_faul
     flags_remove(&program_faults, FLAG_ZERO_RATE);
     struct assessment assessment = {0};
     assess_row(&assessment, series, FOR_GATE);
-    return flags_any(assessment.faults) || (assessment_follows_program(series) && flags_any(program_faults));
+    return flags_any(assessment.faults) || (workload_faults_reach(series) && flags_any(program_faults));
 }
 
 /* The rows that are ok and valid; or with `misleading`, those that are ok and not valid. */
@@ -26,7 +25,7 @@ static GPtrArray *rows_of(const struct run *run, bool misleading)
     GPtrArray *rows = g_ptr_array_new();
     for (guint r = 0; r < run->results->len; r++) {
         const struct result *result = run->results->pdata[r];
-        struct flags program_faults = assess_program(result);
+        struct flags program_faults = workload_faults(result, NULL);
         for (guint i = 0; i < result->series->len; i++) {
             struct series *series = result->series->pdata[i];
             if (series->status == STATUS_OK && is_misleading(series, program_faults) == misleading)

@@ -11,6 +11,15 @@ static const char *setting_of(const struct series *series)
     return series->key.setting;
 }
 
+/* What a row of joules is for one of. */
+static const char *operation_of(const struct series *energy)
+{
+    if (text_equal(energy->key.metric, "energy_per_frame"))
+        return "frame";
+    const char *operation = view_of(energy->key.benchmark)->operation;
+    return operation ? operation : "operation";
+}
+
 /* The best of the settings' speeds, or of the metric beside them; it is added to `chosen`. */
 static bool name_best(struct advice *advice, const GPtrArray *speeds, const char *title, const char *metric,
                       GPtrArray *chosen)
@@ -23,9 +32,9 @@ static bool name_best(struct advice *advice, const GPtrArray *speeds, const char
     }
     if (!figures->len)
         return false;
-    /* A program may have several figures, and its settings come in the order of the one ranking by them all.
+    /* A workload may have several figures, and its settings come in the order of the one ranking by them all.
      */
-    bool is_in_order = !metric && view_is_users(((const struct series *)figures->pdata[0])->key.benchmark);
+    bool is_in_order = !metric && workload_is_timed(figures->pdata[0]);
     g_autofree char *others =
         is_in_order ? advice_against_first(figures, setting_of) : advice_rank(figures, setting_of);
     const struct series *best = figures->pdata[0];
@@ -35,10 +44,7 @@ static bool name_best(struct advice *advice, const GPtrArray *speeds, const char
     if (power)
         g_string_append_printf(text, " at %s", series_text(power).text);
     if (metric)
-        g_string_append_printf(text, ", %s per %s", series_text(best).text,
-                               text_equal(metric, "energy_per_frame") ? "frame"
-                               : view_is_users(best->key.benchmark)   ? "execution"
-                                                                      : "operation");
+        g_string_append_printf(text, ", %s per %s", series_text(best).text, operation_of(best));
     if (flags_has(speed->flags, FLAG_THROTTLED))
         g_string_append(text, ", while throttling");
     advice_say(advice, best->key.setting, best, "%s: %s, %s.%s", title, best->key.setting, text->str, others);
@@ -47,22 +53,30 @@ static bool name_best(struct advice *advice, const GPtrArray *speeds, const char
     return true;
 }
 
+static void say_locking_gain(struct advice *advice, const struct series *unlocked,
+                             const struct series *locked)
+{
+    const struct series *unlocked_watts = series_beside(unlocked, "power");
+    const struct series *locked_watts = series_beside(locked, "power");
+    g_autoptr(GString) cost = g_string_new(NULL);
+    if (unlocked_watts && locked_watts)
+        g_string_printf(cost, ", and from %s to %s", series_text(unlocked_watts).text,
+                        series_text(locked_watts).text);
+    advice_say(advice, NULL, locked, "Locking the clocks in %s goes from %s to %s (%s)%s.",
+               locked->result->mode, series_text(unlocked).text, series_text(locked).text,
+               verdict_word(verdict_of(unlocked, locked)), cost->str);
+}
+
+/* For each mode that was measured both ways. */
 static void locking_gain(struct advice *advice, const GPtrArray *speeds)
 {
-    for (guint pair = 0; speeds->len && pair < speeds->len * speeds->len; pair++) {
-        const struct series *locked = speeds->pdata[pair / speeds->len];
-        const struct series *unlocked = speeds->pdata[pair % speeds->len];
-        if (locked->result->clocking != CLOCKS_MAX || unlocked->result->clocking != CLOCKS_DYNAMIC ||
-            locked->result->mode != unlocked->result->mode)
-            continue;
-        const struct series *watts[] = {series_beside(unlocked, "power"), series_beside(locked, "power")};
-        g_autofree char *cost = watts[0] && watts[1]
-                                    ? g_strdup_printf(", and from %s to %s", series_text(watts[0]).text,
-                                                      series_text(watts[1]).text)
-                                    : g_strdup("");
-        advice_say(advice, NULL, locked, "Locking the clocks in %s goes from %s to %s (%s)%s.",
-                   locked->result->mode, series_text(unlocked).text, series_text(locked).text,
-                   verdict_word(verdict_of(unlocked, locked)), cost);
+    for (guint i = 0; i < speeds->len; i++) {
+        const struct series *locked = speeds->pdata[i];
+        for (guint j = 0; locked->result->clocking == CLOCKS_MAX && j < speeds->len; j++) {
+            const struct series *other = speeds->pdata[j];
+            if (other->result->clocking == CLOCKS_DYNAMIC && other->result->mode == locked->result->mode)
+                say_locking_gain(advice, other, locked);
+        }
     }
 }
 

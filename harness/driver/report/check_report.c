@@ -1,6 +1,5 @@
 #include "report/check_report.h"
 
-#include "program/kernel_name.h"
 #include "protocol/names.h"
 #include "report/check_verdict.h"
 #include "report/section.h"
@@ -60,15 +59,10 @@ char *check_row_remark(const struct check *check, const struct change *change)
     if (change->difference.verdict == VERDICT_FAILED)
         return why_failed(change);
     GString *remark = g_string_new(change->cause);
-    const struct series *total = text_equal(change->before->key.benchmark, KERNEL_BENCHMARK)
-                                     ? series_beside(change->before, "total")
-                                     : NULL;
-    if (total && strchr(total->note, '<')) {
-        g_autoptr(GPtrArray) names = g_ptr_array_new();
-        g_ptr_array_add(names, (gpointer)total->note);
-        g_autoptr(GPtrArray) labels = kernel_name_labels(names);
-        text_append_item(remark, "; ", "%s", (char *)labels->pdata[0]);
-    }
+    const struct view *view = view_of(change->before->key.benchmark);
+    g_autofree char *views_remark = view->remark ? view->remark(change->before) : NULL;
+    if (views_remark)
+        text_append_item(remark, "; ", "%s", views_remark);
     double repeats = change->difference.verdict == VERDICT_UNCLEAR
                          ? difference_repeats_needed(&change->difference, check->gated->judged_count)
                          : 0;

@@ -137,17 +137,16 @@ static bool say_faults(struct document *document, const struct sides *sides)
 {
     const struct result *before = side_at(sides, 0);
     const struct result *after = side_at(sides, 1);
-    enum flag fault = flags_first(assess_program_against(before, after));
+    enum flag fault = flags_first(workload_faults(after, before));
     const struct result *faulty = after;
     if (fault == FLAG_COUNT) {
-        fault = flags_first(assess_program(before));
+        fault = flags_first(workload_faults(before, NULL));
         faulty = before;
     }
     if (fault == FLAG_COUNT)
         return false;
-    document_verdict(document, TONE_BAD, "In %s, %s %s: %s.", faulty->label,
-                     assessment_program_row(faulty)->case_name, flag_meaning(fault)->finding,
-                     flag_meaning(fault)->remedy);
+    document_verdict(document, TONE_BAD, "In %s, %s %s: %s.", faulty->label, workload_row(faulty)->case_name,
+                     flag_meaning(fault)->finding, flag_meaning(fault)->remedy);
     return true;
 }
 

@@ -44,8 +44,8 @@ void findings_explain(struct document *document, const GArray *findings)
 /* What went wrong with it, or else what makes its times no evidence. */
 static struct flags program_findings(const struct result *result)
 {
-    struct flags flags = assess_program(result);
-    const struct series *first = assessment_program_row(result);
+    struct flags flags = workload_faults(result, NULL);
+    const struct series *first = workload_row(result);
     if (flags_any(flags) || !first)
         return flags;
     return flags_has(first->flags, FLAG_UNREAD) ? (struct flags){FLAG_BIT(FLAG_UNREAD)}
@@ -62,7 +62,7 @@ bool findings_say_program_faults(struct document *document, const struct run *ru
         enum flag flag = flags_first(program_findings(result));
         if (flag < worst) {
             g_ptr_array_set_size(settings, 0);
-            program = assessment_program_row(result);
+            program = workload_row(result);
             worst = flag;
         }
         if (flag == worst)

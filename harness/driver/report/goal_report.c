@@ -1,7 +1,6 @@
 #include "report/goal_report.h"
 
 #include "analysis/search.h"
-#include "protocol/names.h"
 #include "render/plot.h"
 #include "report/findings.h"
 #include "util/text.h"

@@ -106,7 +106,7 @@ void overview_conditions(struct document *document, const struct run *run)
 
 static bool is_telling(const struct figure *figure)
 {
-    return view_is_users(figure->series->key.benchmark) || series_beside(figure->series, "power");
+    return view_of(figure->series->key.benchmark)->comes_first || series_beside(figure->series, "power");
 }
 
 /* The user's program stays in front, and then come the figures that have watts. */

@@ -1,7 +1,6 @@
 /* A run's page: the answers on the first screen, then a section for each question, and the detail folded
  * away. */
 #include "analysis/ranking.h"
-#include "protocol/names.h"
 #include "report/charts.h"
 #include "report/findings.h"
 #include "report/goal_report.h"
@@ -40,17 +39,16 @@ static void speak_of(struct gallery *gallery, const struct run *run, const struc
 static void say_figures(struct document *page, const struct result *result, const GArray *figures)
 {
     const struct series *first = g_array_index(figures, struct figure, 0).series;
-    const char *script = facts_get(result->run->facts, FACT_PROGRAM_SCRIPT);
+    const struct view *view = view_of(first->key.benchmark);
+    g_autofree char *name = view->name ? view->name(first) : NULL;
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < MIN(figures->len, 3); i++) {
         const struct figure *figure = &g_array_index(figures, struct figure, i);
-        text_append_item(line, view_is_users(first->key.benchmark) ? ", " : ". ", "%s %s", figure->label,
-                         series_text(figure->series).text);
+        text_append_item(line, name ? ", " : ". ", "%s %s", figure->label, series_text(figure->series).text);
     }
     enum tone tone = run_count(result->run, STATUS_FAILED) ? TONE_DOUBT : TONE_PLAIN;
-    if (view_is_users(first->key.benchmark))
-        document_verdict(page, tone, "%s%s%s: %s.", first->key.variant, *script ? " " : "", script,
-                         line->str);
+    if (name)
+        document_verdict(page, tone, "%s: %s.", name, line->str);
     else
         document_verdict(page, tone, "%s.", line->str);
 }
@@ -66,14 +64,15 @@ static void say_questions(struct document *page, const struct result *result)
     document_verdict(page, TONE_PLAIN, "This run answers: %s", line->str);
 }
 
-/* The board's health unless the run is of a program, and the fastest setting; or else just what there is. */
+/* The board's health unless the run is of a workload, and the fastest setting; or else just what there is. */
 static void add_verdict(struct document *page, const struct ranking *ranking)
 {
     const struct result *result = ranking_at(ranking, 0)->result;
     const struct run *run = result->run;
     g_autoptr(GArray) figures = headlines_of_one(result);
     guint before = page->blocks->len;
-    if (health_is_measured(result) && !result_find(result, PROGRAM_BENCHMARK))
+    const struct series *workload = workload_row(result);
+    if (health_is_measured(result) && (!workload || workload->status != STATUS_OK))
         health_report_verdict(page, run);
     if (run->results->len > 1) {
         ranking_report_verdict(page, ranking, NULL, DEFAULT_THRESHOLD);
@@ -117,9 +116,10 @@ static void add_tiles(struct gallery *gallery, const struct result *result)
         const struct figure *figure = &g_array_index(figures, struct figure, i);
         add_tile(tiles, figure->label, figure->series, figure->headline->vital);
     }
-    static const char *const costs[] = {"power", "energy_per_frame", "gpu_busy"};
-    for (size_t i = 0; i < G_N_ELEMENTS(costs) && table_row_count(tiles) < MOST_TILES; i++) {
-        const struct series *cost = series_beside(result_find(result, PROGRAM_BENCHMARK), costs[i]);
+    const struct series *workload = workload_row(result);
+    g_auto(GStrv) costs = text_split(workload ? view_of(workload->key.benchmark)->costs : NULL, ",");
+    for (char **rows = costs; *rows && table_row_count(tiles) < MOST_TILES; rows++) {
+        const struct series *cost = result_find(result, *rows);
         if (cost)
             add_tile(tiles, view_metric_label(cost), cost, VITAL_NONE);
     }

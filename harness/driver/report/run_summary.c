@@ -45,8 +45,8 @@ static void add_sections(struct document *document, const struct result *result)
     bool several = result->run->results->len > 1;
     g_autoptr(GPtrArray) benchmarks = view_benchmarks(result);
     for (guint i = 0, shown = 0; i < MIN(benchmarks->len, MOST_SECTIONS); i++) {
-        /* Of a sweep, only the user's own program gets more than its column in the table of settings. */
-        if (several && !view_is_users(benchmarks->pdata[i]))
+        /* Of a sweep, only what comes first gets more than its column in the table of settings. */
+        if (several && !view_of(benchmarks->pdata[i])->comes_first)
             continue;
         if (several && !shown++)
             document_heading(document, 2, "In %s", result->setting);

@@ -3,6 +3,7 @@
 #include "stats/order.h"
 #include "util/text.h"
 #include "view/headline.h"
+#include "view/workload.h"
 
 #include <math.h>
 
@@ -20,8 +21,7 @@ static GPtrArray *soaked(const struct result *result)
     for (guint i = leads->len; i-- > 0;) {
         const struct series *series = leads->pdata[i];
         if (series->values->len < FEWEST_SOAK_REPEATS || series->stopped_by_data ||
-            view_is_users(series->key.benchmark) || series_direction(series) <= 0 ||
-            !series_beside(series, "power"))
+            workload_is_timed(series) || series_direction(series) <= 0 || !series_beside(series, "power"))
             g_ptr_array_remove_index(leads, i);
     }
     return leads;

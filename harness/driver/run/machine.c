@@ -4,7 +4,6 @@
 #include "board/thermal.h"
 #include "monitor/rails.h"
 #include "monitor/sensors.h"
-#include "protocol/names.h"
 #include "protocol/protocol.h"
 #include "util/clock.h"
 #include "util/paths.h"

@@ -1,10 +1,10 @@
 #include "run/program_rows.h"
 
 #include "program/printed.h"
+#include "program/program_facts.h"
 #include "protocol/names.h"
 #include "run/energy.h"
 #include "stats/order.h"
-#include "store/program_facts.h"
 #include "util/bounds.h"
 #include "util/text.h"
 
@@ -74,7 +74,7 @@ GPtrArray *program_rows_tasks(const struct program *program, const struct config
             .sample_ns = runs_once ? 0 : config->sample_ns,
             .overhead_ns = phase == PHASE_LOAD ? 0 : (double)(program->skip_ns + program->duration_ns)};
         g_ptr_array_add(tasks, task_new(&planned, phase));
-        ((struct task *)tasks->pdata[phase])->is_program = true;
+        ((struct task *)tasks->pdata[phase])->has_no_worker = true;
     }
     struct row model =
         row_make(row_key_make(setting, PROGRAM_BENCHMARK, program->name, 0, "", TIMER_HOST), "", repeat);

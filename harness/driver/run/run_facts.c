@@ -2,7 +2,6 @@
 
 #include "board/sysfs.h"
 #include "files/textfile.h"
-#include "protocol/names.h"
 #include "restore/boot_unit.h"
 #include "store/collection.h"
 #include "util/bounds.h"

@@ -1,9 +1,14 @@
 #include "run/schedule.h"
 
 #include "analysis/precision.h"
-#include "protocol/names.h"
 #include "store/finished.h"
 #include "util/text.h"
+
+bool step_is_finished(const struct step *step)
+{
+    const struct subject *subject = step->subject;
+    return finished_has(subject->record->finished, step->setting->name, subject->name, step->repeat);
+}
 
 bool schedule_find_unfinished(const struct request *request, const struct setting *setting, int repeats,
                               struct step *step)
@@ -11,11 +16,26 @@ bool schedule_find_unfinished(const struct request *request, const struct settin
     for (int repeat = 1; repeat <= repeats; repeat++) {
         for (guint i = 0; i < request->subjects->len; i++) {
             *step = (struct step){setting, request->subjects->pdata[i], repeat};
-            if (!finished_has(step->subject->record->finished, setting->name, step->subject->name, repeat))
+            if (!step_is_finished(step))
                 return true;
         }
     }
     return false;
+}
+
+/* Sets the step's cases to those of its subject that lack precision, and traces only if a traced row does. */
+static void choose_cases(struct step *step, const GPtrArray *lacking)
+{
+    g_hash_table_remove_all(step->cases);
+    step->untraced = true;
+    for (guint i = 0; i < lacking->len; i++) {
+        const struct series *series = lacking->pdata[i];
+        if (!text_equal(finished_subject_of(series->key.benchmark), step->subject->name))
+            continue;
+        g_hash_table_add(step->cases, (gpointer)series->case_name);
+        if (text_equal(series->key.timer, "cupti"))
+            step->untraced = false;
+    }
 }
 
 static bool find_imprecise(struct schedule *schedule, const struct setting *setting, struct step *step)
@@ -24,18 +44,13 @@ static bool find_imprecise(struct schedule *schedule, const struct setting *sett
     const struct result *result = run_result(request_record(request)->run, setting->name);
     g_autoptr(GPtrArray) lacking = result ? precision_lacking(result) : g_ptr_array_new();
     for (guint s = 0; s < request->subjects->len; s++) {
-        *step = (struct step){setting, request->subjects->pdata[s], 1, schedule->cases, .untraced = true};
-        while (
-            finished_has(step->subject->record->finished, setting->name, step->subject->name, step->repeat))
+        *step = (struct step){.setting = setting,
+                              .subject = request->subjects->pdata[s],
+                              .repeat = 1,
+                              .cases = schedule->cases};
+        while (step_is_finished(step))
             step->repeat++;
-        g_hash_table_remove_all(step->cases);
-        for (guint i = 0; i < lacking->len; i++) {
-            const struct series *series = lacking->pdata[i];
-            bool is_programs = text_equal(series->key.benchmark, PROGRAM_BENCHMARK);
-            if (is_programs == (step->subject->program != NULL))
-                g_hash_table_add(step->cases, (gpointer)series->case_name);
-            step->untraced &= !is_programs || !text_equal(series->key.timer, "cupti");
-        }
+        choose_cases(step, lacking);
         if (g_hash_table_size(step->cases) && step->repeat <= config_most_repeats(request->config))
             return true;
     }

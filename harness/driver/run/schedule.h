@@ -21,3 +21,5 @@ bool schedule_next_of_sweep(struct schedule *schedule, struct step *step);
 /* The first step in this setting, up to that repeat, that is not finished. */
 bool schedule_find_unfinished(const struct request *request, const struct setting *setting, int repeats,
                               struct step *step);
+
+bool step_is_finished(const struct step *step);

@@ -3,7 +3,6 @@
 #include "analysis/assessment.h"
 #include "analysis/check.h"
 #include "analysis/pairs.h"
-#include "protocol/names.h"
 #include "store/finished.h"
 #include "util/text.h"
 
@@ -30,7 +29,7 @@ static bool is_settled(const struct request *request, struct turns *turns)
 /* No further round can bring back a row that has failed once. */
 static bool has_failed(const struct run *run)
 {
-    return run->results->len && flags_has(assess_program(run->results->pdata[0]), FLAG_NO_FIGURE);
+    return run->results->len && flags_has(workload_faults(run->results->pdata[0], NULL), FLAG_NO_FIGURE);
 }
 
 bool schedule_next_turn(struct schedule *schedule, struct step *step)

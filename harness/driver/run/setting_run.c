@@ -196,15 +196,15 @@ static bool was_throttled(const struct setting_run *run, const struct task *task
                           struct window observed)
 {
     /* A program's tail shows throttling that its median does not, so any stretch of the window counts. */
-    if (task->is_program &&
+    if (task->has_no_worker &&
         (observed.held_share > 0 || window_has_sag(readings, task->start_ns, task->end_ns, run->locked_hz)))
         return true;
     const struct row *row = &g_array_index(task->rows, struct row, 0);
-    bool is_long = task->phase == PHASE_LOAD || task->is_program;
+    bool is_long = task->phase == PHASE_LOAD || task->has_no_worker;
     observed.hz[DOMAIN_GPU] = row->gpu_hz;
     observed.hz[DOMAIN_EMC] = row->emc_hz;
     return (observed.held_back && (is_long || !run->sensors->nvml_is_total)) ||
-           (observed.at_power_limit && is_long && !task->is_program) ||
+           (observed.at_power_limit && is_long && !task->has_no_worker) ||
            window_astray(&observed, run->locked_hz) != DOMAIN_COUNT;
 }
 
@@ -219,13 +219,14 @@ static void judge_tasks(struct setting_run *run, GPtrArray *tasks, const GArray 
             continue;
         if (task->phase == PHASE_LOAD)
             energy_fill(task, &observed, run->conditions.idle_w, rail);
-        if (task->is_program || run->sensors->nvml_is_total)
-            task_take_clocks(task, task->is_program ? observed.hz[DOMAIN_GPU] : NAN, observed.hz[DOMAIN_EMC]);
-        if (task->is_program)
+        if (task->has_no_worker || run->sensors->nvml_is_total)
+            task_take_clocks(task, task->has_no_worker ? observed.hz[DOMAIN_GPU] : NAN,
+                             observed.hz[DOMAIN_EMC]);
+        if (task->has_no_worker)
             run->conditions.dla_hz = fmax(run->conditions.dla_hz, observed.dla_hz);
         if (task->operation_count && (slow_cpu || was_throttled(run, task, readings, observed)))
             task_flag(task, FLAG_THROTTLED);
-        if (task->operation_count && task->is_program && observed.at_power_limit)
+        if (task->operation_count && task->has_no_worker && observed.at_power_limit)
             task_flag(task, FLAG_POWER_LIMITED);
         if (task->operation_count && busy)
             task_flag(task, FLAG_BUSY);

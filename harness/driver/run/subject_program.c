@@ -1,10 +1,10 @@
 /* The user's program: warm-up, timed and traced executions. */
 #include "program/printed.h"
 #include "program/profile.h"
+#include "program/program_facts.h"
 #include "run/program_rows.h"
 #include "run/subject.h"
 #include "store/finished.h"
-#include "store/program_facts.h"
 #include "util/clock.h"
 #include "util/error.h"
 #include "util/interrupt.h"

@@ -6,7 +6,8 @@
 #include "store/row.h"
 
 struct task {
-    bool is_program;             /* it is the user's, and `planned` has only its times */
+    /* Its subject measures it, so only the sensors know its clocks, and `planned` has only its times. */
+    bool has_no_worker;
     struct planned_case planned; /* with the timing of this phase */
     enum phase phase;
     GArray *rows;       /* struct row; a worker's device rows get their timer once the repeat is over */

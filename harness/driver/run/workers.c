@@ -40,7 +40,7 @@ void measurer_name_timer(const struct measurer *measurer, GPtrArray *tasks)
         g_intern_static_string(text_equal(timer_choice(measurer), "events") ? "events" : "cupti");
     for (guint t = 0; t < tasks->len; t++) {
         const struct task *task = tasks->pdata[t];
-        for (guint i = 0; task->phase == PHASE_DEVICE && !task->is_program && i < task->rows->len; i++)
+        for (guint i = 0; task->phase == PHASE_DEVICE && !task->has_no_worker && i < task->rows->len; i++)
             g_array_index(task->rows, struct row, i).key.timer = timer;
     }
 }

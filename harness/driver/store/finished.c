@@ -38,6 +38,11 @@ bool finished_add(GHashTable *finished, const struct folder *folder, const char 
     return store_append(folder, "finished.csv", line, error);
 }
 
+const char *finished_subject_of(const char *benchmark)
+{
+    return text_has_word(PROGRAM_BENCHMARK " " KERNEL_BENCHMARK, benchmark) ? SUBJECT_PROGRAM : SUBJECT_CASES;
+}
+
 struct counting {
     GHashTable *counts; /* a key for each subject that has rows, and under no subject the repeat's count */
     GHashTable *finished;
@@ -53,7 +58,7 @@ static bool count_row(const struct row *row, const char *path, unsigned line, vo
     /* A program's kernels were stored first, so a repeat that has all its other rows has them too. */
     if (text_equal(row->key.benchmark, KERNEL_BENCHMARK) || (counting->retry && !held))
         return true;
-    const char *subject = text_equal(row->key.benchmark, PROGRAM_BENCHMARK) ? SUBJECT_PROGRAM : SUBJECT_CASES;
+    const char *subject = finished_subject_of(row->key.benchmark);
     g_hash_table_insert(counting->counts, key_of(row->key.setting, subject, row->repeat), NULL);
     char *key = key_of(row->key.setting, "", row->repeat);
     guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counting->counts, key)) + 1;
@@ -108,9 +113,10 @@ static bool keep_finished(const struct folder *folder, const char *name, const c
         if (g_strv_length(cells) <= repeat_column)
             continue;
         int repeat = (int)MAX(g_ascii_strtoll(cells[repeat_column], NULL, 10), 1);
-        bool is_programs = text_has_word(PROGRAM_BENCHMARK " " KERNEL_BENCHMARK, cells[1]);
-        if (((!has_benchmark || is_programs) && finished_has(finished, cells[0], SUBJECT_PROGRAM, repeat)) ||
-            (!is_programs && finished_has(finished, cells[0], SUBJECT_CASES, repeat)))
+        /* Telemetry does not say whose it is, and stays if either subject is finished. */
+        const char *subject = has_benchmark ? finished_subject_of(cells[1]) : SUBJECT_CASES;
+        if (finished_has(finished, cells[0], subject, repeat) ||
+            (!has_benchmark && finished_has(finished, cells[0], SUBJECT_PROGRAM, repeat)))
             g_string_append_printf(kept, "%s\n", *line);
     }
     return folder_write(folder, name, kept, error);

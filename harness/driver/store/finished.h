@@ -21,3 +21,6 @@ bool finished_add(GHashTable *finished, const struct folder *folder, const char 
 
 /* Removes every line of an unfinished repeat from the files that grow, so that nothing is stored twice. */
 bool finished_drop_the_rest(const struct folder *folder, GHashTable *finished, GError **error);
+
+/* The subject whose repeats store the rows of that benchmark. */
+const char *finished_subject_of(const char *benchmark);

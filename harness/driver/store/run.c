@@ -242,3 +242,8 @@ guint run_count(const struct run *run, enum status status)
         count += ((const struct series *)run->series->pdata[i])->status == status;
     return count;
 }
+
+bool result_used_a_dla(const struct result *result)
+{
+    return result->conditions.dla_hz > 0;
+}

@@ -52,6 +52,8 @@ const char *series_rail(const struct series *series);
 /* Whether a governor moved the GPU's clock. */
 bool result_is_unlocked(const struct result *result);
 
+bool result_used_a_dla(const struct result *result);
+
 /* Whatever its status; NULL if the run lacks it. */
 const struct series *run_series(const struct run *run, struct row_key key);
 

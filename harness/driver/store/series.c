@@ -192,3 +192,13 @@ bool series_matches_any(const struct series *series, char *const *patterns)
         patterns++;
     return *patterns != NULL;
 }
+
+bool series_has_zero_rate(const struct series *series)
+{
+    if (series->status != STATUS_OK || series_direction(series) <= 0)
+        return false;
+    for (guint i = 0; i < series->values->len; i++)
+        if (series_value(series, i) <= 0)
+            return true;
+    return false;
+}

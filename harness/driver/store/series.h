@@ -74,3 +74,6 @@ struct short_text series_text(const struct series *series);
 bool series_matches(const struct series *series, const char *pattern);
 /* The same for a NULL-terminated list. */
 bool series_matches_any(const struct series *series, char *const *patterns);
+
+/* Whether it is a rate, and 0 in some repeat. */
+bool series_has_zero_rate(const struct series *series);

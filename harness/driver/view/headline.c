@@ -166,9 +166,12 @@ GArray *headlines_of_one(const struct result *result)
 
 static int rank_of(const struct figure *figure)
 {
-    return view_is_users(figure->series->key.benchmark) ? 0
-           : figure->headline->vital                    ? (int)figure->headline->vital
-                                                        : VITAL_COUNT + !figure->headline->rows;
+    if (view_of(figure->series->key.benchmark)->comes_first)
+        return 0;
+    if (figure->headline->vital)
+        return (int)figure->headline->vital;
+    bool is_declared = figure->headline->rows != NULL;
+    return is_declared ? VITAL_COUNT : VITAL_COUNT + 1;
 }
 
 int headlines_vital_first(gconstpointer a, gconstpointer b)

@@ -42,24 +42,33 @@ const struct headline *view_vital(enum vital vital)
     return &none;
 }
 
-bool view_is_users(const char *benchmark)
+const struct view *const *view_workloads(void)
 {
-    return text_has_word(PROGRAM_BENCHMARK " " KERNEL_BENCHMARK, benchmark);
+    static const struct view *workloads[G_N_ELEMENTS(VIEWS) + 1];
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(VIEWS); i++)
+        if (VIEWS[i].view && VIEWS[i].view->speeds)
+            workloads[count++] = VIEWS[i].view;
+    return workloads;
 }
 
 GPtrArray *view_benchmarks(const struct result *result)
 {
-    g_autoptr(GHashTable) left = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < result->series->len; i++)
-        g_hash_table_add(left, (gpointer)((struct series *)result->series->pdata[i])->key.benchmark);
+    g_autoptr(GHashTable) unlisted = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < result->series->len; i++) {
+        const struct series *series = result->series->pdata[i];
+        g_hash_table_add(unlisted, (gpointer)series->key.benchmark);
+    }
     GPtrArray *names = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(VIEWS) + result->series->len; i++) {
-        const char *name =
-            i < G_N_ELEMENTS(VIEWS)
-                ? g_intern_static_string(VIEWS[i].benchmark)
-                : ((struct series *)result->series->pdata[i - G_N_ELEMENTS(VIEWS)])->key.benchmark;
-        if (g_hash_table_remove(left, name))
+    for (size_t i = 0; i < G_N_ELEMENTS(VIEWS); i++) {
+        const char *name = g_intern_static_string(VIEWS[i].benchmark);
+        if (g_hash_table_remove(unlisted, name))
             g_ptr_array_add(names, (gpointer)name);
+    }
+    for (guint i = 0; i < result->series->len; i++) {
+        const struct series *series = result->series->pdata[i];
+        if (g_hash_table_remove(unlisted, series->key.benchmark))
+            g_ptr_array_add(names, (gpointer)series->key.benchmark);
     }
     return names;
 }

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "store/lookup.h"
+#include "view/judging.h"
 
 /* One value of an axis: its part of a case's name, and the reader's word for it if that is another. */
 struct axis_value {
@@ -95,6 +96,19 @@ struct view {
     const struct headline *headlines;
     const struct grid *grids;
     const struct chart *charts;
+    /* A workload's view says these too; see view/workload.h. */
+    const char *speeds;           /* rows that rank a whole setting, ahead of any headline */
+    const char *costs;            /* rows for the tiles that are left over after the headlines */
+    const char *operation;        /* what one operation is called; "operation" unless given */
+    const char *energy;           /* the metric of the joules that a goal goes by; "energy" unless given */
+    bool comes_first;             /* in every summary, also in that of a sweep */
+    bool cases_are_named_by_user; /* and so are its metrics: the names mean nothing to jetmark, and may be
+                                     private */
+    bool cases_vary;              /* from one run to the next, so one that is gone is not lost */
+    const struct judging *judging;
+    char *(*name)(const struct series *series);   /* what a verdict calls its case */
+    char *(*remark)(const struct series *series); /* for its line in a check; may return NULL */
+
     /* For what cannot be declared. Each adds nothing if the result lacks the figures. */
     void (*summarise)(struct document *document, const struct result *result);
     void (*draw)(struct gallery *gallery, const struct result *result);
@@ -106,8 +120,8 @@ const struct view *view_of(const char *benchmark);
 
 /* The headline that stands for it. */
 const struct headline *view_vital(enum vital vital);
-/* Whether the benchmark stands for the user's own program or its kernels. */
-bool view_is_users(const char *benchmark);
+/* The views that declare `speeds`, and then NULL. */
+const struct view *const *view_workloads(void);
 
 /* The interned names of the result's benchmarks: the user's program, then as in benchmarks/table.h, then any
  * others. */

@@ -1,4 +1,4 @@
-#include "store/program_facts.h"
+#include "program/program_facts.h"
 
 #include "protocol/names.h"
 #include "util/text.h"

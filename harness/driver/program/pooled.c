@@ -1,16 +1,14 @@
-#include "analysis/pooled.h"
+#include "program/pooled.h"
 
+#include "program/program_facts.h"
 #include "protocol/names.h"
 #include "stats/order.h"
 #include "store/lookup.h"
-#include "store/program_facts.h"
 #include "util/text.h"
-#include "view/view.h"
 
 static bool may_be_pooled(const struct series *old, const struct series *now)
 {
-    return view_is_users(old->key.benchmark) && !program_keeps_names_apart(old->result->run) &&
-           program_keeps_names_apart(now->result->run);
+    return !program_keeps_names_apart(old->result->run) && program_keeps_names_apart(now->result->run);
 }
 
 /* The program's rows METRIC.SOMETHING. */
@@ -49,9 +47,9 @@ static double pool(const GPtrArray *parts, guint index, bool by_sum)
 
 struct series *pooled_like(const struct series *old, const struct series *now)
 {
-    bool is_programs = text_equal(now->key.benchmark, PROGRAM_BENCHMARK);
+
     /* A known tool's NAME.2 is another engine or model, and was never pooled. */
-    if (!is_programs || !may_be_pooled(old, now) || flags_has(now->flags, FLAG_PRINTED))
+    if (!may_be_pooled(old, now) || flags_has(now->flags, FLAG_PRINTED))
         return NULL;
     g_autoptr(GPtrArray) parts = parts_of(now->result, now->key.metric);
     if (!parts->len)

@@ -1,0 +1,93 @@
+/* When the rows of a program and of its kernels are valid, and when they compare. */
+#include "benchmarks/program/view_judging.h"
+
+#include "program/faults.h"
+#include "program/pooled.h"
+#include "program/program_facts.h"
+#include "util/text.h"
+#include "view/view.h"
+
+static enum mismatch mismatch_of_kernel(const struct series *old, const struct series *now,
+                                        const struct run *run)
+{
+    (void)now;
+    bool was_traced = text_equal(old->key.timer, "cupti");
+    return was_traced && text_equal(facts_get(run->facts, FACT_PROGRAM_TRACED), "no") ? MISMATCH_UNTRACED
+                                                                                      : MISMATCH_NONE;
+}
+
+static enum mismatch mismatch_of_program(const struct series *old, const struct series *now,
+                                         const struct run *run)
+{
+    if (mismatch_of_kernel(old, now, run))
+        return MISMATCH_UNTRACED;
+    if (!now || !text_equal(old->key.timer, "cupti"))
+        return MISMATCH_NONE;
+    if (now->status == STATUS_SKIPPED)
+        return MISMATCH_INCOMPLETE_TRACE;
+    return now->median == 0 ? MISMATCH_OFF_THE_GPU : MISMATCH_NONE;
+}
+
+static bool is_tail(const struct series *series)
+{
+    return flags_has(series->flags, FLAG_TAIL) || view_picks(PROGRAM_TAILS, series);
+}
+
+/* Whoever names the median with --by gets the median. */
+static bool is_a_median(const struct series *series)
+{
+    return g_str_has_prefix(series->key.metric, "p50") || g_str_has_suffix(series->key.metric, "_p50");
+}
+
+static bool tail_is_known(const struct series *figure)
+{
+    if (is_tail(figure) || is_a_median(figure))
+        return true;
+    /* Each execution is timed, so none is hidden in an average. */
+    if (text_equal(figure->key.metric, "wall"))
+        return true;
+    return figure->tails && program_prints_per_frame(figure->result->run, figure->key.metric);
+}
+
+static bool wait_is_unchecked(const struct series *figure)
+{
+    bool is_of_ranges = !flags_has(figure->flags, FLAG_PRINTED) &&
+                        g_regex_match_simple("^(p50|p99|p999|max)(\\.|$)", figure->key.metric, 0, 0);
+    return is_of_ranges && program_waits_are_unchecked(figure->result->run);
+}
+
+static enum tail_source tail_source(const struct series *series)
+{
+    if (text_equal(series->key.metric, "p99"))
+        return TAIL_IS_THE_FIGURE;
+    bool has_tail =
+        series->tails && text_equal(series->unit, "ns") && !is_a_median(series) && !is_tail(series);
+    return has_tail ? TAIL_BESIDE_MEDIAN : TAIL_NOT_KEPT;
+}
+
+static struct flags deadline_doubts(const struct series *series)
+{
+    struct flags doubts = {0};
+    if (!tail_is_known(series))
+        flags_add(&doubts, FLAG_TAIL_UNKNOWN);
+    if (wait_is_unchecked(series))
+        flags_add(&doubts, FLAG_WAIT_UNCHECKED);
+    return doubts;
+}
+
+const struct judging PROGRAM_JUDGING = {
+    .faults = program_faults,
+    .lacks_repeats = program_row_lacks_repeats,
+    .is_owed = program_row_is_owed,
+    .mismatch = mismatch_of_program,
+    .count_like = pooled_like,
+    .cannot_count_like = pooled_beyond_repair,
+    .tail_source = tail_source,
+    .deadline_doubts = deadline_doubts,
+};
+
+const struct judging KERNEL_JUDGING = {
+    .faults = program_faults,
+    .mismatch = mismatch_of_kernel,
+    .cannot_count_like = pooled_beyond_repair,
+};

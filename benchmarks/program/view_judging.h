@@ -1,0 +1,8 @@
+#pragma once
+
+#include "view/judging.h"
+
+#define PROGRAM_TAILS "program:p99, program:latency_p99"
+
+extern const struct judging PROGRAM_JUDGING;
+extern const struct judging KERNEL_JUDGING;
