@@ -3,7 +3,7 @@
 TEST_PACKAGES := $(BUILD_PACKAGES) libcmocka-dev gnuplot-nox libxml2-utils
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 # The longest start first, so that none is left running alone at the end.
-LONG_TESTS := $(patsubst %,tests/cli/%.sh,every_board tune deploy bad_file restraints)
+LONG_TESTS := $(patsubst %,tests/cli/%.sh,every_board tune deploy bad_file limiters)
 TESTS ?= $(LONG_TESTS) $(filter-out $(LONG_TESTS),$(wildcard tests/cli/*.sh)) $(UNIT_TESTS)
 
 DOUBLE := $(BUILD)/double/libdouble.so

@@ -2,7 +2,7 @@
 #include "view/headline.h"
 
 /* Clear of every cache, and it fits every board. */
-#define TELLING_BYTES (64 * MIB)
+#define HEADLINE_BYTES (64 * MIB)
 
 static const struct axis_value DIRECTIONS[] = {
     {"h2d", "to the device"}, {"d2h", "from the device"}, {"both", "both ways at once"}, {0}};
@@ -35,14 +35,14 @@ static const struct chart CHARTS[] = {
 };
 
 static const struct headline HEADLINES[] = {
-    {"Pinned copy in", "memcpy/h2d-pinned:bandwidth:host", TELLING_BYTES},
-    {"Copy within the device", "memcpy/d2d:bandwidth:host", TELLING_BYTES, .work = "Copies"},
+    {"Pinned copy in", "memcpy/h2d-pinned:bandwidth:host", HEADLINE_BYTES},
+    {"Copy within the device", "memcpy/d2d:bandwidth:host", HEADLINE_BYTES, .work = "Copies"},
     {0},
 };
 
 static void summarise(struct document *document, const struct result *result)
 {
-    const struct series *within = headline_pick(result, HEADLINES[1].rows, TELLING_BYTES);
+    const struct series *within = headline_pick(result, HEADLINES[1].rows, HEADLINE_BYTES);
     if (within)
         document_text(document, "Copying %s within the device: %s.", size_text(within->key.bytes).text,
                       series_text(within).text);
@@ -54,7 +54,7 @@ const struct view memcpy_view = {
     .lead = "memcpy:bandwidth",
     .labels = LABELS,
     .headlines = HEADLINES,
-    .grids = (const struct grid[]){{"Copying", DIRECTIONS, KINDS, TELLING_BYTES}, {0}},
+    .grids = (const struct grid[]){{"Copying", DIRECTIONS, KINDS, HEADLINE_BYTES}, {0}},
     .charts = CHARTS,
     .summarise = summarise,
 };

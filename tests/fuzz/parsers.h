@@ -1,7 +1,7 @@
 /* Feeds bytes to every parser that jetmark has of its own. It must return, whatever they are. */
 #pragma once
 
-#include "analysis/run_restraints.h"
+#include "analysis/run_limiters.h"
 #include "analysis/standings.h"
 #include "board/modes.h"
 #include "board/nvpmodel.h"
@@ -104,7 +104,7 @@ static void feed_run(const char *text)
         struct goal goal;
         goal_of_run(run, &goal);
         g_autoptr(Standings) standings = standings_of(run, &goal, NULL);
-        g_array_unref(restraints_of(run->results->pdata[0]));
+        g_array_unref(limiters_of(run->results->pdata[0]));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         put_file(path, files[i][0], NULL);

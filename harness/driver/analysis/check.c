@@ -142,7 +142,7 @@ static struct check *check_new(void)
                             .tails = comparison_new(),
                             .uncompared = g_array_new(FALSE, FALSE, sizeof(struct uncompared)),
                             .baseline_faults = g_array_new(FALSE, FALSE, sizeof(struct baseline_fault)),
-                            .spoiled_settings = g_hash_table_new(NULL, NULL),
+                            .faulty_settings = g_hash_table_new(NULL, NULL),
                             .left_out = g_ptr_array_new_with_free_func(g_free),
                             .conditions = g_ptr_array_new_with_free_func(g_free),
                             .ungated = g_ptr_array_new_with_free_func(g_free)};
@@ -178,7 +178,7 @@ void check_free(struct check *check)
     comparison_free(check->tails);
     g_array_unref(check->uncompared);
     g_array_unref(check->baseline_faults);
-    g_hash_table_unref(check->spoiled_settings);
+    g_hash_table_unref(check->faulty_settings);
     g_ptr_array_unref(check->left_out);
     g_ptr_array_unref(check->conditions);
     g_ptr_array_unref(check->ungated);

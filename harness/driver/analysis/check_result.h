@@ -18,13 +18,13 @@ struct baseline_fault {
 };
 
 typedef struct check {
-    struct comparison *gated;     /* the worst first */
-    struct comparison *tails;     /* of the high percentiles, which do not gate; the worst first */
-    GArray *uncompared;           /* struct uncompared */
-    GArray *baseline_faults;      /* struct baseline_fault */
-    GHashTable *spoiled_settings; /* where the program went wrong, so its rows are not compared one by one */
-    bool is_unfinished;           /* the run is */
-    GPtrArray *left_out;          /* baseline runs, each with the reason */
-    GPtrArray *conditions;        /* what differs, in phrases */
+    struct comparison *gated;    /* the worst first */
+    struct comparison *tails;    /* of the high percentiles, which do not gate; the worst first */
+    GArray *uncompared;          /* struct uncompared */
+    GArray *baseline_faults;     /* struct baseline_fault */
+    GHashTable *faulty_settings; /* where the program went wrong, so its rows are not compared one by one */
+    bool is_unfinished;          /* the run is */
+    GPtrArray *left_out;         /* baseline runs, each with the reason */
+    GPtrArray *conditions;       /* what differs, in phrases */
     GPtrArray *ungated; /* other rows that a reader would expect to be judged, each with the reason */
 } Check;

@@ -72,7 +72,7 @@ static void judge_workload(struct gathering *gathering, const struct result *bef
     if (has_baseline && fresh_fault != FLAG_COUNT)
         fail_workload(gathering, before, fresh_fault);
     if (both_went_wrong || flags_any(new_faults))
-        g_hash_table_add(gathering->check->spoiled_settings, (gpointer)after->setting);
+        g_hash_table_add(gathering->check->faulty_settings, (gpointer)after->setting);
 }
 
 static struct level level_of_baselines(const GPtrArray *baselines, const struct series *old)
@@ -153,7 +153,7 @@ static void gather_baseline(struct gathering *gathering, const struct run *basel
     for (guint i = 0; i < baseline->series->len; i++) {
         struct series *old = baseline->series->pdata[i];
         const struct series *now = run_series(gathering->run, old->key);
-        if ((only_with_figures && !level_exists(old)) || check_is_spoiled(gathering->check, old))
+        if ((only_with_figures && !level_exists(old)) || check_is_in_faulty_setting(gathering->check, old))
             continue;
         if (is_gated(gathering->gate, old, now) && g_hash_table_add(gathering->taken, old))
             add_row(gathering, old, now);
@@ -165,8 +165,8 @@ static void gather_new_zeroes(struct gathering *gathering)
 {
     for (guint i = 0; i < gathering->run->series->len; i++) {
         const struct series *now = gathering->run->series->pdata[i];
-        bool is_new =
-            !g_hash_table_contains(gathering->taken, now) && !check_is_spoiled(gathering->check, now);
+        bool is_new = !g_hash_table_contains(gathering->taken, now) &&
+                      !check_is_in_faulty_setting(gathering->check, now);
         if (is_new && series_has_zero_rate(now) && gate_selects(gathering->gate, now))
             comparison_add_failure(gathering->check->gated, now, now, FLAG_ZERO_RATE)->before_figure = NAN;
     }
@@ -209,8 +209,8 @@ void check_rows_judge(struct check *check, const GPtrArray *baselines, const str
     g_ptr_array_sort(check->gated->changes, change_worst_first);
 }
 
-bool check_is_spoiled(const struct check *check, const struct series *series)
+bool check_is_in_faulty_setting(const struct check *check, const struct series *series)
 {
     return workload_faults_reach(series) &&
-           g_hash_table_contains(check->spoiled_settings, series->key.setting);
+           g_hash_table_contains(check->faulty_settings, series->key.setting);
 }

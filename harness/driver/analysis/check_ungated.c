@@ -26,7 +26,7 @@ static void list_ungated_of(struct check *check, GHashTable *known, const struct
     bool with_setting = run->results->len > 1;
     for (guint i = 0; i < side->series->len; i++) {
         struct series *series = side->series->pdata[i];
-        if (check_is_spoiled(check, series) || !g_hash_table_add(known, series))
+        if (check_is_in_faulty_setting(check, series) || !g_hash_table_add(known, series))
             continue;
         const char *why =
             why_ungated(series, run_series(baseline, series->key), run_series(run, series->key), gate);

@@ -29,15 +29,16 @@ static struct track *track_new(const struct series *series)
     return track;
 }
 
-static void note_lapse(struct history *history, const struct series *series, enum flag fault)
+static void note_invalid_run(struct history *history, const struct series *series, enum flag fault)
 {
-    struct lapse lapse = {history->runs->len, series->case_name, fault};
-    guint count = history->lapses->len;
-    struct lapse *last = count ? &g_array_index(history->lapses, struct lapse, count - 1) : NULL;
-    if (!last || last->run != lapse.run)
-        g_array_append_val(history->lapses, lapse);
+    struct invalid_run invalid_run = {history->runs->len, series->case_name, fault};
+    guint count = history->invalid_runs->len;
+    struct invalid_run *last =
+        count ? &g_array_index(history->invalid_runs, struct invalid_run, count - 1) : NULL;
+    if (!last || last->run != invalid_run.run)
+        g_array_append_val(history->invalid_runs, invalid_run);
     else if (fault < last->fault)
-        *last = lapse;
+        *last = invalid_run;
 }
 
 static void add_point(struct history *history, GHashTable *by_key, const struct series *series,
@@ -51,10 +52,10 @@ static void add_point(struct history *history, GHashTable *by_key, const struct 
     assess_row(&assessment, series, FOR_GATE);
     if (workload_faults_reach(series))
         flags_merge(&assessment.faults, program_faults);
-    struct flags lapses = flags_weighing(assessment.faults, FOR_GATE, WEIGHT_DISQUALIFIES);
+    struct flags invalid_runs = flags_weighing(assessment.faults, FOR_GATE, WEIGHT_DISQUALIFIES);
     /* A case that has never had a figure has lost nothing. */
-    if (flags_any(lapses) && (track || workload_faults_reach(series)))
-        note_lapse(history, series, flags_first(lapses));
+    if (flags_any(invalid_runs) && (track || workload_faults_reach(series)))
+        note_invalid_run(history, series, flags_first(invalid_runs));
     if (flags_any(assessment.faults) || !level_exists(series))
         return;
     if (!track) {
@@ -125,7 +126,7 @@ struct history *history_make(const GPtrArray *paths, const struct gate *gate, do
     g_autoptr(History) history = g_new(struct history, 1);
     *history = (struct history){g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
                                 g_ptr_array_new_with_free_func(track_free),
-                                g_array_new(FALSE, FALSE, sizeof(struct lapse))};
+                                g_array_new(FALSE, FALSE, sizeof(struct invalid_run))};
     g_autoptr(GHashTable) by_key = g_hash_table_new(row_key_hash, row_key_equal);
     struct run *last_good = NULL;
     for (guint i = 0; i < paths->len; i++)
@@ -141,7 +142,7 @@ struct history *history_make(const GPtrArray *paths, const struct gate *gate, do
                                     history->tracks->len, log1p(least_change));
     }
     g_ptr_array_sort(history->tracks, largest_first);
-    if (longest > 1 || (longest && history->lapses->len))
+    if (longest > 1 || (longest && history->invalid_runs->len))
         return g_steal_pointer(&history);
     error_set(error, EXIT_BAD_INPUT, "no row is in two of these runs; name runs of one config and setting");
     return NULL;
@@ -151,7 +152,7 @@ void history_free(struct history *history)
 {
     g_ptr_array_unref(history->runs);
     g_ptr_array_unref(history->tracks);
-    g_array_unref(history->lapses);
+    g_array_unref(history->invalid_runs);
     g_free(history);
 }
 

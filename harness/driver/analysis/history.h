@@ -23,17 +23,17 @@ struct track {
 };
 
 /* A run in which figures were lost or are not valid, and so are no points of their tracks. */
-struct lapse {
+struct invalid_run {
     guint run;
     const char *case_name;
     enum flag fault;
 };
 
 typedef struct history {
-    GPtrArray *runs;   /* struct run, without their series */
-    GPtrArray *tracks; /* struct track; those with the largest shifts first */
-    GArray *lapses;    /* struct lapse: at most one for each run, in order */
-    const char *order; /* a sentence on how the runs were put in order */
+    GPtrArray *runs;      /* struct run, without their series */
+    GPtrArray *tracks;    /* struct track; those with the largest shifts first */
+    GArray *invalid_runs; /* struct invalid_run: at most one for each run, in order */
+    const char *order;    /* a sentence on how the runs were put in order */
 } History;
 
 /* Takes the runs' paths in time order. */

@@ -39,9 +39,9 @@ GPtrArray *precision_unknown(const struct result *result)
     bool program_went_wrong = flags_any(workload_faults(result, NULL));
     for (guint i = 0; i < result->series->len; i++) {
         struct series *series = result->series->pdata[i];
-        bool is_spoiled = program_went_wrong && series == workload_row(result);
+        bool is_invalid = program_went_wrong && series == workload_row(result);
         bool has_no_figure = series->status == STATUS_FAILED || series_has_zero_rate(series);
-        if ((is_spoiled || has_no_figure) && g_hash_table_add(cases, (gpointer)series->case_name))
+        if ((is_invalid || has_no_figure) && g_hash_table_add(cases, (gpointer)series->case_name))
             g_ptr_array_add(unknown, series);
     }
     return unknown;

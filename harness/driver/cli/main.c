@@ -1,7 +1,7 @@
 /* jetmark: plans, stores and reports. It never links CUDA, so it also works on a laptop. */
 #include "board/sysfs.h"
 #include "cli/help.h"
-#include "program/keeper.h"
+#include "program/supervisor.h"
 #include "util/text.h"
 #include "util/version.h"
 
@@ -26,8 +26,8 @@ static enum exit_status dispatch(const struct invocation *invocation, GError **e
 
 int main(int argc, char **argv)
 {
-    if (argc > 1 && text_equal(argv[1], KEEPER_COMMAND))
-        return keeper_main(argv + 2);
+    if (argc > 1 && text_equal(argv[1], SUPERVISOR_COMMAND))
+        return supervisor_main(argv + 2);
     g_autoptr(GError) error = NULL;
     g_autoptr(Invocation) invocation = invocation_parse(argv, &error);
     enum exit_status status = invocation ? dispatch(invocation, &error) : EXIT_BAD_INPUT;

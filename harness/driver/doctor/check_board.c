@@ -1,7 +1,7 @@
 /* Whether the board is in a state that gives steady figures under their right name. */
 #include "doctor/check_board.h"
 
-#include "analysis/board_restraints.h"
+#include "analysis/board_limiters.h"
 #include "board/nvpmodel.h"
 #include "board/remedy.h"
 #include "board/sysfs.h"
@@ -16,25 +16,25 @@
 #include <string.h>
 
 /* Returns whether there was any. */
-static bool add_restraints(struct checkup *checkup, const char *check, const GArray *restraints)
+static bool add_limiters(struct checkup *checkup, const char *check, const GArray *limiters)
 {
-    for (guint i = 0; i < restraints->len; i++) {
-        const struct restraint *restraint = restraints_at(restraints, i);
-        checkup_add(checkup, GRADE_WARN, check, restraint->fix, "%s", restraint->evidence);
+    for (guint i = 0; i < limiters->len; i++) {
+        const struct limiter *limiter = limiters_at(limiters, i);
+        checkup_add(checkup, GRADE_WARN, check, limiter->fix, "%s", limiter->evidence);
     }
-    return restraints->len;
+    return limiters->len;
 }
 
 static void check_caps(struct checkup *checkup)
 {
-    g_autoptr(GArray) caps = restraints_new();
-    g_autoptr(GArray) firmware = restraints_new();
+    g_autoptr(GArray) caps = limiters_new();
+    g_autoptr(GArray) firmware = limiters_new();
     /* check_mode() has said that already. */
     if (!checkup->control->board->not_in_force)
-        board_restraints_as_found(caps, checkup->machine->facts, thermal_is_braking());
-    board_restraints_of_firmware(firmware, checkup->machine->facts);
-    add_restraints(checkup, "caps", caps);
-    add_restraints(checkup, "firmware", firmware);
+        board_limiters_as_found(caps, checkup->machine->facts, thermal_is_braking());
+    board_limiters_of_firmware(firmware, checkup->machine->facts);
+    add_limiters(checkup, "caps", caps);
+    add_limiters(checkup, "firmware", firmware);
 }
 
 static void check_mode(struct checkup *checkup)
@@ -88,9 +88,9 @@ static void check_clocks(struct checkup *checkup)
 
 static void check_heat(struct checkup *checkup, const struct reading *reading)
 {
-    g_autoptr(GArray) restraints = restraints_new();
-    board_restraints_of_heat(restraints, reading->held_back, reading->hottest_c,
-                             facts_number(checkup->machine->facts, FACT_SLOWDOWN_C));
+    g_autoptr(GArray) limiters = limiters_new();
+    board_limiters_of_heat(limiters, reading->held_back, reading->hottest_c,
+                           facts_number(checkup->machine->facts, FACT_SLOWDOWN_C));
     if (reading->blocked)
         checkup_add(checkup, GRADE_FAIL, "heat", "reboot, which resets its bus", "a sensor does not answer");
     else if (reading->too_hot)
@@ -99,7 +99,7 @@ static void check_heat(struct checkup *checkup, const struct reading *reading)
     else if (isnan(reading->hottest_c))
         checkup_add(checkup, GRADE_UNKNOWN, "heat", NULL,
                     "no temperature can be read, so jetmark cannot stop for heat");
-    else if (!add_restraints(checkup, "heat", restraints))
+    else if (!add_limiters(checkup, "heat", limiters))
         checkup_add(checkup, GRADE_PASS, "heat", NULL, "%.0f °C", reading->hottest_c);
 }
 
@@ -125,13 +125,13 @@ static void check_over_current(struct checkup *checkup, struct over_current even
 {
     const struct facts *facts = checkup->machine->facts;
     double per_s = over_current_per_s(events.limit, uptime_s());
-    g_autoptr(GArray) restraints = restraints_new();
+    g_autoptr(GArray) limiters = limiters_new();
     g_autofree char *count = g_strdup_printf(" in %.0f events since the boot", events.supply);
     if (events.supply > 0)
-        board_restraints_of_supply(restraints, count);
+        board_limiters_of_supply(limiters, count);
     if (!isnan(per_s))
-        board_restraints_of_limit(restraints, facts, mode_caps_of(facts, facts_get(facts, FACT_MODE)), per_s);
-    if (add_restraints(checkup, "over-current", restraints))
+        board_limiters_of_limit(limiters, facts, mode_caps_of(facts, facts_get(facts, FACT_MODE)), per_s);
+    if (add_limiters(checkup, "over-current", limiters))
         return;
     if (isnan(events.supply) && isnan(events.limit))
         checkup_add(checkup, GRADE_UNKNOWN, "over-current", NULL,

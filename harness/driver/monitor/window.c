@@ -77,7 +77,7 @@ struct window window_between(const GArray *readings, int64_t start_ns, int64_t e
     return observed;
 }
 
-enum domain window_astray(const struct window *observed, const int64_t locked_hz[DOMAIN_COUNT])
+enum domain window_clock_off_target(const struct window *observed, const int64_t locked_hz[DOMAIN_COUNT])
 {
     enum domain domain = 0;
     while (domain < DOMAIN_COUNT &&

@@ -25,7 +25,7 @@ struct window {
 struct window window_between(const GArray *readings, int64_t start_ns, int64_t end_ns);
 
 /* The first locked clock that did not run at its frequency, or DOMAIN_COUNT. */
-enum domain window_astray(const struct window *observed, const int64_t locked_hz[DOMAIN_COUNT]);
+enum domain window_clock_off_target(const struct window *observed, const int64_t locked_hz[DOMAIN_COUNT]);
 
 /* Whether a locked clock of the GPU or the memory was below its frequency for a stretch of the window. */
 bool window_has_sag(const GArray *readings, int64_t start_ns, int64_t end_ns,

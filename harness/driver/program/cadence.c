@@ -172,9 +172,9 @@ int64_t cadence_freeze_ns(const struct histogram *times, struct due_time due)
     return is_frozen ? times->max_ns : 0;
 }
 
-bool cadence_starts_late(const struct cadence *cadence, int64_t fellows_first_ns)
+bool cadence_starts_late(const struct cadence *cadence, int64_t siblings_first_ns)
 {
-    int64_t lead_ns = cadence->first_ns - fellows_first_ns;
+    int64_t lead_ns = cadence->first_ns - siblings_first_ns;
     return lead_ns > SURE_STALL_NS && lead_ns > 3 * (cadence->last_ns - cadence->first_ns);
 }
 

@@ -38,7 +38,7 @@ bool cadence_comes_in_bursts(const struct cadence *cadence, struct due_time due)
 int64_t cadence_freeze_ns(const struct histogram *times, struct due_time due);
 
 /* Whether one of several cameras came up too late for that to be start-up. */
-bool cadence_starts_late(const struct cadence *cadence, int64_t fellows_first_ns);
+bool cadence_starts_late(const struct cadence *cadence, int64_t siblings_first_ns);
 
 /* What to go by, for a gap that a timer keeps: it is late as soon as a second turn is missed. */
 double cadence_gap_of_a_timer_ns(double gap_ns);

@@ -2,11 +2,11 @@
 
 #include "program/death_notice.h"
 #include "program/frame_channel.h"
-#include "program/keeper.h"
 #include "program/known_tools.h"
 #include "program/log.h"
 #include "program/printed.h"
 #include "program/printed_stall.h"
+#include "program/supervisor.h"
 #include "protocol/frame_file.h"
 #include "util/bounds.h"
 #include "util/error.h"
@@ -120,7 +120,7 @@ static void take_output(int stream, const char *bytes, size_t size_bytes, void *
     }
 }
 
-/* Returns the signal that is due to the keeper, or 0. */
+/* Returns the signal that is due to the supervisor, or 0. */
 static int take_tick(void *context)
 {
     struct watch *watch = context;
@@ -164,7 +164,8 @@ static char **environment_of(const struct watch *watch)
     return environment;
 }
 
-static struct process_result *run_keeper(struct watch *watch, struct keeper_report *report, GError **error)
+static struct process_result *run_supervisor(struct watch *watch, struct supervisor_report *report,
+                                             GError **error)
 {
     const struct program *program = watch->spec->program;
     int report_fds[2];
@@ -175,7 +176,7 @@ static struct process_result *run_keeper(struct watch *watch, struct keeper_repo
     g_autofree char *self = paths_self();
     struct short_text fd = number_text(report_fds[1]);
     const char *words[] = {self,
-                           KEEPER_COMMAND,
+                           SUPERVISOR_COMMAND,
                            fd.text,
                            watch->spec->as_root ? "as-is" : "as-user",
                            program->duration_ns ? "until-stopped" : "until-exit",
@@ -189,23 +190,24 @@ static struct process_result *run_keeper(struct watch *watch, struct keeper_repo
     const struct process_spec spec = {.argv = (const char *const *)(void *)argv->data,
                                       .environment = environment,
                                       .kept_fd = report_fds[1],
-                                      .timeout_ns = allowed_ns + (program->duration_ns ? KEEPER_GRACE_NS : 0),
+                                      .timeout_ns =
+                                          allowed_ns + (program->duration_ns ? SUPERVISOR_GRACE_NS : 0),
                                       .interruptible = true,
                                       .on_output = take_output,
                                       .on_tick = take_tick,
                                       .terminal = lines_must_come_at_once(program),
-                                      .grace_ns = KEEPER_GRACE_NS,
+                                      .grace_ns = SUPERVISOR_GRACE_NS,
                                       .context = watch};
     struct process_result *result = process_run(&spec, error);
     if (read(report_fds[0], report, sizeof *report) != sizeof *report)
-        *report = (struct keeper_report){0};
+        *report = (struct supervisor_report){0};
     close(report_fds[0]);
     close(report_fds[1]);
     return result;
 }
 
 static char *failure_of(const struct watch *watch, const struct process_result *result,
-                        const struct keeper_report *report)
+                        const struct supervisor_report *report)
 {
     const struct program *program = watch->spec->program;
     const char *unready = watch->from_ns == FRAME_NEVER ? ", and no line had matched --ready" : "";
@@ -251,7 +253,7 @@ static int64_t last_figure_ns(const GPtrArray *printed)
 
 /* A leftover that is idle, such as ROS's daemon, takes nothing from frames or printed figures. */
 static bool left_work_behind(const struct watch *watch, const struct execution *execution,
-                             const struct keeper_report *report)
+                             const struct supervisor_report *report)
 {
     if (!report->left_processes)
         return false;
@@ -288,7 +290,7 @@ static bool launcher_told_of_a_crash(const struct watch *watch)
 }
 
 static struct execution conclude(struct watch *watch, const struct process_result *result,
-                                 const struct keeper_report *report)
+                                 const struct supervisor_report *report)
 {
     struct execution execution = {.start_ns = report->start_ns,
                                   .end_ns = report->end_ns,
@@ -339,8 +341,8 @@ struct execution execution_run(const struct execution_spec *spec)
         watch.channel = frame_channel_open(spec->program, &error);
     if (!spec->program->ready)
         open_window(&watch);
-    struct keeper_report report;
-    g_autoptr(ProcessResult) result = error ? NULL : run_keeper(&watch, &report, &error);
+    struct supervisor_report report;
+    g_autoptr(ProcessResult) result = error ? NULL : run_supervisor(&watch, &report, &error);
     for (int stream = 0; stream < 2; stream++) {
         take_line(&watch, stream);
         tool_reader_clear(&watch.tools[stream]);

@@ -26,20 +26,20 @@ static const struct frame_kind *kind_at(const struct frame_tally *tally, guint i
 }
 
 /* Like cameras. A glob of wildcards alone takes in ranges of any sort, so then only numbers may differ. */
-static bool are_fellows(const struct frame_tally *tally, const struct frame_kind *a,
-                        const struct frame_kind *b)
+static bool are_siblings(const struct frame_tally *tally, const struct frame_kind *a,
+                         const struct frame_kind *b)
 {
     return a->family == b->family || !tally->takes_any_range;
 }
 
-/* A camera that has stopped while its fellows go on. Any other rare range is start-up or the like. */
+/* A camera that has stopped while its siblings go on. Any other rare range is start-up or the like. */
 static bool has_died(const struct frame_tally *tally, const struct frame_kind *kind)
 {
     if (has_figures(kind) || kind->early_count + kind->cadence.count < FEWEST_FRAMES)
         return false;
     for (guint i = 0; i < tally->kinds->len; i++) {
-        const struct frame_kind *fellow = kind_at(tally, i);
-        if (fellow->family == kind->family && has_figures(fellow) && fellow->early_count)
+        const struct frame_kind *sibling = kind_at(tally, i);
+        if (sibling->family == kind->family && has_figures(sibling) && sibling->early_count)
             return true;
     }
     return false;
@@ -64,27 +64,27 @@ static struct due_time due_time_of(const struct frame_tally *tally, const struct
     return turn;
 }
 
-/* Where the program may stop when it likes, one name must still go on for as long as its fellows do. */
+/* Where the program may stop when it likes, one name must still go on for as long as its siblings do. */
 static int64_t family_end_ns(const struct frame_tally *tally, const struct frame_kind *kind)
 {
     int64_t end_ns = 0;
     for (guint i = 0; i < tally->kinds->len; i++) {
-        const struct frame_kind *fellow = kind_at(tally, i);
-        bool runs_beside = fellow->cadence.first_ns < kind->cadence.last_ns;
-        if (are_fellows(tally, fellow, kind) && runs_beside)
-            end_ns = MAX(end_ns, fellow->cadence.last_ns);
+        const struct frame_kind *sibling = kind_at(tally, i);
+        bool runs_beside = sibling->cadence.first_ns < kind->cadence.last_ns;
+        if (are_siblings(tally, sibling, kind) && runs_beside)
+            end_ns = MAX(end_ns, sibling->cadence.last_ns);
     }
     return end_ns;
 }
 
-/* When the first of the fellows that run beside it began. */
+/* When the first of the siblings that run beside it began. */
 static int64_t family_start_ns(const struct frame_tally *tally, const struct frame_kind *kind)
 {
     int64_t start_ns = kind->cadence.first_ns;
     for (guint i = 0; i < tally->kinds->len; i++) {
-        const struct frame_kind *fellow = kind_at(tally, i);
-        if (are_fellows(tally, fellow, kind) && fellow->cadence.last_ns > kind->cadence.first_ns)
-            start_ns = MIN(start_ns, fellow->cadence.first_ns);
+        const struct frame_kind *sibling = kind_at(tally, i);
+        if (are_siblings(tally, sibling, kind) && sibling->cadence.last_ns > kind->cadence.first_ns)
+            start_ns = MIN(start_ns, sibling->cadence.first_ns);
     }
     return start_ns;
 }

@@ -50,7 +50,7 @@ char *kernel_name_short(const char *full_name, bool is_overloaded)
 }
 
 /* The longest word of its template's arguments that the fewest of the others have; or NULL. */
-static char *telling_word(const char *full_name, const GPtrArray *namesakes)
+static char *distinguishing_word(const char *full_name, const GPtrArray *namesakes)
 {
     g_auto(GStrv) words = text_split(strchr(full_name, '<'), "<>(){}[],:*&# ");
     const char *best = NULL;
@@ -87,7 +87,7 @@ GPtrArray *kernel_name_labels(const GPtrArray *full_names)
         for (guint j = 0; j < full_names->len; j++)
             if (j != i && text_equal(functions->pdata[j], function))
                 g_ptr_array_add(namesakes, full_names->pdata[j]);
-        g_autofree char *word = strlen(name) > WHOLE_BYTES ? telling_word(name, namesakes) : NULL;
+        g_autofree char *word = strlen(name) > WHOLE_BYTES ? distinguishing_word(name, namesakes) : NULL;
         /* CUTLASS starts every kernel through one of these. */
         g_autofree char *label = strlen(name) <= WHOLE_BYTES
                                      ? g_strdup(text_equal(name, TRACE_FILL) ? "memset" : name)

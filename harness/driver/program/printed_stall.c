@@ -47,13 +47,13 @@ static bool is_of_start_up(const GPtrArray *printed, const struct printing *prin
 }
 
 /* When the first rate of those in its unit came that was not 0. */
-static int64_t fellows_first_ns(const GPtrArray *printed, const struct printed_figure *figure)
+static int64_t siblings_first_ns(const GPtrArray *printed, const struct printed_figure *figure)
 {
     int64_t first_ns = figure->printing.cadence.first_ns;
     for (guint i = 0; i < printed->len; i++) {
-        const struct printed_figure *fellow = printed->pdata[i];
-        if (fellow->unit == figure->unit && fellow->printing.cadence.count)
-            first_ns = MIN(first_ns, fellow->printing.cadence.first_ns);
+        const struct printed_figure *sibling = printed->pdata[i];
+        if (sibling->unit == figure->unit && sibling->printing.cadence.count)
+            first_ns = MIN(first_ns, sibling->printing.cadence.first_ns);
     }
     return first_ns;
 }
@@ -94,8 +94,8 @@ static char *outage_text(const GPtrArray *printed, const struct printed_figure *
     if (outages_show_a_dead_line(&printing->outages))
         return g_strdup_printf("one of the lines that give %s stayed at 0", figure->name);
     if (printing->had_start_up_zero &&
-        cadence_starts_late(&printing->cadence, fellows_first_ns(printed, figure)))
-        return silence_text(figure, printing->cadence.first_ns - fellows_first_ns(printed, figure));
+        cadence_starts_late(&printing->cadence, siblings_first_ns(printed, figure)))
+        return silence_text(figure, printing->cadence.first_ns - siblings_first_ns(printed, figure));
     /* Work in bursts prints a rate of 0 again and again. */
     if (outages_count(&printing->outages, !due.until_ns) && !cadence_comes_in_bursts(&printing->cadence, due))
         return g_strdup_printf("%s fell to 0", figure->name);

@@ -1,7 +1,7 @@
 #include "report/health_report.h"
 
-#include "analysis/board_restraints.h"
-#include "analysis/run_restraints.h"
+#include "analysis/board_limiters.h"
+#include "analysis/run_limiters.h"
 #include "render/plot.h"
 #include "report/section.h"
 #include "store/board_name.h"
@@ -20,22 +20,21 @@ static double share_of_expected(const struct vital_sign *sign)
                           : NAN;
 }
 
-/* The restraint to name with the verdict; NULL if nothing holds the board back. */
-static const struct restraint *chief_of(const GArray *restraints)
+/* The limiter to name with the verdict; NULL if nothing holds the board back. */
+static const struct limiter *chief_of(const GArray *limiters)
 {
-    return restraints->len && restraints_at(restraints, 0)->kind != RESTRAINT_WARNING
-               ? restraints_at(restraints, 0)
-               : NULL;
+    return limiters->len && limiters_at(limiters, 0)->kind != LIMITER_WARNING ? limiters_at(limiters, 0)
+                                                                              : NULL;
 }
 
 /* For picking the setting that the verdict is on. */
 static int concern(const struct result *result)
 {
-    g_autoptr(GArray) restraints = restraints_of(result);
+    g_autoptr(GArray) limiters = limiters_of(result);
     enum health health = health_of(result);
     if (health != HEALTH_NORMAL)
         return health == HEALTH_LOW ? 3 : 2;
-    return chief_of(restraints) && chief_of(restraints)->kind == RESTRAINT_FAULT;
+    return chief_of(limiters) && chief_of(limiters)->kind == LIMITER_FAULT;
 }
 
 static void say_unknown(struct document *document, const struct result *result, const char *where)
@@ -48,9 +47,9 @@ static void say_unknown(struct document *document, const struct result *result, 
         return;
     }
     struct vital_sign doubt = health_doubt(result);
-    g_autoptr(GArray) restraints = restraints_of(result);
-    const struct restraint *chief = chief_of(restraints);
-    g_autofree char *fault = chief && chief->kind == RESTRAINT_FAULT
+    g_autoptr(GArray) limiters = limiters_of(result);
+    const struct limiter *chief = chief_of(limiters);
+    g_autofree char *fault = chief && chief->kind == LIMITER_FAULT
                                  ? g_strdup_printf(" The board is held back by %s.", chief->cause)
                                  : g_strdup("");
     document_verdict(document, TONE_DOUBT, "UNKNOWN: %s cannot be judged%s: %s.%s", doubt.label, where,
@@ -70,10 +69,10 @@ enum health health_report_verdict(struct document *document, const struct run *r
         say_unknown(document, worst, where);
         return health;
     }
-    g_autoptr(GArray) restraints = restraints_of(worst);
-    const struct restraint *first = chief_of(restraints);
+    g_autoptr(GArray) limiters = limiters_of(worst);
+    const struct limiter *first = chief_of(limiters);
     if (health == HEALTH_NORMAL) {
-        bool has_fault = first && first->kind == RESTRAINT_FAULT;
+        bool has_fault = first && first->kind == LIMITER_FAULT;
         bool is_held = has_fault || (first && run->results->len == 1);
         document_verdict(document, has_fault ? TONE_DOUBT : TONE_GOOD,
                          "NORMAL: this %s is as fast as its clocks allow%s%s%s.", board_name(run->facts),
@@ -94,21 +93,21 @@ enum health health_report_verdict(struct document *document, const struct run *r
     return health;
 }
 
-void health_report_restraints(struct document *document, const struct run *run)
+void health_report_limiters(struct document *document, const struct run *run)
 {
     bool several = run->results->len > 1;
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint r = 0; r < run->results->len; r++) {
         const struct result *result = run->results->pdata[r];
-        g_autoptr(GArray) restraints = restraints_of(result);
-        for (guint i = 0; i < restraints->len; i++) {
-            const struct restraint *restraint = restraints_at(restraints, i);
+        g_autoptr(GArray) limiters = limiters_of(result);
+        for (guint i = 0; i < limiters->len; i++) {
+            const struct limiter *limiter = limiters_at(limiters, i);
             /* In a sweep, the low modes were asked for. */
-            if (several && text_equal(restraint->cause, THE_MODE))
+            if (several && text_equal(limiter->cause, THE_MODE))
                 continue;
-            bool names_setting = several && !board_restraint_is_of_firmware(restraint);
+            bool names_setting = several && !board_limiter_is_of_firmware(limiter);
             char *text = g_strdup_printf("%s%s%s Fix: %s", names_setting ? result->setting : "",
-                                         names_setting ? ": " : "", restraint->evidence, restraint->fix);
+                                         names_setting ? ": " : "", limiter->evidence, limiter->fix);
             if (g_hash_table_add(said, text))
                 document_item(document, "%s", text);
         }
@@ -117,7 +116,7 @@ void health_report_restraints(struct document *document, const struct run *run)
 
 static void add_record(struct table *table, const struct result *result, const struct vital_sign *sign)
 {
-    g_autoptr(GArray) restraints = restraints_of(result);
+    g_autoptr(GArray) limiters = limiters_of(result);
     table_text(table, facts_get(result->run->facts, FACT_BOARD));
     table_text(table, result->setting);
     table_text(table, sign->label);
@@ -127,7 +126,7 @@ static void add_record(struct table *table, const struct result *result, const s
     table_number(table, sign->expected);
     table_number(table, sign->peak);
     table_text(table, health_word(sign->health));
-    table_text(table, chief_of(restraints) ? chief_of(restraints)->cause : NULL);
+    table_text(table, chief_of(limiters) ? chief_of(limiters)->cause : NULL);
     table_text(table, sign->basis);
     table_text(table, sign->source);
 }

@@ -104,21 +104,21 @@ void overview_conditions(struct document *document, const struct run *run)
     }
 }
 
-static bool is_telling(const struct figure *figure)
+static bool leads_the_table(const struct figure *figure)
 {
     return view_of(figure->series->key.benchmark)->comes_first || series_beside(figure->series, "power");
 }
 
 /* The user's program stays in front, and then come the figures that have watts. */
-static int telling_first(gconstpointer a, gconstpointer b)
+static int leading_first(gconstpointer a, gconstpointer b)
 {
-    return is_telling(b) - is_telling(a);
+    return leads_the_table(b) - leads_the_table(a);
 }
 
 void overview_settings(struct document *document, const struct run *run)
 {
     g_autoptr(GArray) figures = headlines_of(run->results);
-    g_array_sort(figures, telling_first);
+    g_array_sort(figures, leading_first);
     guint count = MIN(figures->len, MOST_SETTING_COLUMNS);
     struct table *table = document_table(document, "setting");
     for (guint c = 0; c < count; c++)

@@ -152,7 +152,7 @@ static const struct result *first_screen(struct gallery *gallery, const struct r
 static void health_section(struct gallery *gallery, const struct result *result)
 {
     document_heading(gallery->page, 2, "Is it healthy?");
-    health_report_restraints(gallery->page, result->run);
+    health_report_limiters(gallery->page, result->run);
     speak_of(gallery, result->run, result);
     health_report_chart(gallery, result);
     health_report_signs(gallery->page, result->run, true);

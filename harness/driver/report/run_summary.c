@@ -73,7 +73,7 @@ void run_report_summary(struct document *document, const struct run *run)
     overview_board(document, run);
     overview_caveats(document, run, false);
     if (has_health)
-        health_report_restraints(document, run);
+        health_report_limiters(document, run);
     if (run->results->len > 1) {
         ranking_report_verdict(document, ranking, NULL, DEFAULT_THRESHOLD);
         ranking_report_unranked(document, ranking);

@@ -11,7 +11,7 @@
 
 enum {
     MOST_SHOWN_SHIFTS = 100,
-    MOST_LAPSES = 12,
+    MOST_INVALID_RUNS = 12,
     MOST_PLOTS = 40,
     FEWEST_PLOTS = 4,
     MOST_TICKS = 5,
@@ -76,9 +76,9 @@ static void say_ends(struct document *document, const struct history *history)
     }
 }
 
-static const struct lapse *lapse_at(const struct history *history, guint index)
+static const struct invalid_run *invalid_run_at(const struct history *history, guint index)
 {
-    return &g_array_index(history->lapses, struct lapse, index);
+    return &g_array_index(history->invalid_runs, struct invalid_run, index);
 }
 
 static const char *run_name(const struct history *history, guint run)
@@ -87,40 +87,40 @@ static const char *run_name(const struct history *history, guint run)
 }
 
 /* If the newest run went wrong, no change among the good ones matters as much. */
-static void say_newest_lapse(struct document *document, const struct history *history)
+static void say_newest_invalid_run(struct document *document, const struct history *history)
 {
-    guint count = history->lapses->len;
-    if (!count || lapse_at(history, count - 1)->run + 1 != history->runs->len)
+    guint count = history->invalid_runs->len;
+    if (!count || invalid_run_at(history, count - 1)->run + 1 != history->runs->len)
         return;
     guint first = count - 1;
-    while (first && lapse_at(history, first - 1)->run + 1 == lapse_at(history, first)->run)
+    while (first && invalid_run_at(history, first - 1)->run + 1 == invalid_run_at(history, first)->run)
         first--;
-    const struct lapse *newest = lapse_at(history, count - 1);
+    const struct invalid_run *newest = invalid_run_at(history, count - 1);
     g_autofree char *since = first == count - 1
                                  ? g_strdup("")
                                  : g_strdup_printf(", and no run has been valid since %s",
-                                                   run_name(history, lapse_at(history, first)->run));
+                                                   run_name(history, invalid_run_at(history, first)->run));
     document_verdict(document, TONE_BAD, "In the newest run, %s, %s %s%s.", run_name(history, newest->run),
                      newest->case_name, flag_meaning(newest->fault)->finding, since);
 }
 
-static void list_lapses(struct document *document, const struct history *history)
+static void list_invalid_runs(struct document *document, const struct history *history)
 {
     g_autoptr(GPtrArray) phrases = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = history->lapses->len; i-- > 0;) {
-        const struct lapse *lapse = lapse_at(history, i);
-        g_ptr_array_add(phrases,
-                        g_strdup_printf("%s in %s (%s)", lapse->case_name, run_name(history, lapse->run),
-                                        flag_meaning(lapse->fault)->brief));
+    for (guint i = history->invalid_runs->len; i-- > 0;) {
+        const struct invalid_run *invalid_run = invalid_run_at(history, i);
+        g_ptr_array_add(phrases, g_strdup_printf("%s in %s (%s)", invalid_run->case_name,
+                                                 run_name(history, invalid_run->run),
+                                                 flag_meaning(invalid_run->fault)->brief));
     }
-    g_autofree char *list = text_join(phrases, ", ", MOST_LAPSES);
+    g_autofree char *list = text_join(phrases, ", ", MOST_INVALID_RUNS);
     if (phrases->len)
         document_text(document, "Left out, the newest first: %s.", list);
 }
 
 static void add_verdict(struct document *document, const struct history *history, double least_change)
 {
-    say_newest_lapse(document, history);
+    say_newest_invalid_run(document, history);
     guint lasting = 0;
     const struct track *worst_track = NULL;
     const struct shift *worst = NULL;
@@ -137,9 +137,9 @@ static void add_verdict(struct document *document, const struct history *history
         }
     }
     if (!worst)
-        document_verdict(document, history->lapses->len ? TONE_DOUBT : TONE_GOOD,
+        document_verdict(document, history->invalid_runs->len ? TONE_DOUBT : TONE_GOOD,
                          "No step or drift of %g%% or more stands out from the noise%s%s.",
-                         least_change * 100, history->lapses->len ? " in the valid runs" : "",
+                         least_change * 100, history->invalid_runs->len ? " in the valid runs" : "",
                          history->runs->len < 8 ? ", but so few runs can show only a large one" : "");
     else
         document_verdict(document, worst->d > 0 ? TONE_BAD : TONE_GOOD,
@@ -172,7 +172,7 @@ static void add_findings(struct document *document, const struct history *histor
     }
     if (count > table_row_count(table))
         document_text(document, "These are the largest; --format csv has all %u.", count);
-    list_lapses(document, history);
+    list_invalid_runs(document, history);
     say_ends(document, history);
 }
 

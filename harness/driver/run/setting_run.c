@@ -178,11 +178,12 @@ static bool look_under_load(struct setting_run *run, GError **error)
     struct window observed = under(tasks->pdata[0], monitor_stop(monitor));
     observed.hz[DOMAIN_EMC] = under(tasks->pdata[tasks->len - 1], monitor_stop(monitor)).hz[DOMAIN_EMC];
     cpu_falls_short(run);
-    enum domain astray = window_astray(&observed, run->locked_hz);
-    if (astray != DOMAIN_COUNT && run->setting.clocking != CLOCKS_FOUND)
+    enum domain off_target = window_clock_off_target(&observed, run->locked_hz);
+    if (off_target != DOMAIN_COUNT && run->setting.clocking != CLOCKS_FOUND)
         error_set(&run->refusal, EXIT_INCOMPLETE,
                   "under load the %s clock ran at %.0f MHz, not %d; 'jetmark doctor' checks for heat",
-                  DOMAIN_NAMES[astray], floor(observed.hz[astray] / 1e6), clocks_mhz(run->locked_hz[astray]));
+                  DOMAIN_NAMES[off_target], floor(observed.hz[off_target] / 1e6),
+                  clocks_mhz(run->locked_hz[off_target]));
     for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
         run->conditions.hz[domain] = observed.hz[domain];
     return true;
@@ -205,7 +206,7 @@ static bool was_throttled(const struct setting_run *run, const struct task *task
     observed.hz[DOMAIN_EMC] = row->emc_hz;
     return (observed.held_back && (is_long || !run->sensors->nvml_is_total)) ||
            (observed.at_power_limit && is_long && !task->has_no_worker) ||
-           window_astray(&observed, run->locked_hz) != DOMAIN_COUNT;
+           window_clock_off_target(&observed, run->locked_hz) != DOMAIN_COUNT;
 }
 
 static void judge_tasks(struct setting_run *run, GPtrArray *tasks, const GArray *readings, bool busy)

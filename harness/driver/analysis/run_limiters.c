@@ -1,7 +1,7 @@
-#include "analysis/run_restraints.h"
+#include "analysis/run_limiters.h"
 
 #include "analysis/assessment.h"
-#include "analysis/board_restraints.h"
+#include "analysis/board_limiters.h"
 #include "analysis/health.h"
 #include "board/clocks.h"
 #include "board/reference.h"
@@ -11,9 +11,9 @@
 
 #define LOCKING_FIX "to measure with locked clocks: sudo jetmark health --clocks max"
 
-static bool has_fault(const GArray *restraints)
+static bool has_fault(const GArray *limiters)
 {
-    return restraints->len && restraints_at(restraints, 0)->kind == RESTRAINT_FAULT;
+    return limiters->len && limiters_at(limiters, 0)->kind == LIMITER_FAULT;
 }
 
 /* A setting's mode is "unknown" where the one that was named was not in force. */
@@ -23,28 +23,28 @@ static struct mode_caps own_mode(const struct result *result)
 }
 
 /* Returns whether the module meets its own limit of current, where a faster mode is no remedy. */
-static bool add_disturbances(GArray *restraints, const struct result *result, struct flags flags)
+static bool add_disturbances(GArray *limiters, const struct result *result, struct flags flags)
 {
     const struct facts *facts = result->run->facts;
     const struct conditions *seen = &result->conditions;
     if (flags_has(flags, FLAG_BUSY))
-        restraints_add(restraints, RESTRAINT_FAULT, "other load",
-                       g_strdup("Other programs were using the GPU or the CPU."),
-                       g_strdup(flag_meaning(FLAG_BUSY)->remedy));
-    board_restraints_of_heat(restraints, flags_has(flags, FLAG_HOT), seen->temperature_c,
-                             facts_number(facts, FACT_SLOWDOWN_C));
+        limiters_add(limiters, LIMITER_FAULT, "other load",
+                     g_strdup("Other programs were using the GPU or the CPU."),
+                     g_strdup(flag_meaning(FLAG_BUSY)->remedy));
+    board_limiters_of_heat(limiters, flags_has(flags, FLAG_HOT), seen->temperature_c,
+                           facts_number(facts, FACT_SLOWDOWN_C));
     if (flags_has(flags, FLAG_SLOW_CPU))
-        restraints_add(restraints, RESTRAINT_FAULT, "a slow CPU",
-                       g_strdup("The CPU ran far below the clock that it was asked for."),
-                       g_strdup(CPU_SHORTFALL_REMEDY));
+        limiters_add(limiters, LIMITER_FAULT, "a slow CPU",
+                     g_strdup("The CPU ran far below the clock that it was asked for."),
+                     g_strdup(CPU_SHORTFALL_REMEDY));
     if (flags_has(flags, FLAG_UNDER_VOLTAGE))
-        board_restraints_of_supply(restraints, " while it was measured");
+        board_limiters_of_supply(limiters, " while it was measured");
     return flags_has(flags, FLAG_OVER_CURRENT) &&
-           board_restraints_of_limit(restraints, facts, own_mode(result), seen->over_current_per_s);
+           board_limiters_of_limit(limiters, facts, own_mode(result), seen->over_current_per_s);
 }
 
 /* A clock that fell short under load, although no cap or disturbance was seen. */
-static void add_shortfall(GArray *restraints, const struct result *result)
+static void add_shortfall(GArray *limiters, const struct result *result)
 {
     static const char *const names[] = {"GPU", "memory"};
     struct mode_caps mode = own_mode(result);
@@ -55,31 +55,29 @@ static void add_shortfall(GArray *restraints, const struct result *result)
         if (!(hz < SHORT_OF_CAP * modes_hz[domain]))
             continue;
         bool is_unlocked = result_is_unlocked(result);
-        restraints_add(restraints, RESTRAINT_FAULT, is_unlocked ? "unlocked clocks" : OTHERS_CAP,
-                       g_strdup_printf("Under load the %s reached only %.0f of the mode's %.0f MHz.",
-                                       names[domain], floor(hz / 1e6), floor(modes_hz[domain] / 1e6)),
-                       g_strdup(is_unlocked ? LOCKING_FIX : OTHERS_CAP_FIX));
+        limiters_add(limiters, LIMITER_FAULT, is_unlocked ? "unlocked clocks" : OTHERS_CAP,
+                     g_strdup_printf("Under load the %s reached only %.0f of the mode's %.0f MHz.",
+                                     names[domain], floor(hz / 1e6), floor(modes_hz[domain] / 1e6)),
+                     g_strdup(is_unlocked ? LOCKING_FIX : OTHERS_CAP_FIX));
         return;
     }
 }
 
 /* A discrete card is often at its power limit, which counts only if a figure is low. */
-static void add_last_resort(GArray *restraints, const struct result *result, struct flags flags)
+static void add_last_resort(GArray *limiters, const struct result *result, struct flags flags)
 {
     bool is_low = health_of(result) == HEALTH_LOW;
     if (flags_has(flags, FLAG_THROTTLED) && (is_low || *result->mode))
-        restraints_add(restraints, RESTRAINT_FAULT, "throttling",
-                       g_strdup("The clocks fell while it was measured."),
-                       g_strdup(flag_meaning(FLAG_THROTTLED)->remedy));
+        limiters_add(limiters, LIMITER_FAULT, "throttling",
+                     g_strdup("The clocks fell while it was measured."),
+                     g_strdup(flag_meaning(FLAG_THROTTLED)->remedy));
     else if (is_low && result_is_unlocked(result))
-        restraints_add(restraints, RESTRAINT_FAULT, "unlocked clocks",
-                       g_strdup("The governor may have lowered the clocks meanwhile."),
-                       g_strdup(LOCKING_FIX));
+        limiters_add(limiters, LIMITER_FAULT, "unlocked clocks",
+                     g_strdup("The governor may have lowered the clocks meanwhile."), g_strdup(LOCKING_FIX));
     else if (is_low)
-        restraints_add(restraints, RESTRAINT_FAULT, "unknown",
-                       g_strdup("Nothing that was recorded explains it."),
-                       g_strdup("reboot, run 'sudo jetmark doctor', and measure again; if it stays low, "
-                                "suspect the supply or the module"));
+        limiters_add(limiters, LIMITER_FAULT, "unknown", g_strdup("Nothing that was recorded explains it."),
+                     g_strdup("reboot, run 'sudo jetmark doctor', and measure again; if it stays low, "
+                              "suspect the supply or the module"));
 }
 
 /* Adds what the one mode gives to the first list, and what the other does to the second. */
@@ -101,7 +99,7 @@ static void add_expectation(GString *text, const struct run *run, struct hardwar
                                figure_text(gb_per_s, "GB/s").text, figure_text(gflops, "GFLOP/s").text);
 }
 
-static void add_mode(GArray *restraints, const struct result *result, bool lacks_firmware)
+static void add_mode(GArray *limiters, const struct result *result, bool lacks_firmware)
 {
     const struct facts *facts = result->run->facts;
     struct mode_caps own = own_mode(result);
@@ -128,12 +126,12 @@ static void add_mode(GArray *restraints, const struct result *result, bool lacks
         add_expectation(text, result->run,
                         (struct hardware){fastest.gpu_hz, fastest.emc_hz, multiprocessors});
     g_string_append_c(text, '.');
-    restraints_add(restraints, RESTRAINT_CHOICE, THE_MODE, g_string_free(text, FALSE),
-                   mode_caps_command(facts, fastest));
+    limiters_add(limiters, LIMITER_CHOICE, THE_MODE, g_string_free(text, FALSE),
+                 mode_caps_command(facts, fastest));
 }
 
 /* In a container the modes cannot be read, but the GPU's clock can. */
-static void add_unknown_mode(GArray *restraints, const struct result *result)
+static void add_unknown_mode(GArray *limiters, const struct result *result)
 {
     const struct facts *facts = result->run->facts;
     const struct module *module = reference_module(facts_get(facts, FACT_BOARD));
@@ -141,30 +139,30 @@ static void add_unknown_mode(GArray *restraints, const struct result *result)
     top_hz = isnan(mode_caps_firmware_top_hz(facts)) ? top_hz : mode_caps_firmware_top_hz(facts);
     double hz = result->conditions.hz[DOMAIN_GPU];
     if (*result->mode && result->clocking != CLOCKS_FIXED && hz < SHORT_OF_CAP * top_hz)
-        restraints_add(restraints, RESTRAINT_CHOICE, THE_MODE,
-                       g_strdup_printf("The GPU ran at %.0f MHz, and this board can do %.0f.",
-                                       floor(hz / 1e6), floor(top_hz / 1e6)),
-                       g_strdup("'jetmark info' on the board itself lists the modes"));
+        limiters_add(limiters, LIMITER_CHOICE, THE_MODE,
+                     g_strdup_printf("The GPU ran at %.0f MHz, and this board can do %.0f.", floor(hz / 1e6),
+                                     floor(top_hz / 1e6)),
+                     g_strdup("'jetmark info' on the board itself lists the modes"));
 }
 
-GArray *restraints_of(const struct result *result)
+GArray *limiters_of(const struct result *result)
 {
     const struct facts *facts = result->run->facts;
-    GArray *restraints = restraints_new();
+    GArray *limiters = limiters_new();
     struct flags flags = assess_setting(result, FOR_HEALTH).reservations;
-    bool is_at_limit = add_disturbances(restraints, result, flags);
+    bool is_at_limit = add_disturbances(limiters, result, flags);
     if (result->clocking == CLOCKS_FOUND)
-        board_restraints_as_found(restraints, facts, flags_has(flags, FLAG_HOT));
-    if (!has_fault(restraints))
-        add_shortfall(restraints, result);
-    if (!has_fault(restraints))
-        add_last_resort(restraints, result, flags);
-    g_autoptr(GArray) firmware = restraints_new();
-    board_restraints_of_firmware(firmware, facts);
+        board_limiters_as_found(limiters, facts, flags_has(flags, FLAG_HOT));
+    if (!has_fault(limiters))
+        add_shortfall(limiters, result);
+    if (!has_fault(limiters))
+        add_last_resort(limiters, result, flags);
+    g_autoptr(GArray) firmware = limiters_new();
+    board_limiters_of_firmware(firmware, facts);
     if (!facts_has(facts, FACT_MODE_CAPS_MHZ))
-        add_unknown_mode(restraints, result);
+        add_unknown_mode(limiters, result);
     else if (!is_at_limit)
-        add_mode(restraints, result, firmware->len);
-    board_restraints_of_firmware(restraints, facts);
-    return restraints;
+        add_mode(limiters, result, firmware->len);
+    board_limiters_of_firmware(limiters, facts);
+    return limiters;
 }

@@ -1,8 +1,8 @@
-/* The restraints that a board's facts and sensors show, with no figure measured. */
+/* The limiters that a board's facts and sensors show, with no figure measured. */
 #pragma once
 
+#include "analysis/limiter.h"
 #include "analysis/mode_caps.h"
-#include "analysis/restraint.h"
 
 #define THE_MODE "the mode"
 #define OTHERS_CAP "a cap that is not the mode's"
@@ -14,18 +14,18 @@
 #define SHORT_OF_CAP 0.9
 
 /* Missing Super modes, or firmware without their clocks. */
-void board_restraints_of_firmware(GArray *restraints, const struct facts *facts);
-bool board_restraint_is_of_firmware(const struct restraint *restraint);
+void board_limiters_of_firmware(GArray *limiters, const struct facts *facts);
+bool board_limiter_is_of_firmware(const struct limiter *limiter);
 
 /* A mode that is only named, or a cap that is not the mode's, as the board was found. */
-void board_restraints_as_found(GArray *restraints, const struct facts *facts, bool is_hot);
+void board_limiters_as_found(GArray *limiters, const struct facts *facts, bool is_hot);
 
 /* Takes NaN for either temperature. */
-void board_restraints_of_heat(GArray *restraints, bool is_braking, double celsius, double slowdown_c);
+void board_limiters_of_heat(GArray *limiters, bool is_braking, double celsius, double slowdown_c);
 
-void board_restraints_of_supply(GArray *restraints, const char *events);
+void board_limiters_of_supply(GArray *limiters, const char *events);
 
 /* Adds nothing for a rate that is normal. NaN stands for one that was not stored. Returns whether the rate is
  * known to be costly. */
-bool board_restraints_of_limit(GArray *restraints, const struct facts *facts, struct mode_caps mode,
-                               double events_per_s);
+bool board_limiters_of_limit(GArray *limiters, const struct facts *facts, struct mode_caps mode,
+                             double events_per_s);

@@ -1,8 +1,8 @@
 /*
- * The keeper: a second jetmark that stands between the first and the user's program. It times the program to
- * the microsecond and sees that nothing of it is left running, even if the first is suspended or killed.
+ * The supervisor: a second jetmark that stands between the first and the user's program. It times the program
+ * to the microsecond and sees that nothing of it is left running, even if the first is suspended or killed.
  *
- *   jetmark KEEPER_COMMAND REPORT_FD as-user|as-is until-stopped|until-exit PATH ARGV...
+ *   jetmark SUPERVISOR_COMMAND REPORT_FD as-user|as-is until-stopped|until-exit PATH ARGV...
  *
  * SIGINT has it stop the program as Ctrl-C would, and SIGTERM as a shutdown would.
  */
@@ -12,12 +12,12 @@
 
 #include <stdbool.h>
 
-#define KEEPER_COMMAND "--keep-program"
+#define SUPERVISOR_COMMAND "--supervise"
 /* After SIGTERM, it has ended within this. */
-#define KEEPER_GRACE_NS (15 * NS_PER_S)
+#define SUPERVISOR_GRACE_NS (15 * NS_PER_S)
 
 /* What it writes to REPORT_FD as it ends. */
-struct keeper_report {
+struct supervisor_report {
     int64_t start_ns;
     int64_t end_ns;
     int wait_status;
@@ -27,5 +27,5 @@ struct keeper_report {
     bool orphan_crashed; /* a process whose launcher had ended, and so could not tell */
 };
 
-/* Takes the words after KEEPER_COMMAND. */
-int keeper_main(char **words);
+/* Takes the words after SUPERVISOR_COMMAND. */
+int supervisor_main(char **words);

@@ -1,4 +1,4 @@
-#include "analysis/board_restraints.h"
+#include "analysis/board_limiters.h"
 
 #include "board/over_current.h"
 #include "board/reference.h"
@@ -15,7 +15,7 @@
 /* A load adds about this much. */
 #define WARM_MARGIN_C 15
 
-void board_restraints_of_firmware(GArray *restraints, const struct facts *facts)
+void board_limiters_of_firmware(GArray *limiters, const struct facts *facts)
 {
     const struct module *module = reference_module(facts_get(facts, FACT_BOARD));
     double plain_hz = module->gpu_mhz_without_super * 1e6;
@@ -28,34 +28,33 @@ void board_restraints_of_firmware(GArray *restraints, const struct facts *facts)
                                            module->super_since_jetpack);
     bool has_super_modes = strstr(facts_get(facts, FACT_MODES), "SUPER");
     if (has_super_modes && listed_hz < plain_hz / SHORT_OF_CAP)
-        restraints_add(
-            restraints, RESTRAINT_FAULT, OLD_FIRMWARE,
+        limiters_add(
+            limiters, LIMITER_FAULT, OLD_FIRMWARE,
             g_strdup_printf("It has the Super modes, but its firmware lists no GPU clock above %.0f MHz. "
                             "Theirs goes up to %.0f.",
                             floor(listed_hz / 1e6), super_mhz),
             g_steal_pointer(&fix));
     else if (!has_super_modes && !(mode_caps_fastest(facts).gpu_hz > plain_hz / SHORT_OF_CAP))
-        restraints_add(
-            restraints, RESTRAINT_CHOICE, NO_SUPER_MODES,
-            g_strdup_printf(
-                "It was flashed without the Super modes, which take the GPU from %.0f to %.0f MHz.",
-                floor(plain_hz / 1e6), super_mhz),
-            g_steal_pointer(&fix));
+        limiters_add(limiters, LIMITER_CHOICE, NO_SUPER_MODES,
+                     g_strdup_printf(
+                         "It was flashed without the Super modes, which take the GPU from %.0f to %.0f MHz.",
+                         floor(plain_hz / 1e6), super_mhz),
+                     g_steal_pointer(&fix));
 }
 
-bool board_restraint_is_of_firmware(const struct restraint *restraint)
+bool board_limiter_is_of_firmware(const struct limiter *limiter)
 {
-    return text_equal(restraint->cause, OLD_FIRMWARE) || text_equal(restraint->cause, NO_SUPER_MODES);
+    return text_equal(limiter->cause, OLD_FIRMWARE) || text_equal(limiter->cause, NO_SUPER_MODES);
 }
 
-static void add_others_cap(GArray *restraints, const struct facts *facts, const char *clock, double cap_hz,
+static void add_others_cap(GArray *limiters, const struct facts *facts, const char *clock, double cap_hz,
                            double modes_hz)
 {
     if (cap_hz < SHORT_OF_CAP * modes_hz)
-        restraints_add(restraints, RESTRAINT_FAULT, OTHERS_CAP,
-                       g_strdup_printf("The %s is held to %.0f MHz, where the mode allows %.0f.", clock,
-                                       floor(cap_hz / 1e6), floor(modes_hz / 1e6)),
-                       g_strdup(facts_has(facts, FACT_SETTING_DEPLOYED) ? UNDO_SETTING : OTHERS_CAP_FIX));
+        limiters_add(limiters, LIMITER_FAULT, OTHERS_CAP,
+                     g_strdup_printf("The %s is held to %.0f MHz, where the mode allows %.0f.", clock,
+                                     floor(cap_hz / 1e6), floor(modes_hz / 1e6)),
+                     g_strdup(facts_has(facts, FACT_SETTING_DEPLOYED) ? UNDO_SETTING : OTHERS_CAP_FIX));
 }
 
 /* Of "gpu612+emc2133"; NaN if that clock is not locked. */
@@ -65,15 +64,15 @@ static double locked_hz(const struct facts *facts, const char *domain)
     return item ? g_ascii_strtod(item + strlen(domain), NULL) * 1e6 : NAN;
 }
 
-void board_restraints_as_found(GArray *restraints, const struct facts *facts, bool is_hot)
+void board_limiters_as_found(GArray *limiters, const struct facts *facts, bool is_hot)
 {
     struct mode_caps named = mode_caps_of(facts, facts_get(facts, FACT_MODE));
     if (text_equal(facts_get(facts, FACT_MODE_IN_FORCE), "no")) {
         const char *difference = facts_get(facts, FACT_MODE_DIFFERS_IN);
-        restraints_add(restraints, RESTRAINT_FAULT, "a mode that is not in force",
-                       g_strdup_printf("Mode %s is named but not in force%s%s. " NOT_IN_FORCE_HINT ".",
-                                       facts_get(facts, FACT_MODE), *difference ? ": " : "", difference),
-                       mode_caps_command(facts, named));
+        limiters_add(limiters, LIMITER_FAULT, "a mode that is not in force",
+                     g_strdup_printf("Mode %s is named but not in force%s%s. " NOT_IN_FORCE_HINT ".",
+                                     facts_get(facts, FACT_MODE), *difference ? ": " : "", difference),
+                     mode_caps_command(facts, named));
         return;
     }
     /* Heat lowers the caps too. */
@@ -81,31 +80,30 @@ void board_restraints_as_found(GArray *restraints, const struct facts *facts, bo
         return;
     double emc_cap_hz =
         facts_number(facts, FACT_PEAK_GB_PER_S) * 4e9 / facts_number(facts, FACT_MEMORY_BUS_BITS);
-    add_others_cap(restraints, facts, "GPU", facts_number(facts, FACT_GPU_CAP_HZ), named.gpu_hz);
-    add_others_cap(restraints, facts, "memory clock", fmin(emc_cap_hz, locked_hz(facts, "emc")),
-                   named.emc_hz);
-    add_others_cap(restraints, facts, "CPU", facts_number(facts, FACT_CPU_CAP_HZ),
+    add_others_cap(limiters, facts, "GPU", facts_number(facts, FACT_GPU_CAP_HZ), named.gpu_hz);
+    add_others_cap(limiters, facts, "memory clock", fmin(emc_cap_hz, locked_hz(facts, "emc")), named.emc_hz);
+    add_others_cap(limiters, facts, "CPU", facts_number(facts, FACT_CPU_CAP_HZ),
                    facts_number(facts, FACT_CPU_MODE_CAP_HZ));
 }
 
-void board_restraints_of_heat(GArray *restraints, bool is_braking, double celsius, double slowdown_c)
+void board_limiters_of_heat(GArray *limiters, bool is_braking, double celsius, double slowdown_c)
 {
     g_autofree char *reading = isnan(celsius) ? g_strdup("") : g_strdup_printf(", at %.0f °C", celsius);
     if (is_braking)
-        restraints_add(restraints, RESTRAINT_FAULT, "heat",
-                       g_strdup_printf("The board lowered its clocks for heat%s.", reading),
-                       g_strdup(HEAT_FIX));
+        limiters_add(limiters, LIMITER_FAULT, "heat",
+                     g_strdup_printf("The board lowered its clocks for heat%s.", reading),
+                     g_strdup(HEAT_FIX));
     else if (celsius > slowdown_c - WARM_MARGIN_C)
-        restraints_add(restraints, RESTRAINT_WARNING, "warmth",
-                       g_strdup_printf("No clock was lowered%s, but this board slows down from %.0f °C.",
-                                       reading, slowdown_c),
-                       g_strdup(HEAT_FIX));
+        limiters_add(limiters, LIMITER_WARNING, "warmth",
+                     g_strdup_printf("No clock was lowered%s, but this board slows down from %.0f °C.",
+                                     reading, slowdown_c),
+                     g_strdup(HEAT_FIX));
 }
 
-void board_restraints_of_supply(GArray *restraints, const char *events)
+void board_limiters_of_supply(GArray *limiters, const char *events)
 {
-    restraints_add(
-        restraints, RESTRAINT_FAULT, "under-voltage",
+    limiters_add(
+        limiters, LIMITER_FAULT, "under-voltage",
         g_strdup_printf("The supply's voltage sagged%s, which slows the board without showing in the clocks.",
                         events),
         g_strdup("use a stronger supply, or a shorter and thicker cable"));
@@ -121,14 +119,14 @@ static char *even_speed_fix(const struct facts *facts, struct mode_caps mode)
     return g_strdup_printf("%sfor an even speed take mode %s: %s", first, lower.name, command);
 }
 
-bool board_restraints_of_limit(GArray *restraints, const struct facts *facts, struct mode_caps mode,
-                               double events_per_s)
+bool board_limiters_of_limit(GArray *limiters, const struct facts *facts, struct mode_caps mode,
+                             double events_per_s)
 {
     if (isnan(events_per_s)) {
-        restraints_add(restraints, RESTRAINT_FAULT, "over-current",
-                       g_strdup("The board counted over-current events; the run does not say how many, and a "
-                                "few are normal."),
-                       g_strdup("measure again"));
+        limiters_add(limiters, LIMITER_FAULT, "over-current",
+                     g_strdup("The board counted over-current events; the run does not say how many, and a "
+                              "few are normal."),
+                     g_strdup("measure again"));
         return false;
     }
     if (!over_current_is_costly(facts, events_per_s))
@@ -138,8 +136,8 @@ bool board_restraints_of_limit(GArray *restraints, const struct facts *facts, st
                             : "The module met its own limit of current, or its supply sagged,";
     /* An event halves the clocks, so no rate costs more than half. */
     double percent = fmin(100 * over_current_cost(facts, events_per_s), 50);
-    restraints_add(
-        restraints, RESTRAINT_FAULT, "over-current",
+    limiters_add(
+        limiters, LIMITER_FAULT, "over-current",
         g_strdup_printf(
             "%s %.0f times a second, which may cost %.0f%% of its speed without showing in the clocks.",
             event, events_per_s, percent),

@@ -1,4 +1,4 @@
-#include "program/keeper.h"
+#include "program/supervisor.h"
 
 #include "program/descendants.h"
 #include "util/error.h"
@@ -28,7 +28,7 @@ enum {
     CANNOT_START = 127
 };
 
-struct keeper {
+struct supervisor {
     pid_t pid;
     sigset_t signals;
     bool program_ended;
@@ -36,7 +36,7 @@ struct keeper {
     bool runs_until_stopped;
     bool is_ending_all;
     int asked; /* the signal that we got, or 0 */
-    struct keeper_report report;
+    struct supervisor_report report;
 };
 
 static _Noreturn void become_program(const struct user *user, char **words)
@@ -65,37 +65,37 @@ static bool is_crash(int wait_status)
     return false;
 }
 
-static void note_end(struct keeper *keeper, pid_t pid, int wait_status, int64_t now_ns)
+static void note_end(struct supervisor *supervisor, pid_t pid, int wait_status, int64_t now_ns)
 {
-    if (pid == keeper->pid) {
-        keeper->program_ended = true;
-        keeper->report.wait_status = wait_status;
-        keeper->report.end_ns = now_ns;
+    if (pid == supervisor->pid) {
+        supervisor->program_ended = true;
+        supervisor->report.wait_status = wait_status;
+        supervisor->report.end_ns = now_ns;
         return;
     }
     /* A script that ends often kills its helpers, which is no crash. */
     bool is_tidied_away =
-        WIFSIGNALED(wait_status) && WTERMSIG(wait_status) == SIGKILL && !keeper->runs_until_stopped;
-    if (is_crash(wait_status) && !is_tidied_away && !keeper->asked && !keeper->is_ending_all)
-        keeper->report.orphan_crashed = true;
+        WIFSIGNALED(wait_status) && WTERMSIG(wait_status) == SIGKILL && !supervisor->runs_until_stopped;
+    if (is_crash(wait_status) && !is_tidied_away && !supervisor->asked && !supervisor->is_ending_all)
+        supervisor->report.orphan_crashed = true;
 }
 
 /* Until *done is set or the time is up, or with `heed` until we are asked to stop. */
-static void await(struct keeper *keeper, const bool *done, int64_t patience_ns, bool heed)
+static void await(struct supervisor *supervisor, const bool *done, int64_t patience_ns, bool heed)
 {
     int64_t start_ns = clock_now_ns();
-    for (int64_t left_ns;
-         !*done && !(heed && keeper->asked) && (left_ns = patience_ns - (clock_now_ns() - start_ns)) > 0;) {
-        int number = sigtimedwait(&keeper->signals, NULL,
+    for (int64_t left_ns; !*done && !(heed && supervisor->asked) &&
+                          (left_ns = patience_ns - (clock_now_ns() - start_ns)) > 0;) {
+        int number = sigtimedwait(&supervisor->signals, NULL,
                                   &(struct timespec){MIN(left_ns / NS_PER_S, 1000), left_ns % NS_PER_S});
         int64_t now_ns = clock_now_ns();
-        keeper->asked = number == SIGINT || number == SIGTERM ? number : keeper->asked;
+        supervisor->asked = number == SIGINT || number == SIGTERM ? number : supervisor->asked;
         int status;
         pid_t reaped;
         while ((reaped = waitpid(-1, &status, WNOHANG)) > 0) {
-            note_end(keeper, reaped, status, now_ns);
+            note_end(supervisor, reaped, status, now_ns);
         }
-        keeper->all_ended = reaped < 0;
+        supervisor->all_ended = reaped < 0;
     }
 }
 
@@ -117,33 +117,34 @@ static double descendants_cpu_s(void)
 }
 
 /* Waits a moment for what the program has left running, and sees whether that is at work. */
-static void linger(struct keeper *keeper)
+static void linger(struct supervisor *supervisor)
 {
-    if (keeper->all_ended || keeper->asked)
+    if (supervisor->all_ended || supervisor->asked)
         return;
     double before_s = descendants_cpu_s();
-    await(keeper, &keeper->all_ended, LINGER_NS, true);
-    if (keeper->all_ended)
+    await(supervisor, &supervisor->all_ended, LINGER_NS, true);
+    if (supervisor->all_ended)
         return;
     double used_ns = (descendants_cpu_s() - before_s) * NS_PER_S;
-    keeper->report.leftovers_used_cpu = used_ns > BUSY_SHARE * LINGER_NS;
+    supervisor->report.leftovers_used_cpu = used_ns > BUSY_SHARE * LINGER_NS;
 }
 
-static void end_all(struct keeper *keeper)
+static void end_all(struct supervisor *supervisor)
 {
-    keeper->is_ending_all = true;
-    if (keeper->asked == SIGINT && !keeper->all_ended) {
-        keeper->asked = 0;
-        kill(-keeper->pid, SIGINT);
-        await(keeper, &keeper->all_ended, keeper->program_ended ? LINGER_NS : AFTER_CTRL_C_NS, true);
+    supervisor->is_ending_all = true;
+    if (supervisor->asked == SIGINT && !supervisor->all_ended) {
+        supervisor->asked = 0;
+        kill(-supervisor->pid, SIGINT);
+        await(supervisor, &supervisor->all_ended, supervisor->program_ended ? LINGER_NS : AFTER_CTRL_C_NS,
+              true);
     }
-    if (!keeper->all_ended)
+    if (!supervisor->all_ended)
         signal_descendants(SIGTERM);
-    await(keeper, &keeper->all_ended, AFTER_SIGTERM_NS, false);
+    await(supervisor, &supervisor->all_ended, AFTER_SIGTERM_NS, false);
     for (int64_t give_up_ns = clock_now_ns() + AFTER_SIGKILL_NS;
-         !keeper->all_ended && clock_now_ns() < give_up_ns;) {
+         !supervisor->all_ended && clock_now_ns() < give_up_ns;) {
         signal_descendants(SIGKILL);
-        await(keeper, &keeper->all_ended, 20 * NS_PER_MS, false);
+        await(supervisor, &supervisor->all_ended, 20 * NS_PER_MS, false);
     }
 }
 
@@ -158,41 +159,41 @@ static void prepare_outputs(const struct user *user)
             notice("the program cannot open its output by name");
 }
 
-int keeper_main(char **words)
+int supervisor_main(char **words)
 {
     if (g_strv_length(words) < 5)
         return EXIT_BAD_INPUT;
     int report_fd = (int)g_ascii_strtoll(words[0], NULL, 10);
     struct user user;
     bool as_user = text_equal(words[1], "as-user") && user_behind_sudo(&user);
-    struct keeper keeper = {.runs_until_stopped = text_equal(words[2], "until-stopped")};
-    sigemptyset(&keeper.signals);
-    sigaddset(&keeper.signals, SIGCHLD);
-    sigaddset(&keeper.signals, SIGINT);
-    sigaddset(&keeper.signals, SIGTERM);
-    sigprocmask(SIG_BLOCK, &keeper.signals, NULL);
+    struct supervisor supervisor = {.runs_until_stopped = text_equal(words[2], "until-stopped")};
+    sigemptyset(&supervisor.signals);
+    sigaddset(&supervisor.signals, SIGCHLD);
+    sigaddset(&supervisor.signals, SIGINT);
+    sigaddset(&supervisor.signals, SIGTERM);
+    sigprocmask(SIG_BLOCK, &supervisor.signals, NULL);
     signal(SIGCHLD, SIG_DFL);
     fcntl(report_fd, F_SETFD, FD_CLOEXEC);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prepare_outputs(as_user ? &user : NULL);
 
-    keeper.report.start_ns = clock_now_ns();
-    if ((keeper.pid = fork()) == 0)
+    supervisor.report.start_ns = clock_now_ns();
+    if ((supervisor.pid = fork()) == 0)
         become_program(as_user ? &user : NULL, words + 3);
-    if (keeper.pid < 0)
+    if (supervisor.pid < 0)
         return EXIT_INCOMPLETE;
-    await(&keeper, &keeper.program_ended, G_MAXINT64, true);
+    await(&supervisor, &supervisor.program_ended, G_MAXINT64, true);
     /* A launcher that ends well may have started the very node that is to run until it is stopped. */
-    bool waits_for_all = keeper.runs_until_stopped && keeper.report.wait_status == 0;
-    bool outlived = !keeper.all_ended;
+    bool waits_for_all = supervisor.runs_until_stopped && supervisor.report.wait_status == 0;
+    bool outlived = !supervisor.all_ended;
     if (waits_for_all)
-        await(&keeper, &keeper.all_ended, G_MAXINT64, true);
+        await(&supervisor, &supervisor.all_ended, G_MAXINT64, true);
     else
-        linger(&keeper);
-    keeper.report.was_stopped = keeper.asked && !keeper.all_ended;
-    keeper.report.left_processes = !keeper.asked && !keeper.all_ended;
-    if (outlived && !keeper.report.left_processes)
-        keeper.report.end_ns = clock_now_ns();
-    end_all(&keeper);
-    return write(report_fd, &keeper.report, sizeof keeper.report) < 0 ? EXIT_INCOMPLETE : EXIT_DONE;
+        linger(&supervisor);
+    supervisor.report.was_stopped = supervisor.asked && !supervisor.all_ended;
+    supervisor.report.left_processes = !supervisor.asked && !supervisor.all_ended;
+    if (outlived && !supervisor.report.left_processes)
+        supervisor.report.end_ns = clock_now_ns();
+    end_all(&supervisor);
+    return write(report_fd, &supervisor.report, sizeof supervisor.report) < 0 ? EXIT_INCOMPLETE : EXIT_DONE;
 }
