@@ -1,7 +1,7 @@
 #include "report/junit.h"
 
 #include "render/formats.h"
-#include "report/check_report.h"
+#include "report/check_row.h"
 
 #include <math.h>
 
