@@ -4,6 +4,7 @@
 #include "cli/present.h"
 #include "publish/deploy.h"
 #include "report/goal_report.h"
+#include "report/goal_search.h"
 #include "report/overview.h"
 #include "report/run_report.h"
 #include "run/schedule_tune.h"

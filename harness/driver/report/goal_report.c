@@ -1,30 +1,10 @@
 #include "report/goal_report.h"
 
-#include "analysis/search.h"
-#include "render/plot.h"
 #include "report/findings.h"
+#include "report/goal_words.h"
 #include "util/text.h"
+#include "util/units.h"
 #include "view/view.h"
-
-static char *goal_text(const struct goal *goal)
-{
-    GString *text = g_string_new(NULL);
-    if (!isnan(goal->deadline_ns))
-        text_append_item(text, " and ", "%s", figure_text(goal->deadline_ns, "ns").text);
-    if (!isnan(goal->max_watts))
-        text_append_item(text, " and ", "%s", figure_text(goal->max_watts, "W").text);
-    if (!isnan(goal->min_rate))
-        text_append_item(text, " and ", "a floor of %g a second", goal->min_rate);
-    return g_string_free(text, FALSE);
-}
-
-/* Interned. */
-static const char *figure_label(const struct standing *standing)
-{
-    g_autofree char *label =
-        g_strconcat(standing->goes_by_tail ? "p99 of " : "", view_metric_label(standing->figure), NULL);
-    return g_intern_string(label);
-}
 
 /* Whether the rate is a figure of its own beside the one that the goal goes by. */
 static bool shows_rate(const struct standings *standings, const struct standing *standing)
@@ -36,46 +16,12 @@ static bool shows_rate(const struct standings *standings, const struct standing 
 static char *figures_text(const struct standings *standings, const struct standing *standing)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s %s", figure_label(standing),
+    g_string_printf(text, "%s %s", goal_words_figure(standing),
                     figure_text(standing->value, standing->figure->unit).text);
     if (shows_rate(standings, standing))
         g_string_append_printf(text, " and %s", figure_text(standing->rate, "frames/s").text);
     if (!isnan(standing->watts))
         g_string_append_printf(text, " at %s", figure_text(standing->watts, "W").text);
-    return g_string_free(text, FALSE);
-}
-
-static char *doubt_text(const struct standing *standing)
-{
-    switch (standing->doubt) {
-    case DOUBT_NOT_CONFIRMED:
-        return g_strdup("not confirmed");
-    case DOUBT_ONE_REPEAT:
-        return g_strdup("one repeat");
-    case DOUBT_LATE_REPEAT:
-        return g_strdup_printf("a repeat had %s", figure_text(standing->late_repeat_ns, "ns").text);
-    case DOUBT_SLOW_REPEAT:
-        return g_strdup_printf("a repeat had %s", figure_text(standing->lowest_rate, "frames/s").text);
-    case DOUBT_TOO_NEAR:
-        return g_strdup("too near to be sure");
-    case DOUBT_NONE:
-        break;
-    }
-    return g_strdup("");
-}
-
-/* "" for one that meets the goal. */
-static char *why_not(const struct standing *standing)
-{
-    if (standing->outcome == GOAL_UNRANKED)
-        return findings_brief(standing->assessment.faults);
-    if (standing->outcome != GOAL_MISSES)
-        return doubt_text(standing);
-    GString *text = g_string_new(standing->is_late ? "late" : "");
-    if (standing->drops_frames)
-        text_append_item(text, ", ", "does not keep up");
-    if (standing->overdraws)
-        text_append_item(text, ", ", "over budget");
     return g_string_free(text, FALSE);
 }
 
@@ -92,6 +38,7 @@ static void say_drift(struct document *document, struct drift drift)
         flag_meaning(FLAG_DRIFTED)->remedy);
 }
 
+/* Drift is left to say_drift(), which gives its figures. */
 static void say_reservations(struct document *document, struct flags reservations)
 {
     flags_remove(&reservations, FLAG_DRIFTED);
@@ -100,24 +47,42 @@ static void say_reservations(struct document *document, struct flags reservation
             document_text(document, "It %s; %s.", flag_meaning(flag)->finding, flag_meaning(flag)->remedy);
 }
 
+static void say_recommended(struct document *document, const struct standings *standings, const char *limits)
+{
+    const struct standing *best = standings_at(standings, 0);
+    const char *setting = best->result->setting;
+    g_autofree char *figures = figures_text(standings, best);
+    g_autofree char *reservations = findings_brief(best->assessment.reservations);
+    if (*reservations)
+        document_verdict(document, TONE_DOUBT, "Use %s: %s, within %s; but %s.", setting, figures, limits,
+                         reservations);
+    else
+        document_verdict(document, TONE_GOOD, "Use %s: %s, within %s.", setting, figures, limits);
+    say_reservations(document, best->assessment.reservations);
+}
+
+static void say_nearest(struct document *document, const struct standings *standings, const char *limits)
+{
+    const struct standing *nearest = standings_at(standings, 0);
+    const char *stays = nearest->outcome == GOAL_UNSURE ? "is sure to stay" : "stays";
+    g_autofree char *figures = figures_text(standings, nearest);
+    g_autofree char *why = goal_words_why_not(nearest);
+    document_verdict(document, TONE_BAD, "No setting %s within %s. The nearest is %s: %s (%s).", stays,
+                     limits, nearest->result->setting, figures, why);
+}
+
 void goal_report_verdict(struct document *document, const struct standings *standings)
 {
     const struct standing *best = standings_at(standings, 0);
-    g_autofree char *wanted = goal_text(&standings->goal);
-    g_autofree char *figures = best->figure ? figures_text(standings, best) : NULL;
-    g_autofree char *why = why_not(best);
-    g_autofree char *reservations = findings_brief(best->assessment.reservations);
-    if (best->outcome == GOAL_MEETS)
-        document_verdict(document, *reservations ? TONE_DOUBT : TONE_GOOD, "Use %s: %s, within %s%s%s.",
-                         best->result->setting, figures, wanted, *reservations ? "; but " : "", reservations);
-    else if (best->outcome == GOAL_UNRANKED)
-        document_verdict(document, TONE_BAD, "No setting is known to stay within %s: %s.", wanted, why);
-    else
-        document_verdict(document, TONE_BAD, "No setting %s within %s. The nearest is %s: %s (%s).",
-                         best->outcome == GOAL_UNSURE ? "is sure to stay" : "stays", wanted,
-                         best->result->setting, figures, why);
-    if (best->outcome == GOAL_MEETS)
-        say_reservations(document, best->assessment.reservations);
+    g_autofree char *limits = goal_words_limits(&standings->goal);
+    if (best->outcome == GOAL_MEETS) {
+        say_recommended(document, standings, limits);
+    } else if (best->outcome == GOAL_UNRANKED) {
+        g_autofree char *why = goal_words_why_not(best);
+        document_verdict(document, TONE_BAD, "No setting is known to stay within %s: %s.", limits, why);
+    } else {
+        say_nearest(document, standings, limits);
+    }
     say_drift(document, standings->drift);
 }
 
@@ -136,21 +101,34 @@ static void add_records(struct document *document, const struct standings *stand
     for (guint i = 0; i < standings->all->len; i++) {
         const struct standing *standing = standings_at(standings, i);
         const struct series *figure = standing->figure;
-        g_autofree char *why = why_not(standing);
+        g_autofree char *why = goal_words_why_not(standing);
         table_text(table, standing->result->setting);
         table_text(table, standing == standings_recommended(standings) ? "yes" : "no");
         table_text(table, result_word(standing));
         table_text(table, figure ? figure->case_name : NULL);
         table_text(table, figure ? figure->key.metric : NULL);
         table_text(table, figure ? figure->unit : NULL);
-        const double figures[] = {standing->value,       standing->headroom, standing->watts,
-                                  standing->peak_w,      standing->joules,   standing->rate,
-                                  standings->floor.per_s};
-        for (size_t f = 0; f < G_N_ELEMENTS(figures); f++)
-            table_number(table, figures[f]);
+        table_number(table, standing->value);
+        table_number(table, standing->headroom);
+        table_number(table, standing->watts);
+        table_number(table, standing->peak_w);
+        table_number(table, standing->joules);
+        table_number(table, standing->rate);
+        table_number(table, standings->floor.per_s);
         table_text(table, flags_text(standing->assessment.reservations));
         table_text(table, why);
     }
+}
+
+static void add_headroom(struct table *table, double headroom)
+{
+    if (!isfinite(headroom)) {
+        table_text(table, "");
+        return;
+    }
+    /* Adding 0 turns -0 into 0, which prints without a sign. */
+    double percent = round(100 * headroom) + 0.0;
+    table_printf(table, "%s%%", number_text(percent).text);
 }
 
 static void add_row(struct table *table, const struct standing *standing, bool with_rate)
@@ -161,16 +139,14 @@ static void add_row(struct table *table, const struct standing *standing, bool w
                                       [GOAL_UNRANKED] = TONE_BAD};
     static const char *const openings[] = {
         [GOAL_MEETS] = "pass", [GOAL_UNSURE] = "", [GOAL_MISSES] = "fail: ", [GOAL_UNRANKED] = ""};
-    g_autofree char *why = why_not(standing);
+    g_autofree char *why = goal_words_why_not(standing);
     table_text(table, standing->result->setting);
-    table_printf(table, "%s%s", openings[standing->outcome], why)->tone = tones[standing->outcome];
+    struct cell *result = table_printf(table, "%s%s", openings[standing->outcome], why);
+    result->tone = tones[standing->outcome];
     table_figure(table, standing->value, standing->figure ? standing->figure->unit : "");
     if (with_rate)
         table_figure(table, standing->rate, "frames/s");
-    if (isfinite(standing->headroom))
-        table_printf(table, "%s%%", number_text(round(100 * standing->headroom) + 0.0).text);
-    else
-        table_text(table, "");
+    add_headroom(table, standing->headroom);
     table_figure(table, standing->watts, "W");
     table_figure(table, standing->peak_w, "W");
     table_figure(table, standing->joules, "J");
@@ -182,9 +158,10 @@ static void explain_failures(struct document *document, const struct standings *
     bool has_unconfirmed = false;
     for (guint i = 0; i < standings->all->len; i++) {
         const struct standing *standing = standings_at(standings, i);
-        g_array_append_vals(findings,
-                            &(struct finding_of){standing->result->setting, standing->assessment.faults}, 1);
-        has_unconfirmed |= standing->doubt == DOUBT_NOT_CONFIRMED;
+        struct finding_of finding = {standing->result->setting, standing->assessment.faults};
+        g_array_append_val(findings, finding);
+        if (standing->doubt == DOUBT_NOT_CONFIRMED)
+            has_unconfirmed = true;
     }
     findings_explain(document, findings);
     if (has_unconfirmed)
@@ -207,28 +184,39 @@ static void say_floor(struct document *document, struct rate_floor floor)
 }
 
 static void say_method(struct document *document, const struct standings *standings,
-                       const struct standing *model)
+                       const struct standing *example)
 {
-    const char *rail = facts_get(model->result->run->facts, FACT_POWER_TOTAL);
+    g_autoptr(GString) basis = g_string_new(example->goes_by_tail ? "the p99 of " : "");
+    g_string_append_printf(basis, "%s of %s", example->figure->key.metric, example->figure->case_name);
+    const char *rail = facts_get(example->result->run->facts, FACT_POWER_TOTAL);
+    if (*rail)
+        g_string_append_printf(basis, ", and by mean watts on %s", rail);
     bool by_energy = goal_seeks_energy(&standings->goal) && standings_have_watts(standings);
     document_text(document,
-                  "It goes by %s%s of %s%s%s. A pass needs the whole 95%% interval within the goal, and of "
+                  "It goes by %s. A pass needs the whole 95%% interval within the goal, and of "
                   "the passes it takes the %s.",
-                  model->goes_by_tail ? "the p99 of " : "", model->figure->key.metric,
-                  model->figure->case_name, *rail ? ", and by mean watts on " : "", rail,
-                  by_energy ? "one with the least energy for a frame" : "fastest");
+                  basis->str, by_energy ? "one with the least energy for a frame" : "fastest");
     say_floor(document, standings->floor);
+}
+
+/* NULL if no setting has the figure that the goal goes by. */
+static const struct standing *first_with_figure(const struct standings *standings)
+{
+    for (guint i = 0; i < standings->all->len; i++) {
+        const struct standing *standing = standings_at(standings, i);
+        if (standing->figure)
+            return standing;
+    }
+    return NULL;
 }
 
 void goal_report_table(struct document *document, const struct standings *standings)
 {
-    const struct standing *model = NULL;
-    for (guint i = 0; i < standings->all->len && !model; i++)
-        model = standings_at(standings, i)->figure ? standings_at(standings, i) : NULL;
-    bool with_rate = model && shows_rate(standings, model);
+    const struct standing *example = first_with_figure(standings);
+    bool with_rate = example && shows_rate(standings, example);
     add_records(document, standings);
     struct table *table = document_table(document, "setting,result");
-    table_column(table, model ? figure_label(model) : "figure", true);
+    table_column(table, example ? goal_words_figure(example) : "figure", true);
     if (with_rate)
         table_column(table, "rate", true);
     const char *const headings[] = {"headroom", "mean power", "peak power", "energy a frame"};
@@ -237,119 +225,6 @@ void goal_report_table(struct document *document, const struct standings *standi
     for (guint i = 0; i < standings->all->len; i++)
         add_row(table, standings_at(standings, i), with_rate);
     explain_failures(document, standings);
-    if (model)
-        say_method(document, standings, model);
-}
-
-static void say_bound(struct document *document, const struct standings *standings)
-{
-    static const char *const names[] = {"GPU", "memory", "CPU"};
-    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(struct trial_point));
-    for (guint i = 0; i < standings->all->len; i++) {
-        const struct standing *standing = standings_at(standings, i);
-        const double *hz = standing->result->conditions.requested_hz;
-        struct trial_point point = {0,
-                                    {fmax(hz[0], 0), fmax(hz[1], 0), fmax(hz[2], 0)},
-                                    true,
-                                    standing->time_ns,
-                                    standing->watts,
-                                    standing->joules};
-        if (standing_has_figures(standing) && standing->result->clocking == CLOCKS_FIXED &&
-            standing->result->mode == standings_at(standings, 0)->result->mode)
-            g_array_append_val(points, point);
-    }
-    const struct result *best = standings_at(standings, 0)->result;
-    double shares[DOMAIN_COUNT];
-    search_shares((struct trial_point *)(void *)points->data, points->len,
-                  best->clocking == CLOCKS_FIXED ? best->conditions.requested_hz : best->conditions.hz,
-                  shares);
-    enum domain most = DOMAIN_GPU;
-    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
-        most = shares[domain] > shares[most] ? domain : most;
-    if (shares[most] >= 0.15)
-        document_text(document,
-                      "In that setting the program is bound by the %s clock. About %.0f%% of its time "
-                      "follows the GPU's clock, %.0f%% the memory's, %.0f%% the CPU's, and the rest none.",
-                      names[most], 100 * shares[DOMAIN_GPU], 100 * shares[DOMAIN_EMC],
-                      100 * shares[DOMAIN_CPU]);
-    else if (points->len > 1 + DOMAIN_COUNT)
-        document_text(document, "The program is bound by none of the clocks: its time hardly follows them.");
-}
-
-static void say_saving(struct document *document, const struct standings *standings,
-                       const struct standing *other)
-{
-    const struct standing *best = standings_at(standings, 0);
-    double saving = 1 - standings_cost(standings, best) / standings_cost(standings, other);
-    if (other->outcome == GOAL_UNRANKED || !(fabs(saving) >= 0.005))
-        return;
-    g_autofree char *why = why_not(other);
-    g_autofree char *remark = other->outcome == GOAL_MISSES ? g_strdup_printf(" (%s)", why) : g_strdup("");
-    document_item(document, "%.0f%% %s %s than %s%s", fabs(100 * saving), saving < 0 ? "more" : "less",
-                  goal_seeks_energy(&standings->goal) ? "energy for a frame" : "time", other->result->setting,
-                  remark);
-}
-
-void goal_report_search(struct document *document, const struct standings *standings)
-{
-    const struct standing *best = standings_recommended(standings);
-    /* Figures from the start of a search that drifted say nothing beside those from its end. */
-    if (standings->drift.figure)
-        return;
-    for (guint i = 1; best && i < standings->all->len; i++) {
-        const struct standing *other = standings_at(standings, i);
-        if (other->result->clocking != CLOCKS_FIXED && other->result->mode == best->result->mode)
-            say_saving(document, standings, other);
-    }
-    if (standings_at(standings, 0)->outcome != GOAL_UNRANKED)
-        say_bound(document, standings);
-}
-
-static int by_watts(gconstpointer a, gconstpointer b)
-{
-    double lead = (*(const struct standing *const *)a)->watts - (*(const struct standing *const *)b)->watts;
-    return (lead > 0) - (lead < 0);
-}
-
-void goal_report_chart(struct gallery *gallery, const struct standings *standings)
-{
-    const struct standing *best = standings_at(standings, 0);
-    g_autoptr(GPtrArray) drawn = g_ptr_array_new();
-    for (guint i = 0; i < standings->all->len; i++)
-        if (standing_has_figures(standings_at(standings, i)) && standings_at(standings, i)->watts > 0)
-            g_ptr_array_add(drawn, (gpointer)standings_at(standings, i));
-    if (!drawn->len || !standing_has_figures(best))
-        return;
-    g_ptr_array_sort(drawn, by_watts);
-    struct scale scale = unit_for_reading("ns", best->time_ns);
-    g_autofree char *y_label = g_strdup_printf(
-        "%s (%s)", series_direction(best->figure) > 0 ? "Time for one" : figure_label(best), scale.unit);
-    g_autoptr(Plot) plot =
-        plot_new("pareto", "tune", "The settings that were tried, and the goal", "Mean power (W)", y_label);
-    plot->timer = best->figure->key.timer;
-    plot_series(plot, "fastest for its watts");
-    double least_ns = INFINITY;
-    for (guint i = 0; i < drawn->len; i++) {
-        const struct standing *standing = drawn->pdata[i];
-        if (standing->time_ns < least_ns)
-            plot_point(plot, standing->watts, (least_ns = standing->time_ns) / scale.factor, NAN, NAN);
-    }
-    static const char *const groups[] = {"tried", "the mode's dynamic", "recommended", "the mode's max"};
-    for (int group = 0; group < 4; group++) {
-        plot_series(plot, group == 2 && best->outcome != GOAL_MEETS ? "nearest" : groups[group]);
-        for (guint i = 0; i < drawn->len; i++) {
-            const struct standing *standing = drawn->pdata[i];
-            enum clocking clocking = standing->result->clocking;
-            if (group == (standing == best             ? 2
-                          : clocking == CLOCKS_DYNAMIC ? 1
-                          : clocking == CLOCKS_MAX     ? 3
-                                                       : 0))
-                plot_point(plot, standing->watts, standing->time_ns / scale.factor, NAN, NAN);
-        }
-    }
-    plot_limit(plot, fmax(standings->goal.max_watts, 0), 0);
-    plot_limit(plot, 0, fmax(standings->goal.deadline_ns / scale.factor, 0));
-    g_autofree char *wanted = goal_text(&standings->goal);
-    g_string_printf(plot->caption, "The dashed goal is %s.", wanted);
-    gallery_add(gallery, plot);
+    if (example)
+        say_method(document, standings, example);
 }
