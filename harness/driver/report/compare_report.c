@@ -2,6 +2,7 @@
 
 #include "analysis/causes.h"
 #include "report/charts.h"
+#include "report/compare_charts.h"
 #include "report/compare_overview.h"
 #include "report/overview.h"
 #include "report/section.h"
@@ -328,10 +329,10 @@ bool compare_page(const struct compared *compared, const struct page_options *op
     for (guint i = 0; i < compared->sides->runs->len; i++)
         gallery->is_not_real |= overview_is_not_real(compared->sides->runs->pdata[i]);
     if (is_change) {
-        compare_overview_changes(gallery, compared->sides, compared->comparisons->pdata[0],
-                                 compared->threshold);
+        compare_overview_counts(gallery->page, compared->comparisons->pdata[0], compared->threshold);
+        compare_chart_changes(gallery, compared->sides, compared->comparisons->pdata[0]);
     } else {
-        compare_overview_charts(gallery, compared->sides);
+        compare_chart_speeds(gallery, compared->sides);
     }
     document_contents(gallery->page);
     if (!is_change) {
