@@ -26,16 +26,34 @@ enum {
     MOST_SECTIONS = 40,
     MOST_CAUSES = 50,
     MOST_TILES = 6,
+    MOST_VERDICT_FIGURES = 3,
     MOST_OPEN_ADVICE_BYTES = 900
 };
 
-static void speak_of(struct gallery *gallery, const struct run *run, const struct result *result)
+/* The plots that follow are of the whole run. */
+static void label_plots_with_board(struct gallery *gallery, const struct run *run)
 {
-    g_free(gallery->subtitle);
-    g_free(gallery->suffix);
-    gallery->subtitle =
-        g_strjoin(", ", board_name(run->facts), result && *result->mode ? result->setting : NULL, NULL);
-    gallery->suffix = result && run->results->len > 1 ? text_slug(result->setting) : NULL;
+    text_assign(&gallery->subtitle, board_name(run->facts));
+    g_clear_pointer(&gallery->suffix, g_free);
+}
+
+/* The plots that follow are of one setting. A suffix keeps their files apart from the other settings'. */
+static void label_plots_with_setting(struct gallery *gallery, const struct result *result)
+{
+    label_plots_with_board(gallery, result->run);
+    if (*result->mode) {
+        g_free(gallery->subtitle);
+        gallery->subtitle = g_strjoin(", ", board_name(result->run->facts), result->setting, NULL);
+    }
+    if (result->run->results->len > 1)
+        gallery->suffix = text_slug(result->setting);
+}
+
+/* The heading of a benchmark's section. */
+static const char *question_of(const char *benchmark)
+{
+    const char *question = view_of(benchmark)->question;
+    return question ? question : benchmark;
 }
 
 static void say_figures(struct document *page, const struct result *result, const GArray *figures)
@@ -44,7 +62,7 @@ static void say_figures(struct document *page, const struct result *result, cons
     const struct view *view = view_of(first->key.benchmark);
     g_autofree char *name = view->name ? view->name(first) : NULL;
     g_autoptr(GString) line = g_string_new(NULL);
-    for (guint i = 0; i < MIN(figures->len, 3); i++) {
+    for (guint i = 0; i < MIN(figures->len, MOST_VERDICT_FIGURES); i++) {
         const struct figure *figure = &g_array_index(figures, struct figure, i);
         text_append_item(line, name ? ", " : ". ", "%s %s", figure->label, series_text(figure->series).text);
     }
@@ -59,31 +77,16 @@ static void say_questions(struct document *page, const struct result *result)
 {
     g_autoptr(GPtrArray) benchmarks = view_benchmarks(result);
     g_autoptr(GString) line = g_string_new(NULL);
-    for (guint i = 0; i < benchmarks->len; i++) {
-        const char *question = view_of(benchmarks->pdata[i])->question;
-        text_append_item(line, " ", "%s", question ? question : (const char *)benchmarks->pdata[i]);
-    }
+    for (guint i = 0; i < benchmarks->len; i++)
+        text_append_item(line, " ", "%s", question_of(benchmarks->pdata[i]));
     document_verdict(page, TONE_PLAIN, "This run answers: %s", line->str);
 }
 
-/* The board's health unless the run is of a workload, and the fastest setting; or else just what there is. */
-static void add_verdict(struct document *page, const struct ranking *ranking)
+/* For a run that gives no verdict on health or on its settings. */
+static void say_contents(struct document *page, const struct result *result)
 {
-    const struct result *result = ranking_at(ranking, 0)->result;
     const struct run *run = result->run;
     g_autoptr(GArray) figures = headlines_of_one(result);
-    guint before = page->blocks->len;
-    const struct series *workload = workload_row(result);
-    if (health_is_measured(result) && (!workload || workload->status != STATUS_OK))
-        health_report_verdict(page, run);
-    if (run->results->len > 1) {
-        ranking_report_verdict(page, ranking, NULL, DEFAULT_THRESHOLD);
-        ranking_report_unranked(page, ranking);
-    } else {
-        findings_say_program_faults(page, run);
-    }
-    if (page->blocks->len > before)
-        return;
     if (figures->len)
         say_figures(page, result, figures);
     else if (run_count(run, STATUS_OK) && !run_count(run, STATUS_FAILED))
@@ -93,22 +96,50 @@ static void add_verdict(struct document *page, const struct ranking *ranking)
                          run_count(run, STATUS_OK), run->series->len);
 }
 
+/* The board's health unless the run is of a workload, and the fastest setting; or else just what there is. */
+static void add_verdict(struct document *page, const struct ranking *ranking)
+{
+    const struct result *result = ranking_at(ranking, 0)->result;
+    const struct run *run = result->run;
+    guint blocks_before = page->blocks->len;
+    const struct series *workload = workload_row(result);
+    bool has_workload = workload && workload->status == STATUS_OK;
+    if (health_is_measured(result) && !has_workload)
+        health_report_verdict(page, run);
+    if (run->results->len > 1) {
+        ranking_report_verdict(page, ranking, NULL, DEFAULT_THRESHOLD);
+        ranking_report_unranked(page, ranking);
+    } else {
+        findings_say_program_faults(page, run);
+    }
+    bool has_said_nothing = page->blocks->len == blocks_before;
+    if (has_said_nothing)
+        say_contents(page, result);
+}
+
 static void add_tile(struct table *tiles, const char *label, const struct series *series, enum vital vital)
 {
     const struct result *result = series->result;
-    struct vital_sign sign = vital ? health_sign(result, vital) : (struct vital_sign){0};
-    g_autoptr(GString) remark = g_string_new(sign.health ? health_word(sign.health) : "");
-    if (sign.health && sign.peak > 0 && sign.measured == series)
-        text_append_item(remark, ", ", "%.0f%% of the peak", 100 * series->median / sign.peak);
-    else if (!sign.health && series->key.bytes)
-        text_append_item(remark, ", ", "%s", size_text(series->key.bytes).text);
+    struct vital_sign sign = {.health = HEALTH_UNKNOWN};
+    if (vital != VITAL_NONE)
+        sign = health_sign(result, vital);
+    g_autoptr(GString) remark = g_string_new(NULL);
+    if (sign.health != HEALTH_UNKNOWN) {
+        g_string_append(remark, health_word(sign.health));
+        if (sign.peak > 0 && sign.measured == series)
+            text_append_item(remark, ", ", "%.0f%% of the peak", 100 * series->median / sign.peak);
+    } else if (series->key.bytes) {
+        g_string_append(remark, size_text(series->key.bytes).text);
+    }
     if (result->run->results->len > 1)
         text_append_item(remark, ", ", "in %s", result->setting);
     table_text(tiles, label);
     table_series(tiles, series);
-    table_text(tiles, remark->str)->tone = sign.health == HEALTH_LOW ? TONE_BAD : TONE_PLAIN;
+    struct cell *remark_cell = table_text(tiles, remark->str);
+    remark_cell->tone = sign.health == HEALTH_LOW ? TONE_BAD : TONE_PLAIN;
 }
 
+/* The headline figures, and in the tiles that are left over, what the workload costs. */
 static void add_tiles(struct gallery *gallery, const struct result *result)
 {
     g_autoptr(GArray) figures = headlines_of_one(result);
@@ -119,7 +150,9 @@ static void add_tiles(struct gallery *gallery, const struct result *result)
         add_tile(tiles, figure->label, figure->series, figure->headline->vital);
     }
     const struct series *workload = workload_row(result);
-    g_auto(GStrv) costs = text_split(workload ? view_of(workload->key.benchmark)->costs : NULL, ",");
+    if (!workload)
+        return;
+    g_auto(GStrv) costs = text_split(view_of(workload->key.benchmark)->costs, ",");
     for (char **rows = costs; *rows && table_row_count(tiles) < MOST_TILES; rows++) {
         const struct series *cost = result_find(result, *rows);
         if (cost)
@@ -127,40 +160,66 @@ static void add_tiles(struct gallery *gallery, const struct result *result)
     }
 }
 
-/* Returns the result that the rest of the page is about, or NULL. `standings` is NULL unless the run is of
- * tune. */
-static const struct result *first_screen(struct gallery *gallery, const struct run *run,
-                                         const struct ranking *ranking, const struct standings *standings)
+/* What a page is made from. */
+struct page_basis {
+    const struct run *run;
+    const struct ranking *ranking;
+    const struct standings *standings; /* NULL unless the run is of tune */
+    const struct result *featured; /* the setting that the page is mainly about; NULL if the run has none */
+};
+
+/* The best for the goal if there is one, and otherwise the fastest. */
+static const struct result *featured_result(const struct run *run, const struct ranking *ranking,
+                                            const struct standings *standings)
 {
-    const struct result *result = NULL;
+    if (standings)
+        return standings_at(standings, 0)->result;
+    if (run->results->len)
+        return ranking_at(ranking, 0)->result;
+    return NULL;
+}
+
+static void first_screen(struct gallery *gallery, const struct page_basis *basis)
+{
+    const struct run *run = basis->run;
     overview_board(gallery->page, run);
-    speak_of(gallery, run, NULL);
-    if (standings) {
-        goal_report_verdict(gallery->page, standings);
-        result = standings_at(standings, 0)->result;
-    } else if (run->results->len) {
-        add_verdict(gallery->page, ranking);
-        result = ranking_at(ranking, 0)->result;
-    }
+    label_plots_with_board(gallery, run);
+    if (basis->standings)
+        goal_report_verdict(gallery->page, basis->standings);
+    else if (run->results->len)
+        add_verdict(gallery->page, basis->ranking);
     overview_caveats(gallery->page, run, false);
     if (run_count(run, STATUS_FAILED))
         document_text(gallery->page, "%u rows failed; the last section says why.",
                       run_count(run, STATUS_FAILED));
-    if (result)
-        add_tiles(gallery, result);
-    return result;
+    if (basis->featured)
+        add_tiles(gallery, basis->featured);
 }
 
 static void health_section(struct gallery *gallery, const struct result *result)
 {
     document_heading(gallery->page, 2, "Is it healthy?");
     health_report_limiters(gallery->page, result->run);
-    speak_of(gallery, result->run, result);
+    label_plots_with_setting(gallery, result);
     health_report_chart(gallery, result);
     health_report_signs(gallery->page, result->run, true);
 }
 
-static void across_settings(struct gallery *gallery, const struct run *run)
+static void goal_section(struct gallery *gallery, const struct run *run, const struct standings *standings)
+{
+    struct document *page = gallery->page;
+    document_heading(page, 2, "Which setting?");
+    goal_report_chart(gallery, standings);
+    goal_report_search(page, standings);
+    bool has_setting_to_apply = facts_has(run->facts, FACT_RECOMMENDED) &&
+                                !text_equal(facts_get(run->facts, FACT_RECOMMENDED), "default");
+    if (has_setting_to_apply)
+        document_text(page, "To apply it after each boot, install deploy/jetmark-setting and its unit "
+                            "from this run's folder, as docs/guides/setting.md shows.");
+    goal_report_table(page, standings);
+}
+
+static void settings_section(struct gallery *gallery, const struct run *run)
 {
     document_heading(gallery->page, 2, "Which setting?");
     overview_settings(gallery->page, run);
@@ -172,6 +231,7 @@ static void across_settings(struct gallery *gallery, const struct run *run)
     advice_settings(&advice, run);
 }
 
+/* Renders the advice apart from the page, to see how long it is. */
 static bool advises_at_length(const struct result *result, const char *benchmark)
 {
     g_autoptr(Document) trial = document_new(FORMAT_TEXT);
@@ -181,23 +241,45 @@ static bool advises_at_length(const struct result *result, const char *benchmark
     return text->len > MOST_OPEN_ADVICE_BYTES;
 }
 
-static void sections(struct gallery *gallery, const struct result *result, bool in_full)
+/* The featured setting has the page's main sections. The others have subsections, without the benchmarks'
+ * advice. */
+enum prominence {
+    SETTING_FEATURED,
+    SETTING_OTHER
+};
+
+enum advice_place {
+    ADVICE_LEFT_OUT,
+    ADVICE_OPEN,
+    ADVICE_FOLDED
+};
+
+static enum advice_place advice_place_of(const struct result *result, const char *benchmark,
+                                         enum prominence prominence)
+{
+    if (prominence == SETTING_OTHER)
+        return ADVICE_LEFT_OUT;
+    return advises_at_length(result, benchmark) ? ADVICE_FOLDED : ADVICE_OPEN;
+}
+
+/* The sections of one setting: its soak, each benchmark, and its power. */
+static void sections(struct gallery *gallery, const struct result *result, enum prominence prominence)
 {
     struct document *page = gallery->page;
     struct advice advice = advice_begin(page);
-    bool with_charts = in_full || result->run->results->len <= MOST_PLOTTED_SETTINGS;
+    int heading_level = prominence == SETTING_FEATURED ? 2 : 3;
+    bool with_charts = prominence == SETTING_FEATURED || result->run->results->len <= MOST_PLOTTED_SETTINGS;
     g_autoptr(GPtrArray) benchmarks = view_benchmarks(result);
-    speak_of(gallery, result->run, result);
-    document_heading(page, in_full ? 2 : 3, "Does it last?");
+    label_plots_with_setting(gallery, result);
+    document_heading(page, heading_level, "Does it last?");
     soak_advise(&advice, result);
     if (with_charts)
         soak_draw(gallery, result);
     for (guint i = 0; i < MIN(benchmarks->len, MOST_SECTIONS); i++) {
         const char *benchmark = benchmarks->pdata[i];
-        document_heading(page, in_full ? 2 : 3, "%s",
-                         view_of(benchmark)->question ? view_of(benchmark)->question : benchmark);
-        bool folds_advice = in_full && advises_at_length(result, benchmark);
-        if (in_full && !folds_advice)
+        document_heading(page, heading_level, "%s", question_of(benchmark));
+        enum advice_place advice_place = advice_place_of(result, benchmark, prominence);
+        if (advice_place == ADVICE_OPEN)
             advice_of_benchmark(&advice, result, benchmark);
         section_tables(page, result, benchmark);
         gallery_begin(gallery, 1);
@@ -205,26 +287,39 @@ static void sections(struct gallery *gallery, const struct result *result, bool 
             section_charts(gallery, result, benchmark);
         gallery_end(gallery);
         document_fold(page, "Advice, case by case");
-        if (folds_advice)
+        if (advice_place == ADVICE_FOLDED)
             advice_of_benchmark(&advice, result, benchmark);
         document_unfold(page);
     }
-    document_heading(page, in_full ? 2 : 3, "How much power does it use?");
+    document_heading(page, heading_level, "How much power does it use?");
     overview_power(page, result);
+}
+
+static void other_settings(struct gallery *gallery, const struct page_basis *basis)
+{
+    document_heading(gallery->page, 2, "The other settings");
+    for (guint i = 0; i < basis->run->results->len; i++) {
+        const struct result *result = basis->run->results->pdata[i];
+        document_fold(gallery->page, result->setting);
+        if (result != basis->featured)
+            sections(gallery, result, SETTING_OTHER);
+        document_unfold(gallery->page);
+    }
 }
 
 static void all_figures(struct document *page, const struct run *run)
 {
-    bool several = run->results->len > 1;
-    document_fold(page, run_count(run, STATUS_OK) > MOST_TABLE_ROWS ? "The first figures of summary.csv"
-                                                                    : "Every figure");
+    bool is_cut_short = run_count(run, STATUS_OK) > MOST_TABLE_ROWS;
+    document_fold(page, is_cut_short ? "The first figures of summary.csv" : "Every figure");
     struct table *table = document_table(page, "case,metric,timer,>median,>95% interval,remarks");
     for (guint i = 0; i < run->series->len && table_row_count(table) < MOST_TABLE_ROWS; i++) {
         const struct series *series = run->series->pdata[i];
         if (series->status != STATUS_OK)
             continue;
-        table_printf(table, "%s%s%s", several ? series->key.setting : "", several ? ": " : "",
-                     series->case_name);
+        if (run->results->len > 1)
+            table_printf(table, "%s: %s", series->key.setting, series->case_name);
+        else
+            table_text(table, series->case_name);
         table_text(table, series->key.metric);
         table_text(table, series->key.timer);
         table_series(table, series);
@@ -252,7 +347,7 @@ static void details(struct gallery *gallery, const struct run *run)
     overview_precision(page, run);
     overview_conditions(page, run);
     overview_problems(page, run, MOST_CAUSES);
-    speak_of(gallery, run, NULL);
+    label_plots_with_board(gallery, run);
     document_fold(page, "Clocks, power and temperature over time");
     charts_telemetry(gallery, run);
     document_unfold(page);
@@ -270,49 +365,47 @@ static bool write_summary(const struct run *run, const struct folder *output, GE
     return folder_write_derived(output, "summary.csv", text, error);
 }
 
+static void fill_page(struct gallery *gallery, const struct page_basis *basis)
+{
+    struct document *page = gallery->page;
+    const struct run *run = basis->run;
+    bool has_several_settings = run->results->len > 1;
+    first_screen(gallery, basis);
+    guint beside_tiles = page->blocks->len;
+    if (!basis->standings)
+        charts_ranking(gallery, basis->ranking);
+    document_contents(page);
+    if (basis->standings)
+        goal_section(gallery, run, basis->standings);
+    else if (has_several_settings || gallery->options.asked)
+        settings_section(gallery, run);
+    if (basis->featured) {
+        if (has_several_settings)
+            document_text(page, "The sections that follow are for %s.", basis->featured->setting);
+        if (health_is_measured(basis->featured))
+            health_section(gallery, basis->featured);
+        sections(gallery, basis->featured, SETTING_FEATURED);
+    }
+    /* The first picture of those sections moves up, so that the first screen has one. */
+    document_hoist_picture(page, beside_tiles);
+    other_settings(gallery, basis);
+    details(gallery, run);
+}
+
 bool run_report_page(const struct run *run, const struct page_options *options, GError **error)
 {
-    g_autoptr(Gallery) gallery =
-        write_summary(run, options->output, error) ? gallery_new(options, error) : NULL;
+    if (!write_summary(run, options->output, error))
+        return false;
+    g_autoptr(Gallery) gallery = gallery_new(options, error);
     if (!gallery)
         return false;
-    struct document *page = gallery->page;
     gallery->is_not_real = overview_is_not_real(run);
     struct goal goal;
-    g_autoptr(Standings) standings = goal_of_run(run, &goal) ? standings_of(run, &goal, NULL) : NULL;
+    g_autoptr(Standings) standings = NULL;
+    if (goal_of_run(run, &goal))
+        standings = standings_of(run, &goal, NULL);
     g_autoptr(Ranking) ranking = ranking_of(run->results);
-    const struct result *fastest = first_screen(gallery, run, ranking, standings);
-    guint beside_tiles = page->blocks->len;
-    if (!standings)
-        charts_ranking(gallery, ranking);
-    document_contents(page);
-    if (standings) {
-        document_heading(page, 2, "Which setting?");
-        goal_report_chart(gallery, standings);
-        goal_report_search(page, standings);
-        if (facts_has(run->facts, FACT_RECOMMENDED) &&
-            !text_equal(facts_get(run->facts, FACT_RECOMMENDED), "default"))
-            document_text(page, "To apply it after each boot, install deploy/jetmark-setting and its unit "
-                                "from this run's folder, as docs/guides/setting.md shows.");
-        goal_report_table(page, standings);
-    } else if (run->results->len > 1 || options->asked) {
-        across_settings(gallery, run);
-    }
-    if (run->results->len > 1)
-        document_text(page, "The sections that follow are for %s.", fastest->setting);
-    if (fastest && health_is_measured(fastest))
-        health_section(gallery, fastest);
-    if (fastest)
-        sections(gallery, fastest, true);
-    document_hoist_picture(page, beside_tiles);
-    document_heading(page, 2, "The other settings");
-    for (guint i = 0; i < run->results->len; i++) {
-        const struct result *result = run->results->pdata[i];
-        document_fold(page, result->setting);
-        if (result != fastest)
-            sections(gallery, result, false);
-        document_unfold(page);
-    }
-    details(gallery, run);
+    struct page_basis basis = {run, ranking, standings, featured_result(run, ranking, standings)};
+    fill_page(gallery, &basis);
     return gallery_write_page(gallery, error);
 }
