@@ -12,8 +12,12 @@
 enum {
     MOST_SHOWN_SHIFTS = 100,
     MOST_INVALID_RUNS = 12,
+    MOST_ENDS = 40,
+    /* A shorter history shows only large changes. */
+    FEWEST_SENSITIVE_RUNS = 8,
     MOST_PLOTS = 40,
     FEWEST_PLOTS = 4,
+    PLOTS_BEFORE_FINDINGS = 2,
     MOST_TICKS = 5,
     TICK_LETTERS = 12,
     /* Of findings nearer than one part in this many of the axis, only one has room for a label. */
@@ -22,11 +26,23 @@ enum {
     MOST_POINTS = 12000
 };
 
+static const char *run_name(const struct history *history, guint run)
+{
+    return ((const struct run *)history->runs->pdata[run])->name;
+}
+
+static bool has_default_setting(const struct track *track)
+{
+    return text_equal(track->key.setting, "default");
+}
+
 static char *name_of(const struct track *track)
 {
-    bool plain = text_equal(track->key.setting, "default");
-    return g_strdup_printf("%s%s%s %s (%s)", plain ? "" : track->key.setting, plain ? "" : " ",
-                           track->case_name, track->key.metric, track->key.timer);
+    GString *name = g_string_new(NULL);
+    if (!has_default_setting(track))
+        g_string_append_printf(name, "%s ", track->key.setting);
+    g_string_append_printf(name, "%s %s (%s)", track->case_name, track->key.metric, track->key.timer);
+    return g_string_free(name, FALSE);
 }
 
 static const char *kind_of(const struct shift *shift)
@@ -56,6 +72,7 @@ static void add_shift(struct table *table, const struct history *history, const 
 /* A row that ends, because it fails or its setting or timer changed, can hide any change after that. */
 static void say_ends(struct document *document, const struct history *history)
 {
+    /* For each run, how many tracks end with it, and one of them. */
     g_autofree guint *counts = g_new0(guint, history->runs->len);
     g_autofree const struct track **examples = g_new0(const struct track *, history->runs->len);
     for (guint t = 0; t < history->tracks->len; t++) {
@@ -64,14 +81,15 @@ static void say_ends(struct document *document, const struct history *history)
         counts[last]++;
         examples[last] = track;
     }
-    for (guint i = 0, said = 0; i + 1 < history->runs->len && said < MOST_PLOTS; i++) {
+    guint said = 0;
+    for (guint i = 0; i + 1 < history->runs->len && said < MOST_ENDS; i++) {
         if (!counts[i])
             continue;
         g_autofree char *name = name_of(examples[i]);
         document_text(document,
                       "From %s on there is no figure for %s and %u more: they failed or were left out, or "
                       "the setting or timer changed. No change across that point can be seen.",
-                      ((const struct run *)history->runs->pdata[i + 1])->name, name, counts[i] - 1);
+                      run_name(history, i + 1), name, counts[i] - 1);
         said++;
     }
 }
@@ -81,34 +99,41 @@ static const struct invalid_run *invalid_run_at(const struct history *history, g
     return &g_array_index(history->invalid_runs, struct invalid_run, index);
 }
 
-static const char *run_name(const struct history *history, guint run)
+/* How many runs in a row are invalid, counting back from the newest. */
+static guint count_newest_invalid_runs(const struct history *history)
 {
-    return ((const struct run *)history->runs->pdata[run])->name;
+    guint count = 0;
+    while (count < history->invalid_runs->len) {
+        const struct invalid_run *invalid_run =
+            invalid_run_at(history, history->invalid_runs->len - 1 - count);
+        if (invalid_run->run != history->runs->len - 1 - count)
+            break;
+        count++;
+    }
+    return count;
 }
 
 /* If the newest run went wrong, no change among the good ones matters as much. */
 static void say_newest_invalid_run(struct document *document, const struct history *history)
 {
-    guint count = history->invalid_runs->len;
-    if (!count || invalid_run_at(history, count - 1)->run + 1 != history->runs->len)
+    guint streak = count_newest_invalid_runs(history);
+    if (!streak)
         return;
-    guint first = count - 1;
-    while (first && invalid_run_at(history, first - 1)->run + 1 == invalid_run_at(history, first)->run)
-        first--;
-    const struct invalid_run *newest = invalid_run_at(history, count - 1);
-    g_autofree char *since = first == count - 1
-                                 ? g_strdup("")
-                                 : g_strdup_printf(", and no run has been valid since %s",
-                                                   run_name(history, invalid_run_at(history, first)->run));
-    document_verdict(document, TONE_BAD, "In the newest run, %s, %s %s%s.", run_name(history, newest->run),
-                     newest->case_name, flag_meaning(newest->fault)->finding, since);
+    const struct invalid_run *newest = invalid_run_at(history, history->invalid_runs->len - 1);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "In the newest run, %s, %s %s", run_name(history, newest->run), newest->case_name,
+                    flag_meaning(newest->fault)->finding);
+    if (streak > 1)
+        g_string_append_printf(line, ", and no run has been valid since %s",
+                               run_name(history, history->runs->len - streak));
+    document_verdict(document, TONE_BAD, "%s.", line->str);
 }
 
 static void list_invalid_runs(struct document *document, const struct history *history)
 {
     g_autoptr(GPtrArray) phrases = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = history->invalid_runs->len; i-- > 0;) {
-        const struct invalid_run *invalid_run = invalid_run_at(history, i);
+    for (guint i = history->invalid_runs->len; i > 0; i--) {
+        const struct invalid_run *invalid_run = invalid_run_at(history, i - 1);
         g_ptr_array_add(phrases, g_strdup_printf("%s in %s (%s)", invalid_run->case_name,
                                                  run_name(history, invalid_run->run),
                                                  flag_meaning(invalid_run->fault)->brief));
@@ -116,6 +141,18 @@ static void list_invalid_runs(struct document *document, const struct history *h
     g_autofree char *list = text_join(phrases, ", ", MOST_INVALID_RUNS);
     if (phrases->len)
         document_text(document, "Left out, the newest first: %s.", list);
+}
+
+static void say_no_change(struct document *document, const struct history *history, double least_change)
+{
+    bool has_invalid_runs = history->invalid_runs->len > 0;
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "No step or drift of %g%% or more stands out from the noise", least_change * 100);
+    if (has_invalid_runs)
+        g_string_append(line, " in the valid runs");
+    if (history->runs->len < FEWEST_SENSITIVE_RUNS)
+        g_string_append(line, ", but so few runs can show only a large one");
+    document_verdict(document, has_invalid_runs ? TONE_DOUBT : TONE_GOOD, "%s.", line->str);
 }
 
 static void add_verdict(struct document *document, const struct history *history, double least_change)
@@ -137,10 +174,7 @@ static void add_verdict(struct document *document, const struct history *history
         }
     }
     if (!worst)
-        document_verdict(document, history->invalid_runs->len ? TONE_DOUBT : TONE_GOOD,
-                         "No step or drift of %g%% or more stands out from the noise%s%s.",
-                         least_change * 100, history->invalid_runs->len ? " in the valid runs" : "",
-                         history->runs->len < 8 ? ", but so few runs can show only a large one" : "");
+        say_no_change(document, history, least_change);
     else
         document_verdict(document, worst->d > 0 ? TONE_BAD : TONE_GOOD,
                          "%u lasting change%s %s %s got %.1f%% %s %s %s.", lasting,
@@ -165,10 +199,12 @@ static void add_findings(struct document *document, const struct history *histor
     guint count = 0;
     for (guint t = 0; t < history->tracks->len; t++) {
         const struct track *track = history->tracks->pdata[t];
-        for (guint i = 0; i < track->shifts->len; i++)
-            if (count++ < MOST_SHOWN_SHIFTS || for_programs)
+        for (guint i = 0; i < track->shifts->len; i++) {
+            if (count < MOST_SHOWN_SHIFTS || for_programs)
                 add_shift(table, history, track, &g_array_index(track->shifts, struct shift, i),
                           for_programs);
+            count++;
+        }
     }
     if (count > table_row_count(table))
         document_text(document, "These are the largest; --format csv has all %u.", count);
@@ -182,24 +218,37 @@ void trend_report(struct document *document, const struct history *history, doub
     add_findings(document, history);
 }
 
-/* Its date, and under that its label or its folder. */
+static char *day_of(const struct run *run)
+{
+    int64_t started_s;
+    g_autoptr(GDateTime) date = NULL;
+    if (date_parse(facts_get(run->facts, FACT_STARTED), &started_s, NULL))
+        date = g_date_time_new_from_unix_utc(started_s);
+    return date ? g_date_time_format(date, "%Y-%m-%d") : g_strdup("no date");
+}
+
+/* The start of its label, or else of its folder's name. */
+static char *short_name_of(const struct run *run)
+{
+    const char *name = facts_has(run->facts, FACT_LABEL) ? facts_get(run->facts, FACT_LABEL) : run->name;
+    g_autofree char *shown = text_for_display(name);
+    glong letters = g_utf8_strlen(shown, -1);
+    return g_utf8_substring(shown, 0, MIN(letters, TICK_LETTERS));
+}
+
+/* Evenly spaced from the first run to the last. Each has the run's date, and its name under that. */
 static void add_ticks(struct plot *plot, const struct history *history)
 {
-    guint count = history->runs->len;
-    guint ticks = MIN(count, MOST_TICKS);
-    for (guint i = 0; i < ticks; i++) {
-        guint at = i * (count - 1) / MAX(ticks - 1, 1);
-        const struct run *run = history->runs->pdata[at];
-        int64_t started_s;
-        g_autoptr(GDateTime) date = date_parse(facts_get(run->facts, FACT_STARTED), &started_s, NULL)
-                                        ? g_date_time_new_from_unix_utc(started_s)
-                                        : NULL;
-        g_autofree char *day = date ? g_date_time_format(date, "%Y-%m-%d") : g_strdup("no date");
-        g_autofree char *label = text_for_display(
-            facts_has(run->facts, FACT_LABEL) ? facts_get(run->facts, FACT_LABEL) : run->name);
-        g_autofree char *start = g_utf8_substring(label, 0, MIN(g_utf8_strlen(label, -1), TICK_LETTERS));
-        plot_tick(plot, at + 1, day);
-        plot_note(plot, at + 1, start);
+    guint last_run = history->runs->len - 1;
+    guint tick_count = MIN(history->runs->len, MOST_TICKS);
+    guint gap_count = MAX(tick_count - 1, 1);
+    for (guint i = 0; i < tick_count; i++) {
+        guint index = i * last_run / gap_count;
+        const struct run *run = history->runs->pdata[index];
+        g_autofree char *day = day_of(run);
+        g_autofree char *name = short_name_of(run);
+        plot_tick(plot, index + 1, day);
+        plot_note(plot, index + 1, name);
     }
 }
 
@@ -232,12 +281,12 @@ static void add_plot(struct gallery *gallery, const struct history *history, con
         unit_for_reading(track->unit, g_array_index(track->points, struct track_point, 0).median);
     g_autofree char *key = name_of(track);
     g_autofree char *name = g_strconcat("trend-", key, NULL);
-    bool is_plain = text_equal(track->key.setting, "default");
-    g_autofree char *title =
-        g_strdup_printf("The %s of %s over time%s%s", track->key.metric, track->case_name,
-                        is_plain ? "" : ", in ", is_plain ? "" : track->key.setting);
+    g_autoptr(GString) title = g_string_new(NULL);
+    g_string_printf(title, "The %s of %s over time", track->key.metric, track->case_name);
+    if (!has_default_setting(track))
+        g_string_append_printf(title, ", in %s", track->key.setting);
     g_autofree char *y_label = g_strdup_printf("%s (%s)", track->key.metric, scale.unit);
-    g_autoptr(Plot) plot = plot_new("trend", name, title, "", y_label);
+    g_autoptr(Plot) plot = plot_new("trend", name, title->str, "", y_label);
     plot_series(plot, "");
     plot->timer = track->key.timer;
     add_ticks(plot, history);
@@ -260,18 +309,20 @@ bool trend_page(const struct history *history, double least_change, const struct
     const struct run *first = history->runs->pdata[0];
     gallery->subtitle = g_strdup(board_name(first->facts));
     for (guint i = 0; i < history->runs->len; i++)
-        gallery->is_not_real |= overview_is_not_real(history->runs->pdata[i]);
+        if (overview_is_not_real(history->runs->pdata[i]))
+            gallery->is_not_real = true;
     document_heading(page, 1, "%s over time", board_name(first->facts));
     add_verdict(page, history, least_change);
-    guint most = CLAMP(MOST_POINTS / MAX(history->runs->len, 1), FEWEST_PLOTS, MOST_PLOTS);
-    for (guint i = 0; i < MIN(history->tracks->len, most); i++) {
-        if (i == 2)
-            add_findings(page, history);
+    guint affordable_plots = MOST_POINTS / MAX(history->runs->len, 1);
+    guint most_plots = CLAMP(affordable_plots, FEWEST_PLOTS, MOST_PLOTS);
+    guint plot_count = MIN(history->tracks->len, most_plots);
+    guint early_count = MIN(plot_count, PLOTS_BEFORE_FINDINGS);
+    for (guint i = 0; i < early_count; i++)
         add_plot(gallery, history, history->tracks->pdata[i]);
-    }
-    if (history->tracks->len <= 2)
-        add_findings(page, history);
-    if (history->tracks->len > most)
-        document_text(page, "All rows were searched, and the %u that moved most are drawn.", most);
+    add_findings(page, history);
+    for (guint i = early_count; i < plot_count; i++)
+        add_plot(gallery, history, history->tracks->pdata[i]);
+    if (history->tracks->len > plot_count)
+        document_text(page, "All rows were searched, and the %u that moved most are drawn.", plot_count);
     return gallery_write_page(gallery, error);
 }
