@@ -3,97 +3,151 @@
 #include "protocol/names.h"
 #include "util/text.h"
 
-#include <math.h>
+enum {
+    MOST_SOURCES = 4,
+    MOST_BENCHMARKS = 40
+};
 
-/* Lower leads. Without a view's word, what the program waits for comes before what the device took. */
-static guint rank(const struct series *series)
+/* The index of the first of its view's `lead` patterns that picks the series; if none does, their count. */
+static guint lead_pattern_index(const struct series *series)
 {
     g_auto(GStrv) patterns = text_split(view_of(series->key.benchmark)->lead, ",");
     guint index = 0;
     while (patterns[index] && !series_matches(series, patterns[index]))
         index++;
-    return index * 2 + !text_equal(series->key.timer, TIMER_HOST);
+    return index;
+}
+
+/* The view's patterns decide. In a tie the host's timer wins, since that is what a program waits for. */
+static bool is_better_lead(const struct series *series, const struct series *lead)
+{
+    guint index = lead_pattern_index(series);
+    guint lead_index = lead_pattern_index(lead);
+    if (index != lead_index)
+        return index < lead_index;
+    return text_equal(series->key.timer, TIMER_HOST) && !text_equal(lead->key.timer, TIMER_HOST);
+}
+
+static bool can_lead(const struct series *series)
+{
+    bool has_judgeable_figure = series->status == STATUS_OK && series_direction(series);
+    bool is_minor = flags_weigh(series->flags, FOR_RANKING, WEIGHT_ON_REQUEST) ||
+                    flags_weigh(series->flags, FOR_RANKING, WEIGHT_NEGLIGIBLE);
+    return has_judgeable_figure && !is_minor && !text_equal(series->key.timer, "sensor");
 }
 
 GPtrArray *leads_among(const GPtrArray *all)
 {
     GPtrArray *leads = g_ptr_array_new();
+    /* From a case's name to its index in `leads`. */
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < all->len; i++) {
         struct series *series = all->pdata[i];
-        bool is_minor = flags_weigh(series->flags, FOR_RANKING, WEIGHT_ON_REQUEST) ||
-                        flags_weigh(series->flags, FOR_RANKING, WEIGHT_NEGLIGIBLE);
-        if (series->status != STATUS_OK || !series_direction(series) ||
-            text_equal(series->key.timer, "sensor") || is_minor)
+        if (!can_lead(series))
             continue;
-        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, series->case_name));
-        if (!place) {
-            g_ptr_array_add(leads, series);
+        gpointer found = NULL;
+        if (!g_hash_table_lookup_extended(places, series->case_name, NULL, &found)) {
             g_hash_table_insert(places, (gpointer)series->case_name, GUINT_TO_POINTER(leads->len));
-        } else if (rank(series) < rank(leads->pdata[place - 1])) {
-            leads->pdata[place - 1] = series;
+            g_ptr_array_add(leads, series);
+            continue;
         }
+        guint place = GPOINTER_TO_UINT(found);
+        if (is_better_lead(series, leads->pdata[place]))
+            leads->pdata[place] = series;
     }
     return leads;
 }
 
+static bool is_same_variant(const struct series *a, const struct series *b)
+{
+    return a->key.benchmark == b->key.benchmark && a->key.variant == b->key.variant;
+}
+
+/* The sizes of a variant are next to each other, so each lead is compared with the last one that was kept. */
 GPtrArray *leads_largest(const struct result *result)
 {
-    GPtrArray *leads = leads_among(result->series);
-    for (guint i = leads->len; i-- > 1;) {
-        const struct series *series = leads->pdata[i];
-        const struct series *before = leads->pdata[i - 1];
-        if (series->key.benchmark == before->key.benchmark && series->key.variant == before->key.variant)
-            g_ptr_array_remove_index(leads, series->key.bytes > before->key.bytes ? i - 1 : i);
+    g_autoptr(GPtrArray) leads = leads_among(result->series);
+    GPtrArray *largest = g_ptr_array_new();
+    for (guint i = 0; i < leads->len; i++) {
+        struct series *series = leads->pdata[i];
+        const struct series *kept = largest->len ? largest->pdata[largest->len - 1] : NULL;
+        if (!kept || !is_same_variant(series, kept))
+            g_ptr_array_add(largest, series);
+        else if (series->key.bytes > kept->key.bytes)
+            largest->pdata[largest->len - 1] = series;
     }
-    return leads;
+    return largest;
 }
 
-static bool has_better_size(const struct series *series, const struct series *best, uint64_t bytes)
+/* The wanted size is the best, and after that the largest. */
+static bool has_better_size(const struct series *series, const struct series *best, uint64_t wanted_bytes)
 {
-    return !best ||
-           (best->key.bytes != bytes && (series->key.bytes == bytes || series->key.bytes > best->key.bytes));
+    if (best->key.bytes == wanted_bytes)
+        return false;
+    return series->key.bytes == wanted_bytes || series->key.bytes > best->key.bytes;
 }
 
 const struct series *headline_pick(const struct result *result, const char *rows, uint64_t bytes)
 {
     g_autoptr(GPtrArray) picked = result_select(result, rows);
     const struct series *best = NULL;
-    for (guint i = 0; i < picked->len; i++)
-        best = has_better_size(picked->pdata[i], best, bytes) ? picked->pdata[i] : best;
+    for (guint i = 0; i < picked->len; i++) {
+        const struct series *series = picked->pdata[i];
+        if (!best || has_better_size(series, best, bytes))
+            best = series;
+    }
     return best;
 }
 
-static guint sharers(const GPtrArray *results, const struct series *series, bool beyond_cache)
+/* How many of the results have this row in a form that the headline can use. */
+static guint count_results_with(const GPtrArray *results, const struct series *series,
+                                const struct headline *headline)
 {
     guint count = 0;
     for (guint i = 0; i < results->len; i++) {
         const struct series *theirs = result_counterpart(results->pdata[i], series);
-        count += theirs && !(beyond_cache && flags_has(theirs->flags, FLAG_FITS_L2));
+        if (!theirs)
+            continue;
+        bool is_too_small = headline->beyond_cache && flags_has(theirs->flags, FLAG_FITS_L2);
+        if (!is_too_small)
+            count++;
     }
     return count;
 }
 
+struct candidate {
+    const struct series *series; /* NULL for none */
+    guint result_count;          /* of the results that have its row */
+};
+
+/* Of an array of struct series, the one that most results have; in a tie, the one of the better size. */
+static struct candidate most_shared(const GPtrArray *picked, const GPtrArray *results,
+                                    const struct headline *headline)
+{
+    struct candidate best = {NULL, 0};
+    for (guint i = 0; i < picked->len; i++) {
+        const struct series *series = picked->pdata[i];
+        guint count = count_results_with(results, series, headline);
+        bool is_tie = best.series && count == best.result_count;
+        if (count > best.result_count || (is_tie && has_better_size(series, best.series, headline->bytes)))
+            best = (struct candidate){series, count};
+    }
+    return best;
+}
+
+/* A later pattern wins only if more of the results have its row. */
 const struct series *headline_figure(const GPtrArray *results, const struct result *source,
                                      const struct headline *headline)
 {
     g_auto(GStrv) patterns = text_split(headline->rows, ",");
-    const struct series *best = NULL;
-    guint most = 0;
-    for (char **pattern = patterns; *pattern && most < results->len; pattern++) {
+    struct candidate best = {NULL, 0};
+    for (char **pattern = patterns; *pattern && best.result_count < results->len; pattern++) {
         g_autoptr(GPtrArray) picked = result_select(source, *pattern);
-        bool is_this_patterns = false;
-        for (guint i = 0; i < picked->len; i++) {
-            guint count = sharers(results, picked->pdata[i], headline->beyond_cache);
-            if (count > most || (count == most && is_this_patterns &&
-                                 has_better_size(picked->pdata[i], best, headline->bytes))) {
-                best = picked->pdata[i];
-                most = count;
-                is_this_patterns = true;
-            }
-        }
+        struct candidate candidate = most_shared(picked, results, headline);
+        if (candidate.result_count > best.result_count)
+            best = candidate;
     }
-    return best;
+    return best.series;
 }
 
 static bool has_label(const GArray *figures, const char *label)
@@ -104,6 +158,7 @@ static bool has_label(const GArray *figures, const char *label)
     return false;
 }
 
+/* A figure for each row that the headline picks, except details. Returns how many rows it picks. */
 static guint add_each(GArray *figures, const struct result *source, const struct headline *headline)
 {
     g_autoptr(GPtrArray) picked = result_select(source, headline->rows);
@@ -115,44 +170,68 @@ static guint add_each(GArray *figures, const struct result *source, const struct
     return picked->len;
 }
 
-static void add_benchmark(GArray *firsts, GArray *others, const GPtrArray *results,
-                          const struct result *source, const char *benchmark)
+/* The first headline that has a figure goes to `firsts`, as do all that are marked `each`. The rest go to
+ * `others`. */
+static void add_declared(GArray *firsts, GArray *others, const GPtrArray *results,
+                         const struct result *source, const struct headline *headlines)
 {
-    static const struct headline none;
-    const struct headline *headlines = view_of(benchmark)->headlines;
-    guint found = 0;
-    for (const struct headline *headline = headlines; headline && headline->rows; headline++) {
+    guint found_count = 0;
+    for (const struct headline *headline = headlines; headline->rows; headline++) {
         if (headline->each) {
-            found += add_each(firsts, source, headline);
+            found_count += add_each(firsts, source, headline);
             continue;
         }
         struct figure figure = {headline->label, headline, headline_figure(results, source, headline)};
-        if (figure.series && !has_label(firsts, figure.label) && !has_label(others, figure.label))
-            g_array_append_val(found ? others : firsts, figure);
-        found += figure.series != NULL;
-    }
-    g_autoptr(GPtrArray) leads = headlines ? g_ptr_array_new() : leads_largest(source);
-    for (guint i = 0; i < leads->len && !found; i++) {
-        const struct series *series = leads->pdata[i];
-        struct figure figure = {series->case_name, &none, series};
-        if ((found = series->key.benchmark == benchmark) && !has_label(firsts, figure.label))
-            g_array_append_val(firsts, figure);
+        if (!figure.series)
+            continue;
+        GArray *list = found_count == 0 ? firsts : others;
+        if (!has_label(firsts, figure.label) && !has_label(others, figure.label))
+            g_array_append_val(list, figure);
+        found_count++;
     }
 }
 
+/* A benchmark that declares no headlines is represented by its first variant, at the largest size. */
+static void add_undeclared(GArray *firsts, const struct result *source, const char *benchmark)
+{
+    static const struct headline none;
+    g_autoptr(GPtrArray) leads = leads_largest(source);
+    for (guint i = 0; i < leads->len; i++) {
+        const struct series *series = leads->pdata[i];
+        if (series->key.benchmark != benchmark)
+            continue;
+        struct figure figure = {series->case_name, &none, series};
+        if (!has_label(firsts, figure.label))
+            g_array_append_val(firsts, figure);
+        return;
+    }
+}
+
+static void add_benchmarks(GArray *firsts, GArray *others, const GPtrArray *results,
+                           const struct result *source)
+{
+    g_autoptr(GPtrArray) benchmarks = view_benchmarks(source);
+    for (guint i = 0; i < MIN(benchmarks->len, MOST_BENCHMARKS); i++) {
+        const char *benchmark = benchmarks->pdata[i];
+        const struct headline *headlines = view_of(benchmark)->headlines;
+        if (headlines)
+            add_declared(firsts, others, results, source, headlines);
+        else
+            add_undeclared(firsts, source, benchmark);
+    }
+}
+
+/* Only a few results are searched, starting at the first that has a figure, so that the work stays bounded.
+ */
 GArray *headlines_of(const GPtrArray *results)
 {
-    enum {
-        MOST_SOURCES = 4,
-        MOST_BENCHMARKS = 40
-    };
     GArray *firsts = g_array_new(FALSE, FALSE, sizeof(struct figure));
     g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(struct figure));
-    for (guint r = 0, sources = 0; r < results->len && sources < MOST_SOURCES; r++) {
-        g_autoptr(GPtrArray) benchmarks = view_benchmarks(results->pdata[r]);
-        for (guint b = 0; b < MIN(benchmarks->len, MOST_BENCHMARKS); b++)
-            add_benchmark(firsts, others, results, results->pdata[r], benchmarks->pdata[b]);
-        sources += firsts->len > 0;
+    guint source_count = 0;
+    for (guint i = 0; i < results->len && source_count < MOST_SOURCES; i++) {
+        add_benchmarks(firsts, others, results, results->pdata[i]);
+        if (firsts->len)
+            source_count++;
     }
     return g_array_append_vals(firsts, others->data, others->len);
 }
@@ -164,14 +243,21 @@ GArray *headlines_of_one(const struct result *result)
     return headlines_of(results);
 }
 
+/* Lower comes first. A figure that health judges has its enum vital as its rank, which lies between the first
+ * two. */
+enum {
+    RANK_COMES_FIRST = VITAL_NONE,
+    RANK_DECLARED = VITAL_COUNT,
+    RANK_UNDECLARED
+};
+
 static int rank_of(const struct figure *figure)
 {
     if (view_of(figure->series->key.benchmark)->comes_first)
-        return 0;
-    if (figure->headline->vital)
+        return RANK_COMES_FIRST;
+    if (figure->headline->vital != VITAL_NONE)
         return (int)figure->headline->vital;
-    bool is_declared = figure->headline->rows != NULL;
-    return is_declared ? VITAL_COUNT : VITAL_COUNT + 1;
+    return figure->headline->rows ? RANK_DECLARED : RANK_UNDECLARED;
 }
 
 int headlines_vital_first(gconstpointer a, gconstpointer b)
