@@ -1,3 +1,4 @@
+#include "analysis/holm.h"
 #include "report/advice.h"
 #include "report/section.h"
 #include "util/text.h"

@@ -196,12 +196,14 @@ static bool map_file(void)
     return file != NULL;
 }
 
-static const char *start_cupti(void)
+static struct cupti_refusal start_cupti(void)
 {
     static const CUpti_ActivityKind kinds[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                                CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET};
-    const char *reason = cupti_load();
-    return reason ? reason : cupti_start(note_call, take_buffer, kinds, sizeof kinds / sizeof *kinds);
+    struct cupti_refusal refusal = cupti_load();
+    if (refusal.reason)
+        return refusal;
+    return cupti_start(note_call, take_buffer, kinds, sizeof kinds / sizeof *kinds);
 }
 
 static void start_flushing(void)
@@ -227,11 +229,13 @@ int InitializeInjection(void)
     frames = frame_file ? &frame_file->header : NULL;
     frame_work_init(frames);
     began_ns = clock_now_ns();
-    const char *reason = start_cupti();
-    snprintf(file->refusal, sizeof file->refusal, "%s", reason ? reason : "");
-    file->state = reason ? TRACE_REFUSED : TRACE_RUNNING;
-    if (reason)
+    struct cupti_refusal refusal = start_cupti();
+    if (refusal.reason) {
+        snprintf(file->refusal, sizeof file->refusal, "%s", refusal.reason);
+        file->state = refusal.root_may_help ? TRACE_NEEDS_ROOT : TRACE_REFUSED;
         return 1;
+    }
+    file->state = TRACE_RUNNING;
     owner = getpid();
     atexit(finish);
     start_flushing();

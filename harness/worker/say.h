@@ -1,4 +1,4 @@
-/* The worker's side of base/protocol.h. */
+/* The worker's side of protocol/protocol.h. */
 #pragma once
 
 #include "protocol/protocol.h"

@@ -74,6 +74,8 @@ static void start_timer(struct worker *worker)
         say(SAY_OPENING, "cupti", NULL);
         worker->timer = device_start_cupti(&cupti_result);
     }
+    if (cupti_result.root_may_help)
+        say(SAY_NEEDS_ROOT, NULL);
     if (!worker->timer && text_equal(worker->timer_choice, "cupti")) {
         *result = cupti_result;
         say(SAY_NO_CUPTI, cupti_result.note, NULL);

@@ -2,7 +2,11 @@
  * prints. */
 #include "support.h"
 
+#include "analysis/capped_test.h"
 #include "analysis/difference.h"
+#include "analysis/drift_allowance.h"
+#include "analysis/holm.h"
+#include "analysis/sensitivity.h"
 #include "analysis/shifts.h"
 
 enum {
@@ -58,8 +62,9 @@ TEST(known_answers)
     assert_near(exp(difference.centre), 1.070014, 1e-6);
     assert_near(difference.error, 0.009679, 1e-5);
     assert_near(difference.freedom, 8.0, 1e-9);
-    assert_near(exp(difference_bound(&difference, 1)), 1.0464, 2e-3);
-    assert_true(difference_p(&difference, 1) <= 0.00217 && difference_p(&difference, 1) > 0.0015);
+    assert_near(exp(difference_lower_bound(&difference)), 1.0464, 2e-3);
+    assert_true(difference_p(&difference, TOWARD_WORSE) <= 0.00217 &&
+                difference_p(&difference, TOWARD_WORSE) > 0.0015);
 }
 
 TEST(a_slower_repeat_never_turns_a_failure_into_a_pass)
@@ -134,9 +139,9 @@ TEST(direction_and_the_timers_step)
  */
 TEST(holm_steps_down)
 {
-    struct difference rows[] = {{.d = 2.3, .centre = 2.3, .error = 1, .freedom = 10},
-                                {.d = 1.5, .centre = 1.5, .error = 1, .freedom = 10},
-                                {.d = 2.5, .centre = 2.5, .error = 1, .freedom = 10}};
+    struct difference rows[] = {{.log_slowdown = 2.3, .centre = 2.3, .error = 1, .freedom = 10},
+                                {.log_slowdown = 1.5, .centre = 1.5, .error = 1, .freedom = 10},
+                                {.log_slowdown = 2.5, .centre = 2.5, .error = 1, .freedom = 10}};
     differences_judge((struct difference *[]){&rows[0], &rows[1], &rows[2]}, 3, SIGNIFICANCE);
     assert_int_equal(rows[0].verdict, VERDICT_WORSE);
     assert_int_equal(rows[1].verdict, VERDICT_UNCLEAR);
@@ -253,9 +258,9 @@ TEST(steps_and_drift_are_found_and_noise_is_not)
         const struct shift *step = stepped->len == 1 ? &g_array_index(stepped, struct shift, 0) : NULL;
         const struct shift *creep = creeping->len == 1 ? &g_array_index(creeping, struct shift, 0) : NULL;
         placed += step && step->first == step->last && ABS((int)step->first - at) <= 2 &&
-                  fabs(step->d - log(1.05)) < 0.015;
+                  fabs(step->log_slowdown - log(1.05)) < 0.015;
         quiet += flat->len == 0;
-        drifting += creep && creep->last > creep->first && fabs(creep->d - log(1.08)) < 0.02;
+        drifting += creep && creep->last > creep->first && fabs(creep->log_slowdown - log(1.08)) < 0.02;
     }
     print_message("# of %d seeds: step placed %d, none in noise %d, drift found %d\n", SEEDS, placed, quiet,
                   drifting);
@@ -271,7 +276,7 @@ TEST(a_drift_that_levels_off_is_found_whole)
             levels[i] = level_of(noisy_run(random, 1 + 0.04 * CLAMP(i - 30, 0, 30) / 30, 0.01, 0.002));
         g_autoptr(GArray) shifts = shifts_find(levels, RUNS, ROWS, log(1.02));
         assert_int_equal(shifts->len, 1);
-        assert_near(g_array_index(shifts, struct shift, 0).d, log(1.04), 0.004);
+        assert_near(g_array_index(shifts, struct shift, 0).log_slowdown, log(1.04), 0.004);
         assert_near(g_array_index(shifts, struct shift, 0).last, 60.0, 6);
     }
 }

@@ -4,6 +4,8 @@
  */
 #include "support.h"
 
+#include "analysis/drift_allowance.h"
+#include "analysis/holm.h"
 #include "analysis/pairs.h"
 #include "store/row_reader.h"
 #include "store/run.h"

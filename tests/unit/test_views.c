@@ -4,7 +4,7 @@
 #include "protocol/names.h"
 #include "protocol/protocol.h"
 #include "run/energy.h"
-#include "run/program_rows.h"
+#include "run/program_tasks.h"
 #include "store/case_name.h"
 #include "util/text.h"
 #include "view/view.h"
@@ -56,7 +56,7 @@ static void add_program(void)
         {.name = "app", .metrics = metrics},
         {.name = "app", .metrics = metrics, .frame = "frame", .deadline_ns = 1}};
     for (size_t p = 0; p < G_N_ELEMENTS(programs); p++) {
-        g_autoptr(GPtrArray) tasks = program_rows_tasks(&programs[p], &(struct config){0}, "", 1);
+        g_autoptr(GPtrArray) tasks = program_tasks(&programs[p], &(struct config){0}, "", 1);
         for (guint t = 0; t < tasks->len; t++) {
             const GArray *rows = ((struct task *)tasks->pdata[t])->rows;
             for (guint r = 0; r < rows->len; r++)

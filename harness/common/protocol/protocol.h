@@ -25,23 +25,20 @@
 #define SAY_NO_GPU "no-gpu" /* cause and remedy */
 
 /* measure */
-#define SAY_CPUS "cpus"         /* the measuring core's CPU numbers */
-#define SAY_OPENING "opening"   /* "gpu" or "cupti": who is to blame for a crash before the next line */
-#define SAY_TIMER "timer"       /* "cupti" and its version, or "events" and why CUPTI was given up */
-#define SAY_NO_CUPTI "no-cupti" /* why it was refused, where no other timer may be used */
-#define SAY_BEGIN "begin"       /* the next task has started */
-#define SAY_LOADING "loading"   /* 1 while a library loads, which no case limit bounds; then 0 */
-#define SAY_FIGURE "figure"     /* metric, samples, median, min, p99, max, step, note */
-#define SAY_SAMPLES "samples"   /* metric, blank-separated values */
+#define SAY_CPUS "cpus"             /* the measuring core's CPU numbers */
+#define SAY_OPENING "opening"       /* "gpu" or "cupti": who is to blame for a crash before the next line */
+#define SAY_NEEDS_ROOT "needs-root" /* root may cure the refusal of CUPTI that comes next */
+#define SAY_TIMER "timer"           /* "cupti" and its version, or "events" and why CUPTI was given up */
+#define SAY_NO_CUPTI "no-cupti"     /* why it was refused, where no other timer may be used */
+#define SAY_BEGIN "begin"           /* the next task has started */
+#define SAY_LOADING "loading"       /* 1 while a library loads, which no case limit bounds; then 0 */
+#define SAY_FIGURE "figure"         /* metric, samples, median, min, p99, max, step, note */
+#define SAY_SAMPLES "samples"       /* metric, blank-separated values */
 #define SAY_END "end" /* ok, skipped or failed; start_ns, end_ns and count of the sampling; flags, note */
 #define SAY_CLOCKS "clocks" /* gpu_hz, emc_hz */
 
 /* Indexed by the worker's enum outcome, and by enum status, whose values are the same. */
 #define STATUS_WORDS "ok", "skipped", "failed"
-
-/* Every reason for doing without CUPTI that root may cure holds this. "root" alone could be part of a path.
- */
-#define ROOT_MAY_HELP "CUPTI needs root"
 
 /* Loading CUPTI slows launch calls for the rest of a process, so tasks must come in this order. */
 enum phase {

@@ -21,8 +21,9 @@ enum {
 };
 
 enum trace_state {
-    TRACE_STARTING,
+    TRACE_STARTING, /* it stays so if the tracer crashed as it started */
     TRACE_REFUSED,
+    TRACE_NEEDS_ROOT,
     TRACE_RUNNING,
     TRACE_FINISHED
 };

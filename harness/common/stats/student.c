@@ -1,6 +1,7 @@
 #include "stats/student.h"
 
 #include <math.h>
+#include <stddef.h>
 
 static double away_from_zero(double value)
 {
@@ -64,4 +65,25 @@ double student_critical(double tail, double freedom)
             break;
     }
     return t;
+}
+
+double student_critical_rounded(double tail, double freedom)
+{
+    /* A check of 100,000 rows asks for the same few values again and again. */
+    enum {
+        CACHE_SLOTS = 1024,
+        TAIL_HASH_FACTOR = 337
+    };
+    static struct cached_critical {
+        double tail;
+        double freedom_tenths;
+        double t;
+    } cache[CACHE_SLOTS];
+
+    double freedom_tenths = fmax(floor(fmin(freedom, 100) * 10 + 1e-6), 10);
+    size_t hash = (size_t)freedom_tenths + (size_t)(-log(tail) * TAIL_HASH_FACTOR);
+    struct cached_critical *slot = &cache[hash % CACHE_SLOTS];
+    if (slot->tail != tail || slot->freedom_tenths != freedom_tenths)
+        *slot = (struct cached_critical){tail, freedom_tenths, student_critical(tail, freedom_tenths / 10)};
+    return slot->t;
 }

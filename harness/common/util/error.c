@@ -55,3 +55,8 @@ void notice(const char *format, ...)
     status_line("");
     fprintf(stderr, "jetmark: %s\n", message);
 }
+
+char *error_cause_of(const char *message)
+{
+    return g_strndup(message, strcspn(message, ";"));
+}

@@ -19,6 +19,9 @@ void error_set(GError **error, enum exit_status status, const char *format, ...)
 /* error_set() as an expression that is false, for `return fail(...)`. */
 #define fail(error, status, ...) (error_set(error, status, __VA_ARGS__), false)
 
+/* Of a message of the form "cause; remedy", the cause alone, for showing beside another remedy. */
+char *error_cause_of(const char *message);
+
 /* Sets *error, or adds a line to it: for work that goes on after a failure. */
 void error_add(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -9,9 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-#define OLD_FIRMWARE "old firmware"
-#define NO_SUPER_MODES "the lack of the Super modes"
-
 /* A load adds about this much. */
 #define WARM_MARGIN_C 15
 
@@ -29,13 +26,13 @@ void board_limiters_of_firmware(GArray *limiters, const struct facts *facts)
     bool has_super_modes = strstr(facts_get(facts, FACT_MODES), "SUPER");
     if (has_super_modes && listed_hz < plain_hz / SHORT_OF_CAP)
         limiters_add(
-            limiters, LIMITER_FAULT, OLD_FIRMWARE,
+            limiters, LIMITER_FAULT, CAUSE_OLD_FIRMWARE,
             g_strdup_printf("It has the Super modes, but its firmware lists no GPU clock above %.0f MHz. "
                             "Theirs goes up to %.0f.",
                             floor(listed_hz / 1e6), super_mhz),
             g_steal_pointer(&fix));
     else if (!has_super_modes && !(mode_caps_fastest(facts).gpu_hz > plain_hz / SHORT_OF_CAP))
-        limiters_add(limiters, LIMITER_CHOICE, NO_SUPER_MODES,
+        limiters_add(limiters, LIMITER_CHOICE, CAUSE_NO_SUPER_MODES,
                      g_strdup_printf(
                          "It was flashed without the Super modes, which take the GPU from %.0f to %.0f MHz.",
                          floor(plain_hz / 1e6), super_mhz),
@@ -44,14 +41,14 @@ void board_limiters_of_firmware(GArray *limiters, const struct facts *facts)
 
 bool board_limiter_is_of_firmware(const struct limiter *limiter)
 {
-    return text_equal(limiter->cause, OLD_FIRMWARE) || text_equal(limiter->cause, NO_SUPER_MODES);
+    return limiter->cause == CAUSE_OLD_FIRMWARE || limiter->cause == CAUSE_NO_SUPER_MODES;
 }
 
 static void add_others_cap(GArray *limiters, const struct facts *facts, const char *clock, double cap_hz,
                            double modes_hz)
 {
     if (cap_hz < SHORT_OF_CAP * modes_hz)
-        limiters_add(limiters, LIMITER_FAULT, OTHERS_CAP,
+        limiters_add(limiters, LIMITER_FAULT, CAUSE_OTHER_CAP,
                      g_strdup_printf("The %s is held to %.0f MHz, where the mode allows %.0f.", clock,
                                      floor(cap_hz / 1e6), floor(modes_hz / 1e6)),
                      g_strdup(facts_has(facts, FACT_SETTING_DEPLOYED) ? UNDO_SETTING : OTHERS_CAP_FIX));
@@ -69,7 +66,7 @@ void board_limiters_as_found(GArray *limiters, const struct facts *facts, bool i
     struct mode_caps named = mode_caps_of(facts, facts_get(facts, FACT_MODE));
     if (text_equal(facts_get(facts, FACT_MODE_IN_FORCE), "no")) {
         const char *difference = facts_get(facts, FACT_MODE_DIFFERS_IN);
-        limiters_add(limiters, LIMITER_FAULT, "a mode that is not in force",
+        limiters_add(limiters, LIMITER_FAULT, CAUSE_MODE_NOT_IN_FORCE,
                      g_strdup_printf("Mode %s is named but not in force%s%s. " NOT_IN_FORCE_HINT ".",
                                      facts_get(facts, FACT_MODE), *difference ? ": " : "", difference),
                      mode_caps_command(facts, named));
@@ -90,11 +87,11 @@ void board_limiters_of_heat(GArray *limiters, bool is_braking, double celsius, d
 {
     g_autofree char *reading = isnan(celsius) ? g_strdup("") : g_strdup_printf(", at %.0f °C", celsius);
     if (is_braking)
-        limiters_add(limiters, LIMITER_FAULT, "heat",
+        limiters_add(limiters, LIMITER_FAULT, CAUSE_HEAT,
                      g_strdup_printf("The board lowered its clocks for heat%s.", reading),
                      g_strdup(HEAT_FIX));
     else if (celsius > slowdown_c - WARM_MARGIN_C)
-        limiters_add(limiters, LIMITER_WARNING, "warmth",
+        limiters_add(limiters, LIMITER_WARNING, CAUSE_WARMTH,
                      g_strdup_printf("No clock was lowered%s, but this board slows down from %.0f °C.",
                                      reading, slowdown_c),
                      g_strdup(HEAT_FIX));
@@ -103,7 +100,7 @@ void board_limiters_of_heat(GArray *limiters, bool is_braking, double celsius, d
 void board_limiters_of_supply(GArray *limiters, const char *events)
 {
     limiters_add(
-        limiters, LIMITER_FAULT, "under-voltage",
+        limiters, LIMITER_FAULT, CAUSE_UNDER_VOLTAGE,
         g_strdup_printf("The supply's voltage sagged%s, which slows the board without showing in the clocks.",
                         events),
         g_strdup("use a stronger supply, or a shorter and thicker cable"));
@@ -123,7 +120,7 @@ bool board_limiters_of_limit(GArray *limiters, const struct facts *facts, struct
                              double events_per_s)
 {
     if (isnan(events_per_s)) {
-        limiters_add(limiters, LIMITER_FAULT, "over-current",
+        limiters_add(limiters, LIMITER_FAULT, CAUSE_OVER_CURRENT,
                      g_strdup("The board counted over-current events; the run does not say how many, and a "
                               "few are normal."),
                      g_strdup("measure again"));
@@ -137,7 +134,7 @@ bool board_limiters_of_limit(GArray *limiters, const struct facts *facts, struct
     /* An event halves the clocks, so no rate costs more than half. */
     double percent = fmin(100 * over_current_cost(facts, events_per_s), 50);
     limiters_add(
-        limiters, LIMITER_FAULT, "over-current",
+        limiters, LIMITER_FAULT, CAUSE_OVER_CURRENT,
         g_strdup_printf(
             "%s %.0f times a second, which may cost %.0f%% of its speed without showing in the clocks.",
             event, events_per_s, percent),

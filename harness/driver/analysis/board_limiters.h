@@ -4,8 +4,6 @@
 #include "analysis/limiter.h"
 #include "analysis/mode_caps.h"
 
-#define THE_MODE "the mode"
-#define OTHERS_CAP "a cap that is not the mode's"
 #define OTHERS_CAP_FIX \
     "find what sets it, such as jtop, a boot script or jetmark-setting, take that out and reboot"
 #define HEAT_FIX "check the fan and the heat sink, and let the board cool"

@@ -1,6 +1,7 @@
 #include "analysis/check.h"
 
 #include "analysis/assessment.h"
+#include "analysis/capped_test.h"
 #include "analysis/causes.h"
 #include "analysis/check_rows.h"
 #include "analysis/check_tails.h"
@@ -198,7 +199,7 @@ const struct baseline_fault *check_baseline_fault(const struct check *check, boo
 bool check_looks_far_worse(const struct change *change)
 {
     return change->difference.verdict == VERDICT_UNCLEAR &&
-           change->difference.d > FAR_WORSE_MARGINS * change->difference.margin;
+           change->difference.log_slowdown > FAR_WORSE_MARGINS * change->difference.margin;
 }
 
 guint check_count_unsettled(const struct check *check, bool strict)
@@ -209,7 +210,7 @@ guint check_count_unsettled(const struct check *check, bool strict)
         const struct difference *difference = &change->difference;
         if (difference->verdict != VERDICT_UNCLEAR)
             continue;
-        bool may_be_worse = !(difference_bound(difference, -1) <= difference->margin);
+        bool may_be_worse = !(difference_upper_bound(difference) <= difference->margin);
         count += strict || may_be_worse || check_looks_far_worse(change);
     }
     return count;

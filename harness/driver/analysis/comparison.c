@@ -1,6 +1,8 @@
 #include "analysis/comparison.h"
 
 #include "analysis/causes.h"
+#include "analysis/drift_allowance.h"
+#include "analysis/holm.h"
 #include "analysis/pairs.h"
 #include "store/lookup.h"
 #include "util/bounds.h"
@@ -31,7 +33,7 @@ static struct change *add_change(struct comparison *comparison, const struct ser
     *change = (struct change){.before = before,
                               .after = after,
                               .before_figure = before->median,
-                              .difference = {.d = NAN, .verdict = VERDICT_UNCLEAR},
+                              .difference = {.log_slowdown = NAN, .verdict = VERDICT_UNCLEAR},
                               .fault = FLAG_COUNT};
     g_ptr_array_add(comparison->changes, change);
     g_hash_table_insert(comparison->by_before, (gpointer)before, change);
@@ -57,7 +59,7 @@ struct change *comparison_add_failure(struct comparison *comparison, const struc
     change->difference.verdict = VERDICT_FAILED;
     change->fault = fault;
     if (before != after && level_exists(before) && level_exists(after))
-        change->difference.d =
+        change->difference.log_slowdown =
             level_from_figure(after, after->median) - level_from_figure(before, before->median);
     return change;
 }
@@ -65,8 +67,10 @@ struct change *comparison_add_failure(struct comparison *comparison, const struc
 void comparison_remove(struct comparison *comparison, guint index)
 {
     const struct change *change = comparison->changes->pdata[index];
-    comparison->counts[change->difference.verdict] -= change->judged;
-    comparison->judged_count -= change->judged;
+    if (change->judged) {
+        comparison->counts[change->difference.verdict]--;
+        comparison->judged_count--;
+    }
     g_hash_table_remove(comparison->by_before, change->before);
     g_ptr_array_remove_index(comparison->changes, index);
 }
@@ -95,12 +99,12 @@ static void set_verdicts(struct comparison *comparison)
 
 int comparison_rounds(const struct run *before, const struct run *after)
 {
-    const char *pair = facts_get(after->facts, FACT_PAIR);
+    /* The two sides of one `ab` carry the same mark. */
+    const char *mark = facts_get(after->facts, FACT_PAIR);
+    bool took_turns = *mark && before != after && text_equal(mark, facts_get(before->facts, FACT_PAIR));
     double rounds = facts_number(after->facts, FACT_ROUNDS);
-    return *pair && before != after && text_equal(pair, facts_get(before->facts, FACT_PAIR)) && rounds >= 2 &&
-                   rounds <= LIMIT_REPEATS
-               ? (int)rounds
-               : 0;
+    bool is_plausible = rounds >= 2 && rounds <= LIMIT_REPEATS;
+    return took_turns && is_plausible ? (int)rounds : 0;
 }
 
 void comparison_judge(struct comparison *comparison)
@@ -109,9 +113,10 @@ void comparison_judge(struct comparison *comparison)
     for (guint i = 0; i < comparison->changes->len; i++) {
         struct change *change = comparison->changes->pdata[i];
         const struct difference *difference = &change->difference;
-        comparison->counts[difference->verdict] += change->judged || difference->verdict == VERDICT_FAILED;
-        if (change->judged && fabs(difference->d) > difference->margin)
-            change->cause = causes_explain(change->before, change->after, difference->d);
+        if (change->judged || difference->verdict == VERDICT_FAILED)
+            comparison->counts[difference->verdict]++;
+        if (change->judged && fabs(difference->log_slowdown) > difference->margin)
+            change->cause = causes_explain(change->before, change->after, difference->log_slowdown);
     }
 }
 
@@ -151,9 +156,9 @@ int change_worst_first(gconstpointer a, gconstpointer b)
         return (int)x->difference.verdict - (int)y->difference.verdict;
     if (x->fault != y->fault)
         return (int)x->fault - (int)y->fault;
-    double x_d = isnan(x->difference.d) ? INFINITY : x->difference.d;
-    double y_d = isnan(y->difference.d) ? INFINITY : y->difference.d;
-    if (x_d != y_d)
-        return x_d > y_d ? -1 : 1;
+    double x_slowdown = isnan(x->difference.log_slowdown) ? INFINITY : x->difference.log_slowdown;
+    double y_slowdown = isnan(y->difference.log_slowdown) ? INFINITY : y->difference.log_slowdown;
+    if (x_slowdown != y_slowdown)
+        return x_slowdown > y_slowdown ? -1 : 1;
     return series_by_name(&x->before, &y->before);
 }

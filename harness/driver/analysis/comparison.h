@@ -9,7 +9,7 @@ struct change {
     const struct series *before;  /* of several baseline runs, the newest that has it */
     const struct series *after;   /* NULL if the run lacks it */
     double before_figure;         /* the median, of all baseline runs */
-    struct difference difference; /* d is NaN unless both sides are above 0 */
+    struct difference difference; /* its slowdown is NaN unless both sides are above 0 */
     bool judged;                  /* its unit has a better direction, and both sides have a spread */
     const char *cause;            /* a condition that explains it, or NULL */
     enum flag fault;              /* why its verdict is "failed"; else FLAG_COUNT */

@@ -1,6 +1,7 @@
 #include "analysis/drift.h"
 
 #include "analysis/difference.h"
+#include "analysis/holm.h"
 #include "analysis/ranking.h"
 #include "store/lookup.h"
 

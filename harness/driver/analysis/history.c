@@ -29,94 +29,134 @@ static struct track *track_new(const struct series *series)
     return track;
 }
 
+/* What is needed only while the runs are read. */
+struct builder {
+    struct history *history;
+    const struct gate *gate;
+    GHashTable *tracks_by_key;
+    /* The newest run whose program had no fault, which later ones are held against. It keeps its series. */
+    struct run *last_sound_run;
+};
+
+/* A run is noted once, with its gravest fault. */
 static void note_invalid_run(struct history *history, const struct series *series, enum flag fault)
 {
-    struct invalid_run invalid_run = {history->runs->len, series->case_name, fault};
-    guint count = history->invalid_runs->len;
-    struct invalid_run *last =
-        count ? &g_array_index(history->invalid_runs, struct invalid_run, count - 1) : NULL;
-    if (!last || last->run != invalid_run.run)
-        g_array_append_val(history->invalid_runs, invalid_run);
+    struct invalid_run invalid = {history->runs->len, series->case_name, fault};
+    GArray *noted = history->invalid_runs;
+    struct invalid_run *last = noted->len ? &g_array_index(noted, struct invalid_run, noted->len - 1) : NULL;
+    if (!last || last->run != invalid.run)
+        g_array_append_val(noted, invalid);
     else if (fault < last->fault)
-        *last = invalid_run;
+        *last = invalid;
 }
 
-static void add_point(struct history *history, GHashTable *by_key, const struct series *series,
-                      const struct gate *gate, struct flags program_faults)
+static void add_point(struct builder *builder, struct track *track, const struct series *series)
 {
-    struct track *track = g_hash_table_lookup(by_key, &series->key);
-    if (series->status == STATUS_SKIPPED ||
-        (track ? series->unit != track->unit : !gate_selects(gate, series)))
-        return;
-    struct assessment assessment = {0};
-    assess_row(&assessment, series, FOR_GATE);
-    if (workload_faults_reach(series))
-        flags_merge(&assessment.faults, program_faults);
-    struct flags invalid_runs = flags_weighing(assessment.faults, FOR_GATE, WEIGHT_DISQUALIFIES);
-    /* A case that has never had a figure has lost nothing. */
-    if (flags_any(invalid_runs) && (track || workload_faults_reach(series)))
-        note_invalid_run(history, series, flags_first(invalid_runs));
-    if (flags_any(assessment.faults) || !level_exists(series))
-        return;
     if (!track) {
         track = track_new(series);
-        g_ptr_array_add(history->tracks, track);
-        g_hash_table_add(by_key, track);
+        g_ptr_array_add(builder->history->tracks, track);
+        g_hash_table_add(builder->tracks_by_key, track);
     }
-    struct track_point point = {history->runs->len, series->median, series->ci_low, series->ci_high};
+    struct track_point point = {builder->history->runs->len, series->median, series->ci_low, series->ci_high};
     struct level level = level_of(series);
     g_array_append_val(track->points, point);
     g_array_append_val(track->levels, level);
 }
 
-/* Returns whether nothing was wrong with its program. `last_good` is the last run of which that was so, or
- * NULL. */
-static bool add_result(struct history *history, GHashTable *by_key, const struct result *result,
-                       const struct run *last_good, const struct gate *gate)
+static void add_series(struct builder *builder, const struct series *series, struct flags program_faults)
 {
-    const struct result *before = last_good ? run_result(last_good, result->setting) : NULL;
-    struct flags faults = before ? workload_faults(result, before) : workload_faults(result, NULL);
-    for (guint i = 0; i < result->series->len; i++)
-        add_point(history, by_key, result->series->pdata[i], gate, faults);
-    return !flags_any(faults);
+    struct track *track = g_hash_table_lookup(builder->tracks_by_key, &series->key);
+    bool is_followed = track ? series->unit == track->unit : gate_selects(builder->gate, series);
+    if (!is_followed || series->status == STATUS_SKIPPED)
+        return;
+
+    struct assessment assessment = {0};
+    assess_row(&assessment, series, FOR_GATE);
+    bool shares_program_faults = workload_faults_reach(series);
+    if (shares_program_faults)
+        flags_merge(&assessment.faults, program_faults);
+
+    struct flags disqualifying = flags_weighing(assessment.faults, FOR_GATE, WEIGHT_DISQUALIFIES);
+    /* A built-in case that has never had a figure has lost nothing. */
+    bool had_something_to_lose = track || shares_program_faults;
+    if (flags_any(disqualifying) && had_something_to_lose)
+        note_invalid_run(builder->history, series, flags_first(disqualifying));
+    if (!flags_any(assessment.faults) && level_exists(series))
+        add_point(builder, track, series);
 }
 
-static bool add_run(struct history *history, GHashTable *by_key, const char *path, const struct gate *gate,
-                    struct run **last_good, GError **error)
+/* Returns what went wrong with the program in that setting. */
+static struct flags add_result(struct builder *builder, const struct result *result)
 {
-    g_autoptr(Run) run = run_load(path, error);
-    if (!run)
-        return false;
-    const struct run *first = history->runs->len ? history->runs->pdata[0] : NULL;
-    g_autofree char *other_board = first ? board_difference(first->facts, run->facts) : NULL;
+    const struct result *before =
+        builder->last_sound_run ? run_result(builder->last_sound_run, result->setting) : NULL;
+    struct flags program_faults = workload_faults(result, before);
+    for (guint i = 0; i < result->series->len; i++)
+        add_series(builder, result->series->pdata[i], program_faults);
+    return program_faults;
+}
+
+static bool require_same_board(const struct history *history, const struct run *run, const char *path,
+                               GError **error)
+{
+    if (!history->runs->len)
+        return true;
+    const struct run *first = history->runs->pdata[0];
+    g_autofree char *other_board = board_difference(first->facts, run->facts);
     if (other_board)
         return fail(error, EXIT_BAD_INPUT, "%s is from %s as %s is; name the runs of one board", path,
                     other_board, first->name);
-    bool is_good = true;
-    for (guint i = 0; i < run->results->len; i++)
-        is_good &= add_result(history, by_key, run->results->pdata[i], *last_good, gate);
-    struct run *done_with = is_good ? *last_good : run;
-    if (is_good)
-        *last_good = run;
-    if (done_with)
-        run_drop_series(done_with);
-    g_ptr_array_add(history->runs, g_steal_pointer(&run));
     return true;
 }
 
-static double largest_shift(const struct track *track)
+static bool add_run(struct builder *builder, const char *path, GError **error)
+{
+    g_autoptr(Run) run = run_load(path, error);
+    if (!run || !require_same_board(builder->history, run, path, error))
+        return false;
+    struct flags program_faults = {0};
+    for (guint i = 0; i < run->results->len; i++)
+        flags_merge(&program_faults, add_result(builder, run->results->pdata[i]));
+
+    /* Series are dropped as soon as nothing needs them, so that a thousand runs take little memory. */
+    if (flags_any(program_faults)) {
+        run_drop_series(run);
+    } else {
+        if (builder->last_sound_run)
+            run_drop_series(builder->last_sound_run);
+        builder->last_sound_run = run;
+    }
+    g_ptr_array_add(builder->history->runs, g_steal_pointer(&run));
+    return true;
+}
+
+static bool add_runs(struct history *history, const GPtrArray *paths, const struct gate *gate, GError **error)
+{
+    g_autoptr(GHashTable) tracks_by_key = g_hash_table_new(row_key_hash, row_key_equal);
+    struct builder builder = {history, gate, tracks_by_key, NULL};
+    for (guint i = 0; i < paths->len; i++)
+        if (!add_run(&builder, paths->pdata[i], error))
+            return false;
+    if (builder.last_sound_run)
+        run_drop_series(builder.last_sound_run);
+    return true;
+}
+
+static double largest_lasting_shift(const struct track *track)
 {
     double largest = 0;
-    for (guint i = 0; i < track->shifts->len; i++)
-        if (!g_array_index(track->shifts, struct shift, i).is_spike)
-            largest = fmax(largest, fabs(g_array_index(track->shifts, struct shift, i).d));
+    for (guint i = 0; i < track->shifts->len; i++) {
+        const struct shift *shift = &g_array_index(track->shifts, struct shift, i);
+        if (shift->kind != SHIFT_SPIKE)
+            largest = fmax(largest, fabs(shift->log_slowdown));
+    }
     return largest;
 }
 
 static int largest_first(gconstpointer a, gconstpointer b)
 {
-    double x = largest_shift(*(const struct track *const *)a);
-    double y = largest_shift(*(const struct track *const *)b);
+    double x = largest_lasting_shift(*(const struct track *const *)a);
+    double y = largest_lasting_shift(*(const struct track *const *)b);
     return (x < y) - (x > y);
 }
 
@@ -127,13 +167,9 @@ struct history *history_make(const GPtrArray *paths, const struct gate *gate, do
     *history = (struct history){g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
                                 g_ptr_array_new_with_free_func(track_free),
                                 g_array_new(FALSE, FALSE, sizeof(struct invalid_run))};
-    g_autoptr(GHashTable) by_key = g_hash_table_new(row_key_hash, row_key_equal);
-    struct run *last_good = NULL;
-    for (guint i = 0; i < paths->len; i++)
-        if (!add_run(history, by_key, paths->pdata[i], gate, &last_good, error))
-            return NULL;
-    if (last_good)
-        run_drop_series(last_good);
+    if (!add_runs(history, paths, gate, error))
+        return NULL;
+
     guint longest = 0;
     for (guint i = 0; i < history->tracks->len; i++) {
         struct track *track = history->tracks->pdata[i];
@@ -142,7 +178,10 @@ struct history *history_make(const GPtrArray *paths, const struct gate *gate, do
                                     history->tracks->len, log1p(least_change));
     }
     g_ptr_array_sort(history->tracks, largest_first);
-    if (longest > 1 || (longest && history->invalid_runs->len))
+
+    /* One figure that a later run has lost is a history too. */
+    bool has_lost_figure = longest == 1 && history->invalid_runs->len > 0;
+    if (longest > 1 || has_lost_figure)
         return g_steal_pointer(&history);
     error_set(error, EXIT_BAD_INPUT, "no row is in two of these runs; name runs of one config and setting");
     return NULL;
@@ -161,13 +200,21 @@ const struct run *history_run_at(const struct history *history, const struct tra
     return history->runs->pdata[g_array_index(track->points, struct track_point, point).run];
 }
 
+/* The point that shows how things were without the shift. */
+static guint point_without(const struct shift *shift)
+{
+    if (shift->kind == SHIFT_DRIFT)
+        return shift->first;
+    /* Only a spike can be the oldest run, and then the run after it is the usual one. */
+    return shift->first > 0 ? shift->first - 1 : 1;
+}
+
 char *history_what_changed(const struct history *history, const struct track *track,
                            const struct shift *shift)
 {
-    const struct run *old = history_run_at(
-        history, track, shift->first ? shift->first - (shift->first == shift->last) : shift->is_spike);
-    const struct run *new = history_run_at(history, track, shift->last);
+    const struct run *without = history_run_at(history, track, point_without(shift));
+    const struct run *with = history_run_at(history, track, shift->last);
     g_autoptr(GPtrArray) phrases =
-        causes_between(run_result(old, track->key.setting), run_result(new, track->key.setting));
+        causes_between(run_result(without, track->key.setting), run_result(with, track->key.setting));
     return text_join(phrases, "; ", G_MAXUINT);
 }

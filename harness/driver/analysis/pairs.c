@@ -1,4 +1,6 @@
 #include "analysis/pairs.h"
+
+#include "analysis/holm.h"
 #include "stats/order.h"
 
 #include <math.h>
@@ -54,27 +56,32 @@ static struct series *ratios_until(const struct pair_row *row, int last_round)
     struct series *ratios = series_new(&ratio);
     /* By the old side alone, so that a slower new side changes nothing but the ratios. */
     ratio.step = G_SQRT2 * before->step / before->median;
-    guint a = 0;
-    for (guint b = 0; b < before->values->len && series_repeat(before, b) <= last_round; b++) {
-        ratio.repeat = series_repeat(before, b);
-        while (a < after->values->len && series_repeat(after, a) < ratio.repeat)
-            a++;
-        if (a == after->values->len || series_repeat(after, a) != ratio.repeat)
+    guint new_index = 0;
+    for (guint old_index = 0; old_index < before->values->len; old_index++) {
+        int round = series_repeat(before, old_index);
+        if (round > last_round)
+            break;
+        while (new_index < after->values->len && series_repeat(after, new_index) < round)
+            new_index++;
+        bool new_side_has_round = new_index < after->values->len && series_repeat(after, new_index) == round;
+        if (!new_side_has_round)
             continue;
-        ratio.median = series_value(after, a) / series_value(before, b);
+        ratio.repeat = round;
+        ratio.median = series_value(after, new_index) / series_value(before, old_index);
         series_add(ratios, &ratio);
     }
     series_summarise(ratios);
     return ratios;
 }
 
-/* Adds what the difference points to to an array that owns struct series. */
+/* The difference points to its series of ratios, which `made` takes over. */
 static struct difference difference_until(const struct pair_row *row, int last_round, GPtrArray *made)
 {
     struct series *ratios = ratios_until(row, last_round);
     g_ptr_array_add(made, ratios);
     if (!ratios->values->len)
-        return (struct difference){.d = NAN, .margin = log1p(row->threshold), .verdict = VERDICT_UNCLEAR};
+        return (struct difference){
+            .log_slowdown = NAN, .margin = log1p(row->threshold), .verdict = VERDICT_UNCLEAR};
     return difference_of_pairs(ratios, round_deviation(row->before, last_round), row->threshold);
 }
 

@@ -16,7 +16,7 @@ static bool has_fault(const GArray *limiters)
     return limiters->len && limiters_at(limiters, 0)->kind == LIMITER_FAULT;
 }
 
-/* A setting's mode is "unknown" where the one that was named was not in force. */
+/* A setting's mode is CAUSE_UNKNOWN where the one that was named was not in force. */
 static struct mode_caps own_mode(const struct result *result)
 {
     return mode_caps_of(result->run->facts, result->mode);
@@ -28,13 +28,13 @@ static bool add_disturbances(GArray *limiters, const struct result *result, stru
     const struct facts *facts = result->run->facts;
     const struct conditions *seen = &result->conditions;
     if (flags_has(flags, FLAG_BUSY))
-        limiters_add(limiters, LIMITER_FAULT, "other load",
+        limiters_add(limiters, LIMITER_FAULT, CAUSE_OTHER_LOAD,
                      g_strdup("Other programs were using the GPU or the CPU."),
                      g_strdup(flag_meaning(FLAG_BUSY)->remedy));
     board_limiters_of_heat(limiters, flags_has(flags, FLAG_HOT), seen->temperature_c,
                            facts_number(facts, FACT_SLOWDOWN_C));
     if (flags_has(flags, FLAG_SLOW_CPU))
-        limiters_add(limiters, LIMITER_FAULT, "a slow CPU",
+        limiters_add(limiters, LIMITER_FAULT, CAUSE_SLOW_CPU,
                      g_strdup("The CPU ran far below the clock that it was asked for."),
                      g_strdup(CPU_SHORTFALL_REMEDY));
     if (flags_has(flags, FLAG_UNDER_VOLTAGE))
@@ -55,7 +55,7 @@ static void add_shortfall(GArray *limiters, const struct result *result)
         if (!(hz < SHORT_OF_CAP * modes_hz[domain]))
             continue;
         bool is_unlocked = result_is_unlocked(result);
-        limiters_add(limiters, LIMITER_FAULT, is_unlocked ? "unlocked clocks" : OTHERS_CAP,
+        limiters_add(limiters, LIMITER_FAULT, is_unlocked ? CAUSE_UNLOCKED_CLOCKS : CAUSE_OTHER_CAP,
                      g_strdup_printf("Under load the %s reached only %.0f of the mode's %.0f MHz.",
                                      names[domain], floor(hz / 1e6), floor(modes_hz[domain] / 1e6)),
                      g_strdup(is_unlocked ? LOCKING_FIX : OTHERS_CAP_FIX));
@@ -68,14 +68,15 @@ static void add_last_resort(GArray *limiters, const struct result *result, struc
 {
     bool is_low = health_of(result) == HEALTH_LOW;
     if (flags_has(flags, FLAG_THROTTLED) && (is_low || *result->mode))
-        limiters_add(limiters, LIMITER_FAULT, "throttling",
+        limiters_add(limiters, LIMITER_FAULT, CAUSE_THROTTLING,
                      g_strdup("The clocks fell while it was measured."),
                      g_strdup(flag_meaning(FLAG_THROTTLED)->remedy));
     else if (is_low && result_is_unlocked(result))
-        limiters_add(limiters, LIMITER_FAULT, "unlocked clocks",
+        limiters_add(limiters, LIMITER_FAULT, CAUSE_UNLOCKED_CLOCKS,
                      g_strdup("The governor may have lowered the clocks meanwhile."), g_strdup(LOCKING_FIX));
     else if (is_low)
-        limiters_add(limiters, LIMITER_FAULT, "unknown", g_strdup("Nothing that was recorded explains it."),
+        limiters_add(limiters, LIMITER_FAULT, CAUSE_UNKNOWN,
+                     g_strdup("Nothing that was recorded explains it."),
                      g_strdup("reboot, run 'sudo jetmark doctor', and measure again; if it stays low, "
                               "suspect the supply or the module"));
 }
@@ -126,7 +127,7 @@ static void add_mode(GArray *limiters, const struct result *result, bool lacks_f
         add_expectation(text, result->run,
                         (struct hardware){fastest.gpu_hz, fastest.emc_hz, multiprocessors});
     g_string_append_c(text, '.');
-    limiters_add(limiters, LIMITER_CHOICE, THE_MODE, g_string_free(text, FALSE),
+    limiters_add(limiters, LIMITER_CHOICE, CAUSE_MODE, g_string_free(text, FALSE),
                  mode_caps_command(facts, fastest));
 }
 
@@ -139,7 +140,7 @@ static void add_unknown_mode(GArray *limiters, const struct result *result)
     top_hz = isnan(mode_caps_firmware_top_hz(facts)) ? top_hz : mode_caps_firmware_top_hz(facts);
     double hz = result->conditions.hz[DOMAIN_GPU];
     if (*result->mode && result->clocking != CLOCKS_FIXED && hz < SHORT_OF_CAP * top_hz)
-        limiters_add(limiters, LIMITER_CHOICE, THE_MODE,
+        limiters_add(limiters, LIMITER_CHOICE, CAUSE_MODE,
                      g_strdup_printf("The GPU ran at %.0f MHz, and this board can do %.0f.", floor(hz / 1e6),
                                      floor(top_hz / 1e6)),
                      g_strdup("'jetmark info' on the board itself lists the modes"));

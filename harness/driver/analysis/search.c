@@ -1,291 +1,192 @@
 #include "analysis/search.h"
 
-#include "stats/linear.h"
+#include "analysis/surrogate.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
-    TERMS = 1 + DOMAIN_COUNT,
-    FIRST_POINTS = 4,
-    FIRST_DRAWS = 8
+    /* With fewer measured points than this there is nothing to fit, and the search spreads out instead. */
+    FEWEST_POINTS_TO_FIT = 4,
+    SPREADING_DRAWS = 8
 };
-enum quantity {
-    TIME,
-    CYCLE,
-    WATTS,
-    QUANTITY_COUNT
-}; /* a cycle is joules over watts */
-
-/* Of what a logarithm has beyond the formula, with each clock's range scaled to 1: how much, and how smooth.
- */
-#define TREND_VARIANCE 0.1
-#define ONE_CLOCK_VARIANCE 0.01
-#define JOINT_VARIANCE 0.005
-#define MODE_VARIANCE 0.05
-#define NOISE_VARIANCE 0.0004
-#define SMOOTH_OVER 0.6
-
-struct model {
-    double top_hz[DOMAIN_COUNT];
-    double range[DOMAIN_COUNT]; /* ln(top / bottom) */
-    GPtrArray *known;           /* struct trial_point */
-    GPtrArray *failed;
-    double formulas[QUANTITY_COUNT][TERMS];
-    double *factor;
-    double *weights[QUANTITY_COUNT];
-};
-
-static double observed(const struct trial_point *point, enum quantity quantity)
-{
-    return quantity == TIME    ? point->time_ns
-           : quantity == WATTS ? point->watts
-                               : point->joules / point->watts;
-}
-
-/* 1, and then 1/clock for each. */
-static double term(const struct model *model, const double *hz, int index)
-{
-    return !index ? 1 : hz[index - 1] > 0 ? model->top_hz[index - 1] / hz[index - 1] : 0;
-}
-
-static double formula(const struct model *model, const double *coefficients, const double *hz)
-{
-    double sum = 0;
-    for (int i = 0; i < TERMS; i++)
-        sum += coefficients[i] * term(model, hz, i);
-    return sum;
-}
-
-/* Least relative squares on the terms in a set of bits. Returns the error; infinite if a term would be
- * negative. */
-static double fit_terms(const struct model *model, enum quantity quantity, unsigned set,
-                        double coefficients[TERMS])
-{
-    double normal[TERMS * TERMS] = {0};
-    memset(coefficients, 0, TERMS * sizeof *coefficients);
-    double scale = observed(model->known->pdata[0], quantity);
-    for (guint k = 0; k < model->known->len; k++) {
-        const struct trial_point *point = model->known->pdata[k];
-        double weight = scale / observed(point, quantity);
-        for (int i = 0; i < TERMS; i++) {
-            coefficients[i] += (set >> i & 1) * term(model, point->hz, i) * weight * scale;
-            for (int j = 0; j < TERMS; j++)
-                normal[i * TERMS + j] +=
-                    set >> i & set >> j & 1
-                        ? term(model, point->hz, i) * term(model, point->hz, j) * weight * weight
-                        : i == j;
-        }
-    }
-    if (!linear_factor(normal, TERMS))
-        return INFINITY;
-    linear_solve(normal, TERMS, coefficients);
-    double error = 0;
-    for (int i = 0; i < TERMS; i++)
-        error += coefficients[i] < 0 ? INFINITY : 0;
-    for (guint k = 0; k < model->known->len; k++) {
-        const struct trial_point *point = model->known->pdata[k];
-        error += pow(formula(model, coefficients, point->hz) / observed(point, quantity) - 1, 2);
-    }
-    return error;
-}
-
-/* time = a + b/gpu + c/emc + d/cpu with nothing negative; watts get the constant alone. */
-static void fit_formula(struct model *model, enum quantity quantity)
-{
-    double least = INFINITY;
-    for (unsigned set = 1; set < (quantity == WATTS ? 2U : 1U << TERMS); set++) {
-        double coefficients[TERMS];
-        double error = fit_terms(model, quantity, set, coefficients);
-        if (error < least - 1e-9)
-            memcpy(model->formulas[quantity], coefficients, sizeof coefficients);
-        least = fmin(least, error);
-    }
-}
-
-static double place(const struct model *model, const struct trial_point *point, enum domain domain)
-{
-    return point->hz[domain] > 0 && model->range[domain] > 0
-               ? log(point->hz[domain] / model->top_hz[domain]) / model->range[domain]
-               : 0;
-}
-
-static double distance_squared(const struct model *model, const struct trial_point *a,
-                               const struct trial_point *b)
-{
-    double sum = a->mode != b->mode;
-    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
-        sum += pow(place(model, a, domain) - place(model, b, domain), 2);
-    return sum;
-}
-
-/* A Gaussian process takes up what the formula cannot, such as a memory clock that is slower at its top. */
-static double covariance(const struct model *model, const struct trial_point *a, const struct trial_point *b)
-{
-    double sum = 1 + MODE_VARIANCE * (a->mode == b->mode);
-    double joint = JOINT_VARIANCE;
-    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++) {
-        double x = place(model, a, domain);
-        double y = place(model, b, domain);
-        double nearness = exp(-(x - y) * (x - y) / (2 * SMOOTH_OVER * SMOOTH_OVER));
-        sum += TREND_VARIANCE * x * y + ONE_CLOCK_VARIANCE * nearness;
-        joint *= nearness;
-    }
-    return sum + joint;
-}
-
-static struct model model_of(const struct trial_point *points, guint count)
-{
-    struct model model = {.known = g_ptr_array_new(), .failed = g_ptr_array_new()};
-    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++) {
-        double bottom_hz = INFINITY;
-        for (guint i = 0; i < count; i++) {
-            model.top_hz[domain] = fmax(model.top_hz[domain], points[i].hz[domain]);
-            bottom_hz = points[i].hz[domain] > 0 ? fmin(bottom_hz, points[i].hz[domain]) : bottom_hz;
-        }
-        model.range[domain] = log(model.top_hz[domain] / bottom_hz);
-    }
-    for (guint i = 0; i < count; i++)
-        if (points[i].time_ns > 0 && points[i].watts > 0 && points[i].joules > 0)
-            g_ptr_array_add(model.known, (gpointer)&points[i]);
-        else if (points[i].is_spent && !(points[i].time_ns > 0) &&
-                 points[i].hz[0] + points[i].hz[1] + points[i].hz[2] > 0)
-            g_ptr_array_add(model.failed, (gpointer)&points[i]);
-    guint order = model.known->len;
-    const struct trial_point *const *known = (const struct trial_point *const *)model.known->pdata;
-    model.factor = g_new0(double, (gsize)order *order + 1);
-    for (guint i = 0; i < order * order; i++)
-        model.factor[i] = covariance(&model, known[i / order], known[i % order]) +
-                          NOISE_VARIANCE * (i / order == i % order);
-    linear_factor(model.factor, order);
-    for (enum quantity quantity = 0; order && quantity < QUANTITY_COUNT; quantity++) {
-        fit_formula(&model, quantity);
-        model.weights[quantity] = g_new(double, order);
-        for (guint i = 0; i < order; i++)
-            model.weights[quantity][i] =
-                log(observed(known[i], quantity) / formula(&model, model.formulas[quantity], known[i]->hz));
-        linear_solve(model.factor, order, model.weights[quantity]);
-    }
-    return model;
-}
-
-static void model_clear(struct model *model)
-{
-    g_ptr_array_unref(model->known);
-    g_ptr_array_unref(model->failed);
-    g_free(model->factor);
-    for (enum quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
-        g_free(model->weights[quantity]);
-}
-
-/* Sets the logarithm of each quantity, and returns their deviation. */
-static double predict(const struct model *model, const struct trial_point *point, double logs[QUANTITY_COUNT])
-{
-    guint order = model->known->len;
-    g_autofree double *links = g_new(double, order);
-    for (guint i = 0; i < order; i++)
-        links[i] = covariance(model, point, model->known->pdata[i]);
-    for (enum quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-        logs[quantity] = log(formula(model, model->formulas[quantity], point->hz));
-        for (guint i = 0; i < order; i++)
-            logs[quantity] += links[i] * model->weights[quantity][i];
-    }
-    linear_forward(model->factor, order, links);
-    double variance = covariance(model, point, point);
-    for (guint i = 0; i < order; i++)
-        variance -= links[i] * links[i];
-    return sqrt(fmax(variance, 1e-9));
-}
-
-static double normal_below(double z)
-{
-    return isnan(z) ? 1 : erfc(-z / G_SQRT2) / 2;
-}
 
 static bool seeks_energy(struct search_limits limits)
 {
     return !isnan(limits.deadline_ns) || !isnan(limits.min_rate);
 }
 
-/* The gain to be expected over the best so far, times the chance of meeting the goal. */
-static double promise(const struct model *model, const struct trial_point *point, struct search_limits limits,
-                      double best)
+/* A limit that is not given is NaN, and so is never missed. */
+static bool meets_limits(const struct trial_point *point, struct search_limits limits)
 {
-    double logs[QUANTITY_COUNT];
-    double deviation = predict(model, point, logs);
-    double z_time = (log(limits.deadline_ns) - logs[TIME]) / deviation;
-    double z_watts = (log(limits.max_watts) - logs[WATTS]) / deviation;
-    double z_rate = (-log(limits.min_rate) - logs[CYCLE]) / deviation;
-    /* While nothing meets the goal, the nearest is worth most however slim its chance. */
-    if (isinf(best))
-        return fmin(fmin(z_time, z_watts), z_rate);
-    double z = (log(best) - (seeks_energy(limits) ? logs[CYCLE] + logs[WATTS] : logs[TIME])) / deviation;
-    return normal_below(z_time) * normal_below(z_watts) * normal_below(z_rate) * deviation *
-           (z * normal_below(z) + exp(-z * z / 2) / sqrt(2 * G_PI));
-}
-
-static bool meets(const struct trial_point *point, struct search_limits limits)
-{
-    bool misses = point->time_ns > limits.deadline_ns || point->watts > limits.max_watts ||
-                  point->watts / point->joules < limits.min_rate;
+    double rate = point->watts / point->joules;
+    bool misses =
+        point->time_ns > limits.deadline_ns || point->watts > limits.max_watts || rate < limits.min_rate;
     return !misses && !point->is_disqualified;
 }
 
-static double loneliness(const struct model *model, const struct trial_point *point)
+/* The least joules, or the least time, of the points that meet the limits; infinite if none does. */
+static double best_so_far(const struct trial_point *points, guint count, struct search_limits limits)
+{
+    double best = INFINITY;
+    for (guint i = 0; i < count; i++)
+        if (meets_limits(&points[i], limits))
+            best = fmin(best, seeks_energy(limits) ? points[i].joules : points[i].time_ns);
+    return best;
+}
+
+static double normal_below(double z)
+{
+    return erfc(-z / G_SQRT2) / 2;
+}
+
+static double normal_density(double z)
+{
+    return exp(-z * z / 2) / sqrt(2 * G_PI);
+}
+
+/* By how many deviations a point is expected to stay within each limit; NaN for one that is not given. */
+struct headroom {
+    double time;
+    double watts;
+    double rate;
+};
+
+static struct headroom headroom_of(struct prediction prediction, struct search_limits limits)
+{
+    double log_longest_period = -log(limits.min_rate);
+    return (struct headroom){
+        .time = (log(limits.deadline_ns) - prediction.log_of[QUANTITY_TIME]) / prediction.deviation,
+        .watts = (log(limits.max_watts) - prediction.log_of[QUANTITY_WATTS]) / prediction.deviation,
+        .rate = (log_longest_period - prediction.log_of[QUANTITY_PERIOD]) / prediction.deviation,
+    };
+}
+
+static double chance_within(double headroom)
+{
+    return isnan(headroom) ? 1 : normal_below(headroom);
+}
+
+/* In the logarithm of what is sought. */
+static double expected_improvement(struct prediction prediction, struct search_limits limits, double best)
+{
+    double log_joules = prediction.log_of[QUANTITY_PERIOD] + prediction.log_of[QUANTITY_WATTS];
+    double log_sought = seeks_energy(limits) ? log_joules : prediction.log_of[QUANTITY_TIME];
+    double z = (log(best) - log_sought) / prediction.deviation;
+    return prediction.deviation * (z * normal_below(z) + normal_density(z));
+}
+
+/* The acquisition function: the expected improvement times the chance of meeting the limits. */
+static double acquisition(struct prediction prediction, struct search_limits limits, double best)
+{
+    struct headroom headroom = headroom_of(prediction, limits);
+    /* While nothing meets the limits, the nearest point is worth most, however slim its chance. */
+    if (isinf(best))
+        return fmin(fmin(headroom.time, headroom.watts), headroom.rate);
+    double chance =
+        chance_within(headroom.time) * chance_within(headroom.watts) * chance_within(headroom.rate);
+    return chance * expected_improvement(prediction, limits, best);
+}
+
+static double squared_distance_to_nearest(const struct surrogate *surrogate, const GPtrArray *others,
+                                          const struct trial_point *point)
 {
     double nearest = INFINITY;
-    for (guint i = 0; i < model->known->len; i++)
-        nearest = fmin(nearest, distance_squared(model, point, model->known->pdata[i]));
+    for (guint i = 0; i < others->len; i++)
+        nearest = fmin(nearest, surrogate_distance_squared(surrogate, point, others->pdata[i]));
     return nearest;
 }
 
-/* Clocks at which the program gave no figure teach the model nothing, so it would be drawn to them again. */
-static bool lies_nearest_a_failure(const struct model *model, const struct trial_point *point)
+static bool failed_at_fixed_clocks(const struct trial_point *point)
 {
-    for (guint i = 0; i < model->failed->len; i++)
-        if (distance_squared(model, point, model->failed->pdata[i]) < loneliness(model, point))
-            return true;
-    return false;
+    bool has_fixed_clock = false;
+    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
+        has_fixed_clock |= point->hz[domain] > 0;
+    return point->is_spent && has_fixed_clock && !(point->time_ns > 0);
+}
+
+/*
+ * The points that may be chosen. One at which the program gave no figure teaches the surrogate nothing, which
+ * would be drawn there again, so points that lie nearer to a failure than to any success are left out.
+ */
+static GPtrArray *candidates_of(const struct surrogate *surrogate, const struct trial_point *points,
+                                guint count)
+{
+    g_autoptr(GPtrArray) failures = g_ptr_array_new();
+    for (guint i = 0; i < count; i++)
+        if (failed_at_fixed_clocks(&points[i]))
+            g_ptr_array_add(failures, (gpointer)&points[i]);
+
+    GPtrArray *candidates = g_ptr_array_new();
+    for (guint i = 0; i < count; i++) {
+        if (points[i].is_spent)
+            continue;
+        double to_failure = squared_distance_to_nearest(surrogate, failures, &points[i]);
+        double to_success = squared_distance_to_nearest(surrogate, surrogate->measured, &points[i]);
+        if (to_success <= to_failure)
+            g_ptr_array_add(candidates, (gpointer)&points[i]);
+    }
+    return candidates;
+}
+
+/* Of a few candidates drawn at random, the one that lies furthest from what was measured. */
+static const struct trial_point *furthest_of_draws(const struct surrogate *surrogate,
+                                                   const GPtrArray *candidates, guint32 seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed_array((const guint32[]){seed, candidates->len}, 2);
+    const struct trial_point *chosen = NULL;
+    double furthest = 0;
+    for (int draw = 0; draw < SPREADING_DRAWS; draw++) {
+        const struct trial_point *point =
+            candidates->pdata[g_rand_int_range(random, 0, (gint32)candidates->len)];
+        double distance = squared_distance_to_nearest(surrogate, surrogate->measured, point);
+        if (!chosen || distance > furthest) {
+            chosen = point;
+            furthest = distance;
+        }
+    }
+    return chosen;
+}
+
+static const struct trial_point *most_worth_measuring(const struct surrogate *surrogate,
+                                                      const GPtrArray *candidates,
+                                                      struct search_limits limits, double best)
+{
+    const struct trial_point *chosen = NULL;
+    double most_worth = 0;
+    for (guint i = 0; i < candidates->len; i++) {
+        const struct trial_point *point = candidates->pdata[i];
+        double worth = acquisition(surrogate_predict(surrogate, point), limits, best);
+        if (!chosen || worth > most_worth) {
+            chosen = point;
+            most_worth = worth;
+        }
+    }
+    return chosen;
 }
 
 int search_next(const struct trial_point *points, guint count, struct search_limits limits, guint32 seed)
 {
-    struct model model = model_of(points, count);
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
-    double best = INFINITY;
-    for (guint i = 0; i < count; i++) {
-        if (!points[i].is_spent && !lies_nearest_a_failure(&model, &points[i]))
-            g_array_append_val(open, i);
-        if (meets(&points[i], limits))
-            best = fmin(best, seeks_energy(limits) ? points[i].joules : points[i].time_ns);
-    }
-    /* Until there is something to fit, the one of a few draws that lies furthest from what is known. */
-    bool is_blind = model.known->len < FIRST_POINTS;
-    g_autoptr(GRand) random = g_rand_new_with_seed_array((const guint32[]){seed, open->len}, 2);
-    int chosen = -1;
-    double most = -INFINITY;
-    for (guint i = 0; open->len && i < (is_blind ? FIRST_DRAWS : open->len); i++) {
-        guint index =
-            g_array_index(open, guint, is_blind ? (guint)g_rand_int_range(random, 0, (gint32)open->len) : i);
-        double worth =
-            is_blind ? loneliness(&model, &points[index]) : promise(&model, &points[index], limits, best);
-        if (chosen < 0 || worth > most) {
-            chosen = (int)index;
-            most = worth;
-        }
-    }
-    model_clear(&model);
-    return chosen;
+    g_autoptr(Surrogate) surrogate = surrogate_fit(points, count);
+    g_autoptr(GPtrArray) candidates = candidates_of(surrogate, points, count);
+    if (!candidates->len)
+        return -1;
+    const struct trial_point *chosen;
+    if (surrogate->measured->len < FEWEST_POINTS_TO_FIT)
+        chosen = furthest_of_draws(surrogate, candidates, seed);
+    else
+        chosen = most_worth_measuring(surrogate, candidates, limits, best_so_far(points, count, limits));
+    return (int)(chosen - points);
 }
 
 void search_shares(const struct trial_point *points, guint count, const double hz[DOMAIN_COUNT],
                    double shares[DOMAIN_COUNT])
 {
-    struct model model = model_of(points, count);
-    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
-        shares[domain] = model.known->len > TERMS && model.range[domain] > 0
-                             ? model.formulas[TIME][1 + domain] * term(&model, hz, 1 + (int)domain) /
-                                   formula(&model, model.formulas[TIME], hz)
-                             : 0;
-    model_clear(&model);
+    g_autoptr(Surrogate) surrogate = surrogate_fit(points, count);
+    bool has_more_points_than_terms = surrogate->measured->len > FORMULA_TERMS;
+    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++) {
+        bool was_varied = surrogate->log_range[domain] > 0;
+        shares[domain] = 0;
+        if (has_more_points_than_terms && was_varied)
+            shares[domain] = clock_formula_share(&surrogate->formulas[QUANTITY_TIME], hz, domain);
+    }
 }

@@ -1,17 +1,10 @@
-/* Chooses the next clocks to try, from a model of those that were. docs/guides/setting.md has the method. */
+/*
+ * Chooses the next clocks to try, by Bayesian optimisation: the point with the greatest expected improvement
+ * under a surrogate of those that were measured. docs/guides/setting.md has the method.
+ */
 #pragma once
 
-#include "board/modes.h"
-
-struct trial_point {
-    int mode;                /* any number that tells modes apart */
-    double hz[DOMAIN_COUNT]; /* 0 for a clock that is left alone */
-    bool is_spent;           /* it is not to be chosen */
-    double time_ns;          /* NaN unless it was measured, like the next two */
-    double watts;
-    double joules;
-    bool is_disqualified; /* its figures teach the model, but it cannot be the best */
-};
+#include "analysis/trial_point.h"
 
 /* Each is NaN where not given. With a deadline or a rate the least energy is sought, and otherwise the least
  * time. */

@@ -6,7 +6,7 @@
 typedef struct sides {
     GPtrArray *runs;    /* struct run */
     GPtrArray *results; /* struct result; the first is the reference */
-    bool took_fastest;
+    bool took_fastest;  /* some run is there with only its fastest setting */
     double max_watts;
 } Sides;
 

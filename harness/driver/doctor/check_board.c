@@ -10,6 +10,7 @@
 #include "monitor/load.h"
 #include "monitor/sensors.h"
 #include "util/clock.h"
+#include "util/error.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -40,18 +41,21 @@ static void check_caps(struct checkup *checkup)
 static void check_mode(struct checkup *checkup)
 {
     const struct board *board = checkup->control->board;
-    const struct mode *some_mode = board->mode ? board->mode : board->modes ? board->modes->pdata[0] : NULL;
-    g_autofree char *fix =
-        some_mode ? nvpmodel_advice(some_mode) : remedy_missing(remedy_nvpmodel_packages());
-    const char *problem = board->modes ? board->not_in_force : board->no_modes;
-    int cause_length = problem ? (int)strcspn(problem, ";") : 0;
-    if (problem)
-        checkup_add(checkup, board->modes ? GRADE_FAIL : GRADE_WARN, "mode", fix, "%.*s%s", cause_length,
-                    problem, board->modes ? ". " NOT_IN_FORCE_HINT : "");
-    else if (!board->mode)
+    if (!board->modes) {
+        g_autofree char *cause = error_cause_of(board->no_modes);
+        g_autofree char *fix = remedy_missing(remedy_nvpmodel_packages());
+        checkup_add(checkup, GRADE_WARN, "mode", fix, "%s", cause);
+        return;
+    }
+    g_autofree char *fix = nvpmodel_advice(board->mode ? board->mode : board->modes->pdata[0]);
+    if (board->not_in_force) {
+        g_autofree char *cause = error_cause_of(board->not_in_force);
+        checkup_add(checkup, GRADE_FAIL, "mode", fix, "%s. " NOT_IN_FORCE_HINT, cause);
+    } else if (!board->mode) {
         checkup_add(checkup, GRADE_WARN, "mode", fix, "nvpmodel names no mode of " MODES_CONF "; choose one");
-    else
+    } else {
         checkup_add(checkup, GRADE_PASS, "mode", NULL, "%s is in force", board->mode->name);
+    }
 }
 
 static char *how_to_lock(void)

@@ -100,6 +100,17 @@ static void check_driver(struct checkup *checkup)
                     toolkit);
 }
 
+static char *how_to_get_cupti(const struct checkup *checkup, bool root_may_help)
+{
+    if (!root_may_help)
+        return remedy_toolkit(facts_get(checkup->machine->facts, FACT_L4T));
+    if (remedy_confinement())
+        return g_strdup("start the container as root, with --cap-add SYS_ADMIN");
+    if (geteuid() != 0)
+        return remedy_jetmark(NULL, "doctor", NULL);
+    return g_strdup("measure with --timer events");
+}
+
 /* Measures the empty kernel once, which proves a kernel's result and then CUPTI's record of it. */
 static void try_gpu(struct checkup *checkup)
 {
@@ -126,11 +137,7 @@ static void try_gpu(struct checkup *checkup)
     }
     checkup_add(checkup, GRADE_PASS, "kernel", NULL, "a kernel wrote the right value on %s",
                 facts_get(checkup->machine->facts, FACT_GPU_NAME));
-    g_autofree char *fix =
-        !strstr(device->note, ROOT_MAY_HELP) ? remedy_toolkit(facts_get(checkup->machine->facts, FACT_L4T))
-        : remedy_confinement() ? g_strdup("start the container as root, with --cap-add SYS_ADMIN")
-        : geteuid()            ? remedy_jetmark(NULL, "doctor", NULL)
-                               : g_strdup("measure with --timer events");
+    g_autofree char *fix = how_to_get_cupti(checkup, measurer.root_may_help);
     if (device->status == STATUS_OK)
         checkup_add(checkup, GRADE_PASS, "CUPTI", NULL, "API version %s is permitted and gives records",
                     facts_get(facts, FACT_CUPTI));

@@ -1,20 +1,10 @@
-/* One execution of the user's program: no shell, no input, its output in a log, and nothing left running. */
+/* What became of one execution of the user's program: its times, its frames, and what went wrong. */
 #pragma once
 
-#include "program/device_watch.h"
-#include "program/frames.h"
+#include "program/supervisor.h"
+#include "program/watch.h"
 #include "protocol/flags.h"
-#include "util/folder.h"
-
-struct execution_spec {
-    const struct program *program;
-    const struct folder *folder;  /* the run's, for program.log */
-    const char *heading;          /* in that log, or NULL */
-    GPtrArray *printed;           /* struct printed_figure, to add to; or NULL */
-    const char *const *variables; /* name, value, ..., NULL: added to its environment. May be NULL */
-    bool as_root;                 /* otherwise under sudo it runs as the user who asked */
-    struct device_watch *devices; /* to look for them meanwhile; or NULL */
-};
+#include "util/process.h"
 
 typedef struct execution {
     int64_t start_ns;
@@ -29,7 +19,8 @@ typedef struct execution {
     char *stall;        /* the words for that flag, or NULL */
 } Execution;
 
-/* A signal to jetmark ends it too. */
-struct execution execution_run(const struct execution_spec *spec);
+/* From what the watch saw, how the supervisor ended, and what it reported of the program. */
+struct execution execution_conclude(struct watch *watch, const struct process_result *result,
+                                    const struct supervisor_report *report);
 void execution_clear(struct execution *execution);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Execution, execution_clear)

@@ -3,6 +3,7 @@
 
 #include "util/clock.h"
 #include "util/error.h"
+#include "util/paths.h"
 #include "util/text.h"
 #include "util/user.h"
 
@@ -23,6 +24,7 @@ enum {
 #define UNFINISHED_PATIENCE_NS (500 * NS_PER_MS)
 
 struct frame_channel {
+    struct frame_source source;
     const struct program *program;
     int fd;
     char *path;
@@ -152,36 +154,19 @@ static bool make_file(struct frame_channel *channel)
     return !user_behind_sudo(&user) || fchown(channel->fd, user.uid, user.gid) == 0;
 }
 
-struct frame_channel *frame_channel_open(const struct program *program, GError **error)
+static char **extend_environment(struct frame_source *source, char **environment)
 {
-    struct frame_channel *channel = g_new0(struct frame_channel, 1);
-    channel->program = program;
-    channel->tally = frame_tally_new(program->frame, program->deadline_ns);
-    g_mutex_init(&channel->mutex);
-    g_cond_init(&channel->wake);
-    if (!make_file(channel)) {
-        error_set(error, EXIT_INCOMPLETE, "cannot write a file in %s; free some space there, or set TMPDIR",
-                  g_get_tmp_dir());
-        channel_free(channel);
-        return NULL;
+    const struct frame_channel *channel = (const struct frame_channel *)source;
+    if (channel->program->frame) {
+        g_autofree char *library = paths_helper(FRAME_LIBRARY);
+        environment = g_environ_setenv(environment, FRAME_LIBRARY_VARIABLE, library, TRUE);
     }
-    channel->has_thread =
-        program->frame && pthread_create(&channel->thread, NULL, keep_reading, channel) == 0;
-    if (program->frame && !channel->has_thread) {
-        error_set(error, EXIT_INCOMPLETE, "cannot start the thread that reads the frames; free some memory");
-        channel_free(channel);
-        return NULL;
-    }
-    return channel;
+    return g_environ_setenv(environment, FRAME_FILE_VARIABLE, channel->path, TRUE);
 }
 
-const char *frame_channel_path(const struct frame_channel *channel)
+static void set_window(struct frame_source *source, int64_t start_ns, int64_t end_ns)
 {
-    return channel->path;
-}
-
-void frame_channel_set_window(struct frame_channel *channel, int64_t start_ns, int64_t end_ns)
-{
+    struct frame_channel *channel = (struct frame_channel *)source;
     g_mutex_lock(&channel->mutex);
     channel->tally->window_start_ns = start_ns;
     channel->tally->window_end_ns = end_ns;
@@ -227,10 +212,36 @@ static struct frames frames_in(struct frame_channel *channel, struct due_time du
     return frames;
 }
 
-struct frames frame_channel_close(struct frame_channel *channel, struct due_time due)
+static void finish(struct frame_source *source, struct due_time due, struct frames *frames)
 {
+    struct frame_channel *channel = (struct frame_channel *)source;
     stop_reading(channel);
-    struct frames frames = channel->program->frame ? frames_in(channel, due) : (struct frames){0};
+    if (channel->program->frame)
+        *frames = frames_in(channel, due);
     channel_free(channel);
-    return frames;
+}
+
+struct frame_source *frame_channel_open(const struct program *program, GError **error)
+{
+    struct frame_channel *channel = g_new0(struct frame_channel, 1);
+    channel->source = (struct frame_source){
+        .extend_environment = extend_environment, .set_window = set_window, .finish = finish};
+    channel->program = program;
+    channel->tally = frame_tally_new(program->frame, program->deadline_ns);
+    g_mutex_init(&channel->mutex);
+    g_cond_init(&channel->wake);
+    if (!make_file(channel)) {
+        error_set(error, EXIT_INCOMPLETE, "cannot write a file in %s; free some space there, or set TMPDIR",
+                  g_get_tmp_dir());
+        channel_free(channel);
+        return NULL;
+    }
+    channel->has_thread =
+        program->frame && pthread_create(&channel->thread, NULL, keep_reading, channel) == 0;
+    if (program->frame && !channel->has_thread) {
+        error_set(error, EXIT_INCOMPLETE, "cannot start the thread that reads the frames; free some memory");
+        channel_free(channel);
+        return NULL;
+    }
+    return &channel->source;
 }

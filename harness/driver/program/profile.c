@@ -1,8 +1,8 @@
 #include "program/profile.h"
 
 #include "program/kernel_name.h"
+#include "program/launch.h"
 #include "protocol/names.h"
-#include "protocol/protocol.h"
 #include "protocol/trace_file.h"
 #include "util/folder.h"
 #include "util/paths.h"
@@ -34,7 +34,8 @@ static void add_kernel(struct profile *profile, GHashTable *by_name, const char 
     g_autofree char *name = kernel_name_demangle(symbol);
     struct kernel *kernel = g_hash_table_lookup(by_name, name);
     if (!kernel) {
-        g_ptr_array_add(profile->kernels, kernel = g_new0(struct kernel, 1));
+        kernel = g_new0(struct kernel, 1);
+        g_ptr_array_add(profile->kernels, kernel);
         kernel->name = g_steal_pointer(&name);
         g_hash_table_insert(by_name, kernel->name, kernel);
     }
@@ -60,18 +61,24 @@ static void note_gap(struct profile *profile, const struct trace_file *file, boo
                                        "missing; have it wait for the GPU and 0.1 s more");
 }
 
+/* `may_rise` says that the traced execution was not root's, and could be. */
+static char *why_refused(const struct trace_file *file, bool may_rise)
+{
+    bool has_crashed = file->state == TRACE_STARTING;
+    const char *reason =
+        has_crashed ? "the tracer crashed as it started, perhaps because CUPTI needs root" : file->refusal;
+    bool root_may_help = has_crashed || file->state == TRACE_NEEDS_ROOT;
+    return g_strconcat(reason, may_rise && root_may_help ? "; use sudo and --trace-as-root" : "", NULL);
+}
+
 /* The program could write to this file, so nothing in it is trusted. */
 static void take_file(struct profile *profile, GHashTable *by_name, struct trace_file *file,
                       const struct program *program, bool may_rise)
 {
-    file->refusal[sizeof file->refusal - 1] = file->names[sizeof file->names - 1] = '\0';
-    if (file->state < TRACE_RUNNING && !profile->unavailable) {
-        const char *reason = *file->refusal
-                                 ? file->refusal
-                                 : "the tracer crashed as it started, perhaps because " ROOT_MAY_HELP;
-        profile->unavailable = g_strconcat(
-            reason, may_rise && strstr(reason, ROOT_MAY_HELP) ? "; use sudo and --trace-as-root" : "", NULL);
-    }
+    file->refusal[sizeof file->refusal - 1] = '\0';
+    file->names[sizeof file->names - 1] = '\0';
+    if (file->state < TRACE_RUNNING && !profile->unavailable)
+        profile->unavailable = why_refused(file, may_rise);
     note_gap(profile, file, program->duration_ns > 0);
     double busy_ns = (double)file->busy_ns;
     for (uint64_t i = 0; i < MIN(file->entry_count, TRACE_MOST_ENTRIES); i++) {
@@ -117,6 +124,18 @@ static const char *why_no_file(enum gpu_use use)
            "load one, it clears its environment, or its user cannot read " TRACE_LIBRARY;
 }
 
+/* Of kernels that are sorted, the last that there is room for takes in all after it. */
+static void pool_least_kernels(GPtrArray *kernels)
+{
+    if (kernels->len <= PROFILE_MOST_KERNELS)
+        return;
+    struct kernel *others = kernels->pdata[PROFILE_MOST_KERNELS - 1];
+    for (guint i = PROFILE_MOST_KERNELS; i < kernels->len; i++)
+        trace_sums_add(&others->sums, &((struct kernel *)kernels->pdata[i])->sums);
+    g_ptr_array_set_size(kernels, PROFILE_MOST_KERNELS);
+    text_assign(&others->name, "all other kernels");
+}
+
 static void gather(struct profile *profile, const struct folder *folder, const struct execution_spec *spec,
                    bool may_rise)
 {
@@ -134,15 +153,7 @@ static void gather(struct profile *profile, const struct folder *folder, const s
     if (!names->len)
         profile->unavailable = g_strdup(why_no_file(profile->gpu_use));
     g_ptr_array_sort(profile->kernels, longest_first);
-    struct kernel *others = profile->kernels->len > PROFILE_MOST_KERNELS
-                                ? profile->kernels->pdata[PROFILE_MOST_KERNELS - 1]
-                                : NULL;
-    for (; profile->kernels->len > PROFILE_MOST_KERNELS;
-         g_ptr_array_remove_index(profile->kernels, profile->kernels->len - 1))
-        trace_sums_add(&others->sums,
-                       &((struct kernel *)profile->kernels->pdata[profile->kernels->len - 1])->sums);
-    if (others)
-        text_assign(&others->name, "all other kernels");
+    pool_least_kernels(profile->kernels);
 }
 
 struct profile *profile_take(struct execution_spec spec)
@@ -210,13 +221,20 @@ static double frames_of_slowest_name(const struct frames *frames)
     return count;
 }
 
+/* A total grows with the time that is measured, so it is gated only for a whole execution. */
+static const char *gated_metric(const struct program *program)
+{
+    if (program->frame)
+        return "per_frame";
+    return program_has_window(program) ? "mean" : "total";
+}
+
 void profile_rows(const struct profile *profile, const struct program *program, const char *setting,
                   int repeat, GArray *rows)
 {
     bool is_partial = profile->incomplete || profile->execution.failure;
     double frames = frames_of_slowest_name(&profile->execution.frames);
-    /* A total grows with the time that is measured. */
-    const char *gated = program->frame ? "per_frame" : program_has_window(program) ? "mean" : "total";
+    const char *gated = gated_metric(program);
     for (guint i = 0; i < profile->kernels->len; i++) {
         const struct kernel *kernel = profile->kernels->pdata[i];
         double calls = (double)kernel->sums.calls;

@@ -114,6 +114,16 @@ bool program_has_window(const struct program *program)
     return program->ready || program->skip_ns || program->duration_ns;
 }
 
+bool program_start_is_given(const struct program *program)
+{
+    return program->ready || program->skip_ns;
+}
+
+bool program_lines_are_timed(const struct program *program)
+{
+    return program->ready || program->metrics->len;
+}
+
 bool program_leaves_out_startup(const struct program *program)
 {
     return program->frame || program_has_window(program);

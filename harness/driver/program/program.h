@@ -33,6 +33,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 bool program_has_window(const struct program *program);
 bool program_leaves_out_startup(const struct program *program);
 
+/* Whether the user said when start-up is over. */
+bool program_start_is_given(const struct program *program);
+/* Whether it matters when a line is printed. Its standard output is then a terminal, which few programs
+ * buffer. */
+bool program_lines_are_timed(const struct program *program);
+
 /* Adds what run.csv says of it. */
 void program_facts(const struct program *program, struct facts *facts);
 

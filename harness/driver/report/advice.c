@@ -1,5 +1,6 @@
 #include "report/advice.h"
 
+#include "analysis/holm.h"
 #include "util/text.h"
 
 #include <math.h>

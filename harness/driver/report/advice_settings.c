@@ -1,4 +1,5 @@
 /* Which mode and clocks to choose: for each kind of work apart, since no one score would be true. */
+#include "analysis/holm.h"
 #include "analysis/ranking.h"
 #include "report/advice.h"
 #include "util/text.h"

@@ -1,5 +1,6 @@
 /* Speed against watts. */
 #include "analysis/comparison.h"
+#include "analysis/holm.h"
 #include "report/charts.h"
 #include "util/text.h"
 #include "view/headline.h"

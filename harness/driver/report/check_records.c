@@ -1,5 +1,7 @@
 #include "report/check_records.h"
 
+#include "analysis/capped_test.h"
+#include "analysis/sensitivity.h"
 #include "report/check_row.h"
 
 #include <math.h>
@@ -28,9 +30,9 @@ static void add_gated_record(struct table *table, const struct check *check, con
     add_record_key(table, check_row_word(change), change->before);
     table_number(table, change->before_figure);
     table_number(table, change->after ? change->after->median : NAN);
-    table_number(table, expm1(difference->d));
-    table_number(table, expm1(difference_bound(difference, 1)));
-    table_number(table, expm1(difference_bound(difference, -1)));
+    table_number(table, expm1(difference->log_slowdown));
+    table_number(table, expm1(difference_lower_bound(difference)));
+    table_number(table, expm1(difference_upper_bound(difference)));
     table_number(table, threshold);
     table_number(table, detectable);
     table_text(table, remark);

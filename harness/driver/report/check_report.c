@@ -1,5 +1,7 @@
 #include "report/check_report.h"
 
+#include "analysis/capped_test.h"
+#include "analysis/sensitivity.h"
 #include "report/check_records.h"
 #include "report/check_row.h"
 #include "report/check_verdict.h"
@@ -45,11 +47,11 @@ static void add_slowdown_cells(struct table *table, const struct check *check, c
                                       [VERDICT_SAME] = TONE_PLAIN};
     const struct difference *difference = &change->difference;
     bool looks_far_worse = check_looks_far_worse(change);
-    struct cell *slowdown = table_printf(table, "%+.1f%%", check_percent(difference->d));
+    struct cell *slowdown = table_printf(table, "%+.1f%%", check_percent(difference->log_slowdown));
     slowdown->tone = looks_far_worse ? TONE_BAD : tones[difference->verdict];
 
-    double low_percent = check_percent(difference_bound(difference, 1));
-    double high_percent = check_percent(difference_bound(difference, -1));
+    double low_percent = check_percent(difference_lower_bound(difference));
+    double high_percent = check_percent(difference_upper_bound(difference));
     g_autofree char *remark = check_row_remark(check, change);
     g_autoptr(GString) interval = g_string_new(NULL);
     g_string_printf(interval, "%+.1f to %+.1f", low_percent, high_percent);
@@ -121,7 +123,7 @@ static void add_tails(struct document *document, const struct check *check)
         g_autofree char *name = check_row_name(change->before, has_several_settings(change->before));
         document_verdict(document, TONE_DOUBT, "TAIL: %s went from %s to %s (%+.0f%%); tails do not gate.",
                          name, series_text(change->before).text, series_text(change->after).text,
-                         check_percent(change->difference.d));
+                         check_percent(change->difference.log_slowdown));
     }
     if (count > MOST_NAMES)
         document_text(document, "%u more tails got worse.", count - MOST_NAMES);

@@ -1,5 +1,7 @@
 #include "report/check_row.h"
 
+#include "analysis/capped_test.h"
+#include "analysis/sensitivity.h"
 #include "protocol/names.h"
 #include "util/text.h"
 #include "view/view.h"
@@ -30,8 +32,8 @@ char *check_row_name(const struct series *series, bool with_setting)
 /* For a row that no allowed number of repeats would settle. */
 static const char *why_unsettled(const struct difference *difference)
 {
-    double ci_low = difference_bound(difference, 1);
-    double ci_high = difference_bound(difference, -1);
+    double ci_low = difference_lower_bound(difference);
+    double ci_high = difference_upper_bound(difference);
     /* An interval that is wider than the range of "same" settles little, wherever it lies. */
     bool is_wide = ci_high - ci_low > 2 * difference->margin;
     double variance = pow(difference->error, 2);

@@ -52,7 +52,7 @@ static void say_failure(struct document *document, const struct comparison *gate
     const struct change *worst = gated->changes->pdata[0];
     g_autoptr(GString) finding = g_string_new(NULL);
     if (worst->fault == FLAG_COUNT)
-        g_string_printf(finding, "is %.1f%% slower", check_percent(worst->difference.d));
+        g_string_printf(finding, "is %.1f%% slower", check_percent(worst->difference.log_slowdown));
     else
         g_string_assign(finding, flag_meaning(worst->fault)->finding);
     guint others = count_other_failures(gated);
@@ -82,8 +82,8 @@ static void say_inconclusive(struct document *document, const struct check *chec
         const struct change *change = changes->pdata[i];
         if (!check_looks_far_worse(change))
             continue;
-        g_autofree char *finding =
-            g_strdup_printf("LOOKS %.0f%% SLOWER, but is too noisy", check_percent(change->difference.d));
+        g_autofree char *finding = g_strdup_printf("LOOKS %.0f%% SLOWER, but is too noisy",
+                                                   check_percent(change->difference.log_slowdown));
         say_about(document, "INCONCLUSIVE", change->before, FLAG_COUNT, finding);
         return;
     }

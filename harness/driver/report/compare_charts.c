@@ -93,7 +93,7 @@ static int slowest_first(gconstpointer a, gconstpointer b)
 {
     const struct change *x = *(const struct change *const *)a;
     const struct change *y = *(const struct change *const *)b;
-    return ordering_descending(x->difference.d, y->difference.d);
+    return ordering_descending(x->difference.log_slowdown, y->difference.log_slowdown);
 }
 
 /* The timer of all the changes, or NULL if they have several. */
@@ -111,7 +111,7 @@ static const char *common_timer(const GPtrArray *changes)
 
 static void draw_change(struct plot *plot, guint position, const struct change *change)
 {
-    double speed = exp(-change->difference.d);
+    double speed = exp(-change->difference.log_slowdown);
     enum verdict verdict = change->judged ? change->difference.verdict : VERDICT_UNCLEAR;
     g_autofree char *name = g_strjoin(" ", change->before->case_name, change->before->key.metric, NULL);
     g_autoptr(GString) text = g_string_new(NULL);

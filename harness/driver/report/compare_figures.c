@@ -35,14 +35,14 @@ static int clear_and_large_first(gconstpointer a, gconstpointer b)
     const struct change *y = *(const struct change *const *)b;
     if (compare_change_is_clear(x) != compare_change_is_clear(y))
         return compare_change_is_clear(x) ? -1 : 1;
-    return ordering_descending(fabs(x->difference.d), fabs(y->difference.d));
+    return ordering_descending(fabs(x->difference.log_slowdown), fabs(y->difference.log_slowdown));
 }
 
 /* The change stands for its case unless a clear one does already. `places` maps a case to its index in
  * `changes`. */
 static void offer_change(GPtrArray *changes, GHashTable *places, struct change *change)
 {
-    if (!isfinite(change->difference.d))
+    if (!isfinite(change->difference.log_slowdown))
         return;
     const char *case_name = change->before->case_name;
     gpointer found = NULL;

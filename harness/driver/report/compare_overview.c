@@ -90,10 +90,9 @@ static void say_fault_or_change(struct document *document, const struct sides *s
     const struct result *after = side_at(sides, 1);
     if (say_first_fault(document, after, workload_faults(after, before)))
         return;
-    if (say_first_fault(document, before, workload_faults(before, NULL)))
-        return;
     say_lost(document, sides);
-    say_change(document, sides, second);
+    if (!say_first_fault(document, before, workload_faults(before, NULL)))
+        say_change(document, sides, second);
 }
 
 static void say_odd_boards(struct document *document, const struct ranking *ranking)

@@ -18,28 +18,19 @@ enum {
     MOST_UNFOLDED_CHARTS = 4
 };
 
-/* A side's label is its run's name, followed by its setting where that is needed to tell the sides apart. */
-static char *run_name_of(const struct result *side)
+/* It has each run's name once. The sides of a run are next to each other. */
+static void add_title_of_runs(struct document *document, const struct sides *sides)
 {
-    g_autofree char *ending = g_strconcat(" ", side->setting, NULL);
-    size_t length = strlen(side->label);
-    if (g_str_has_suffix(side->label, ending))
-        length -= strlen(ending);
-    return g_strndup(side->label, length);
-}
-
-/* Each run's name once. The sides of a run are next to each other. */
-static char *run_names(const struct sides *sides)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     const struct run *previous = NULL;
     for (guint i = 0; i < sides->results->len; i++) {
         const struct result *side = sides->results->pdata[i];
         if (side->run != previous)
-            g_ptr_array_add(names, run_name_of(side));
+            g_ptr_array_add(names, (gpointer)side->run_label);
         previous = side->run;
     }
-    return text_join(names, ", ", MOST_NAMES_IN_TITLE);
+    g_autofree char *list = text_join(names, ", ", MOST_NAMES_IN_TITLE);
+    document_heading(document, 1, "%s compared", list);
 }
 
 /* The title, how the sides were chosen, the verdict and its caveats. */
@@ -47,14 +38,13 @@ static void add_opening(struct document *document, const struct compared *compar
 {
     const struct sides *sides = compared->sides;
     const char *board = board_name(compared->reference->run->facts);
-    g_autofree char *names = run_names(sides);
     if (sides->results->len == 2)
         document_heading(document, 1, "%s against %s", compared_side(compared, 0)->label,
                          compared->reference->label);
     else if (sides->runs->len == 1)
         document_heading(document, 1, "%s: %u settings compared", board, sides->results->len);
     else
-        document_heading(document, 1, "%s compared", names);
+        add_title_of_runs(document, sides);
     g_autoptr(GString) line = g_string_new(NULL);
     if (compare_overview_is_change(sides))
         text_append_item(line, " ", "Both are on %s.", board);

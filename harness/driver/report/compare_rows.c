@@ -1,5 +1,6 @@
 #include "report/compare_rows.h"
 
+#include "analysis/capped_test.h"
 #include "report/compare_overview.h"
 #include "report/ordering.h"
 #include "report/section.h"
@@ -36,7 +37,7 @@ GPtrArray *compare_rows_shared(const struct compared *compared, char *const *onl
 /* A ratio needs a unit with a better direction, and a figure above 0 on both sides. */
 static bool has_ratio(const struct change *change)
 {
-    return series_direction(change->before) && !isnan(change->difference.d);
+    return series_direction(change->before) && !isnan(change->difference.log_slowdown);
 }
 
 /* `change` is NULL if the side lacks the row. */
@@ -50,7 +51,7 @@ static void add_ratio(struct table *table, const struct change *change)
     g_autoptr(GString) text = g_string_new(NULL);
     enum tone tone = TONE_PLAIN;
     if (has_ratio(change))
-        g_string_printf(text, "%s× ", digits_text(exp(-change->difference.d)).text);
+        g_string_printf(text, "%s× ", digits_text(exp(-change->difference.log_slowdown)).text);
     if (change->mismatch) {
         g_string_append_printf(text, "(%s)", mismatch_words(change->mismatch)->brief);
     } else if (has_ratio(change) && change->judged) {
@@ -94,7 +95,7 @@ static int most_changed_first(gconstpointer a, gconstpointer b, gpointer compare
         return ordering_ascending(group_of(x), group_of(y));
     if (group_of(x) == GROUP_NO_RATIO)
         return 0;
-    return ordering_descending(fabs(x->difference.d), fabs(y->difference.d));
+    return ordering_descending(fabs(x->difference.log_slowdown), fabs(y->difference.log_slowdown));
 }
 
 static void add_table(struct document *document, const struct compared *compared, GPtrArray *rows,
@@ -192,9 +193,9 @@ struct ratio {
  * ends of its interval. */
 static struct ratio ratio_of(const struct change *change)
 {
-    double d = change->difference.d;
-    double d_low = difference_bound(&change->difference, 1);
-    double d_high = difference_bound(&change->difference, -1);
+    double d = change->difference.log_slowdown;
+    double d_low = difference_lower_bound(&change->difference);
+    double d_high = difference_upper_bound(&change->difference);
     if (series_direction(change->before) > 0)
         return (struct ratio){exp(-d), exp(-d_high), exp(-d_low)};
     return (struct ratio){exp(d), exp(d_low), exp(d_high)};

@@ -49,9 +49,10 @@ static void say_unknown(struct document *document, const struct result *result, 
     struct vital_sign doubt = health_doubt(result);
     g_autoptr(GArray) limiters = limiters_of(result);
     const struct limiter *chief = chief_of(limiters);
-    g_autofree char *fault = chief && chief->kind == LIMITER_FAULT
-                                 ? g_strdup_printf(" The board is held back by %s.", chief->cause)
-                                 : g_strdup("");
+    g_autofree char *fault =
+        chief && chief->kind == LIMITER_FAULT
+            ? g_strdup_printf(" The board is held back by %s.", limiter_cause_words(chief->cause))
+            : g_strdup("");
     document_verdict(document, TONE_DOUBT, "UNKNOWN: %s cannot be judged%s: %s.%s", doubt.label, where,
                      doubt.source, fault);
 }
@@ -76,8 +77,8 @@ enum health health_report_verdict(struct document *document, const struct run *r
         bool is_held = has_fault || (first && run->results->len == 1);
         document_verdict(document, has_fault ? TONE_DOUBT : TONE_GOOD,
                          "NORMAL: this %s is as fast as its clocks allow%s%s%s.", board_name(run->facts),
-                         is_held ? ", but is held back by " : "", is_held ? first->cause : "",
-                         is_held ? where : "");
+                         is_held ? ", but is held back by " : "",
+                         is_held ? limiter_cause_words(first->cause) : "", is_held ? where : "");
         return health;
     }
     struct vital_sign lowest = {0};
@@ -89,7 +90,7 @@ enum health health_report_verdict(struct document *document, const struct run *r
     document_verdict(document, TONE_BAD, "LOW: %s is %s%s, where %s is expected. Likely cause: %s.",
                      lowest.label, series_text(lowest.measured).text, where,
                      figure_text(lowest.expected, lowest.measured ? lowest.measured->unit : "").text,
-                     first ? first->cause : "unknown");
+                     first ? limiter_cause_words(first->cause) : "unknown");
     return health;
 }
 
@@ -103,7 +104,7 @@ void health_report_limiters(struct document *document, const struct run *run)
         for (guint i = 0; i < limiters->len; i++) {
             const struct limiter *limiter = limiters_at(limiters, i);
             /* In a sweep, the low modes were asked for. */
-            if (several && text_equal(limiter->cause, THE_MODE))
+            if (several && limiter->cause == CAUSE_MODE)
                 continue;
             bool names_setting = several && !board_limiter_is_of_firmware(limiter);
             char *text = g_strdup_printf("%s%s%s Fix: %s", names_setting ? result->setting : "",
@@ -126,7 +127,7 @@ static void add_record(struct table *table, const struct result *result, const s
     table_number(table, sign->expected);
     table_number(table, sign->peak);
     table_text(table, health_word(sign->health));
-    table_text(table, chief_of(limiters) ? chief_of(limiters)->cause : NULL);
+    table_text(table, chief_of(limiters) ? limiter_cause_words(chief_of(limiters)->cause) : NULL);
     table_text(table, sign->basis);
     table_text(table, sign->source);
 }

@@ -52,7 +52,8 @@ static void add_change(GString *out, const struct check *check, const struct cha
     enum verdict verdict = change->difference.verdict;
     g_autofree char *remark = check_row_remark(check, change);
     g_autofree char *slowdown =
-        change->judged ? g_strdup_printf(" %+.1f%%", 100 * expm1(change->difference.d)) : g_strdup("");
+        change->judged ? g_strdup_printf(" %+.1f%%", 100 * expm1(change->difference.log_slowdown))
+                       : g_strdup("");
     g_autofree char *message = g_strdup_printf("%s%s %s", check_row_word(change), slowdown, remark);
     const char *outcome = verdict <= VERDICT_WORSE ? "failure" : NULL;
     if (verdict == VERDICT_UNCLEAR)

@@ -47,7 +47,21 @@ static char *name_of(const struct track *track)
 
 static const char *kind_of(const struct shift *shift)
 {
-    return shift->is_spike ? "spike" : shift->first == shift->last ? "step" : "drift";
+    static const char *const words[] = {
+        [SHIFT_STEP] = "step", [SHIFT_DRIFT] = "drift", [SHIFT_SPIKE] = "spike"};
+    return words[shift->kind];
+}
+
+static bool is_for_the_worse(const struct shift *shift)
+{
+    return shift->log_slowdown > 0;
+}
+
+/* "20.0% worse" */
+static char *size_of(const struct shift *shift)
+{
+    return g_strdup_printf("%.1f%% %s", fabs(expm1(shift->log_slowdown)) * 100,
+                           is_for_the_worse(shift) ? "worse" : "better");
 }
 
 static void add_shift(struct table *table, const struct history *history, const struct track *track,
@@ -55,16 +69,19 @@ static void add_shift(struct table *table, const struct history *history, const 
 {
     g_autofree char *name = name_of(track);
     g_autofree char *changed = history_what_changed(history, track, shift);
-    bool is_step = shift->first == shift->last;
+    g_autofree char *size = size_of(shift);
     table_text(table, name);
     table_text(table, kind_of(shift));
     if (for_programs)
-        table_number(table, expm1(shift->d));
+        table_number(table, expm1(shift->log_slowdown));
     else
-        table_printf(table, "%.1f%% %s", fabs(expm1(shift->d)) * 100, shift->d > 0 ? "worse" : "better");
-    table_printf(table, "%s%s%s", history_run_at(history, track, shift->first)->name, is_step ? "" : " to ",
-                 is_step ? "" : history_run_at(history, track, shift->last)->name);
-    bool is_newest = is_step && shift->first + 1 == track->points->len;
+        table_text(table, size);
+    const char *first_run = history_run_at(history, track, shift->first)->name;
+    if (shift->kind == SHIFT_DRIFT)
+        table_printf(table, "%s to %s", first_run, history_run_at(history, track, shift->last)->name);
+    else
+        table_printf(table, "%s", first_run);
+    bool is_newest = shift->kind == SHIFT_STEP && shift->first + 1 == track->points->len;
     table_printf(table, "%s%s", is_newest ? "the newest run, so it may be a spike; " : "",
                  *changed ? changed : "nothing that was recorded");
 }
@@ -155,35 +172,48 @@ static void say_no_change(struct document *document, const struct history *histo
     document_verdict(document, has_invalid_runs ? TONE_DOUBT : TONE_GOOD, "%s.", line->str);
 }
 
+/* Any change for the worse matters more than any for the better. */
+static bool matters_more(const struct shift *shift, const struct shift *other)
+{
+    if (is_for_the_worse(shift) != is_for_the_worse(other))
+        return is_for_the_worse(shift);
+    return fabs(shift->log_slowdown) > fabs(other->log_slowdown);
+}
+
+static void say_lasting_changes(struct document *document, const struct history *history, guint count,
+                                const struct track *track, const struct shift *chief)
+{
+    const char *lead_in = is_for_the_worse(chief) ? "s. The worst:" : "s. The largest:";
+    g_autofree char *size = size_of(chief);
+    document_verdict(document, is_for_the_worse(chief) ? TONE_BAD : TONE_GOOD,
+                     "%u lasting change%s %s %s got %s %s %s.", count, count == 1 ? ":" : lead_in,
+                     track->case_name, track->key.metric, size, chief->kind == SHIFT_DRIFT ? "from" : "at",
+                     history_run_at(history, track, chief->first)->name);
+}
+
 static void add_verdict(struct document *document, const struct history *history, double least_change)
 {
     say_newest_invalid_run(document, history);
-    guint lasting = 0;
-    const struct track *worst_track = NULL;
-    const struct shift *worst = NULL;
+    guint lasting_count = 0;
+    const struct track *chief_track = NULL;
+    const struct shift *chief = NULL;
     for (guint t = 0; t < history->tracks->len; t++) {
         const struct track *track = history->tracks->pdata[t];
         for (guint i = 0; i < track->shifts->len; i++) {
             const struct shift *shift = &g_array_index(track->shifts, struct shift, i);
-            lasting += !shift->is_spike;
-            if (!shift->is_spike && (!worst || (shift->d > 0) > (worst->d > 0) ||
-                                     (shift->d * worst->d > 0 && fabs(shift->d) > fabs(worst->d)))) {
-                worst = shift;
-                worst_track = track;
+            if (shift->kind == SHIFT_SPIKE)
+                continue;
+            lasting_count++;
+            if (!chief || matters_more(shift, chief)) {
+                chief = shift;
+                chief_track = track;
             }
         }
     }
-    if (!worst)
-        say_no_change(document, history, least_change);
+    if (chief)
+        say_lasting_changes(document, history, lasting_count, chief_track, chief);
     else
-        document_verdict(document, worst->d > 0 ? TONE_BAD : TONE_GOOD,
-                         "%u lasting change%s %s %s got %.1f%% %s %s %s.", lasting,
-                         lasting == 1   ? ":"
-                         : worst->d > 0 ? "s. The worst:"
-                                        : "s. The largest:",
-                         worst_track->case_name, worst_track->key.metric, fabs(expm1(worst->d)) * 100,
-                         worst->d > 0 ? "worse" : "better", worst->first == worst->last ? "at" : "from",
-                         history_run_at(history, worst_track, worst->first)->name);
+        say_no_change(document, history, least_change);
 }
 
 static void add_findings(struct document *document, const struct history *history)
@@ -252,27 +282,36 @@ static void add_ticks(struct plot *plot, const struct history *history)
     }
 }
 
+/* `labelled` is an array of double: where the marks so far have a label. */
+static void add_mark(struct plot *plot, const struct history *history, const struct track *track,
+                     const struct shift *shift, GArray *labelled)
+{
+    /* Runs are drawn from 1. A spike is marked at its run, and anything else just before. */
+    double run_at = g_array_index(track->points, struct track_point, shift->first).run + 1;
+    double at = shift->kind == SHIFT_SPIKE ? run_at : run_at - 0.5;
+    bool has_room = true;
+    for (guint i = 0; i < labelled->len; i++)
+        if (fabs(at - g_array_index(labelled, double, i)) < (double)history->runs->len / MARK_ROOM)
+            has_room = false;
+    g_autofree char *size = size_of(shift);
+    g_autofree char *text = g_strdup_printf("%s, %s", kind_of(shift), size);
+    /* gnuplot reads an empty cell as the text before it, so the second value hides a label. */
+    plot_mark(plot, at, !has_room, text);
+    if (has_room)
+        g_array_append_val(labelled, at);
+}
+
 /* Steps and drifts go first, so that a spike beside one does not take the room for its label. */
 static void add_marks(struct plot *plot, const struct history *history, const struct track *track)
 {
-    g_autofree double *labelled = g_new(double, track->shifts->len);
-    guint label_count = 0;
-    for (guint i = 0; i < 2 * track->shifts->len; i++) {
-        const struct shift *shift = &g_array_index(track->shifts, struct shift, i % track->shifts->len);
-        if (shift->is_spike != (i >= track->shifts->len))
-            continue;
-        double at =
-            g_array_index(track->points, struct track_point, shift->first).run + (shift->is_spike ? 1 : 0.5);
-        bool has_room = true;
-        for (guint other = 0; other < label_count; other++)
-            has_room &= fabs(at - labelled[other]) >= (double)history->runs->len / MARK_ROOM;
-        g_autofree char *text = g_strdup_printf("%s, %.1f%% %s", kind_of(shift), fabs(expm1(shift->d)) * 100,
-                                                shift->d > 0 ? "worse" : "better");
-        /* gnuplot reads an empty cell as the text before it, so the second value hides a label. */
-        plot_mark(plot, at, !has_room, text);
-        if (has_room)
-            labelled[label_count++] = at;
-    }
+    g_autoptr(GArray) labelled = g_array_new(FALSE, FALSE, sizeof(double));
+    const struct shift *shifts = (const struct shift *)(void *)track->shifts->data;
+    for (guint i = 0; i < track->shifts->len; i++)
+        if (shifts[i].kind != SHIFT_SPIKE)
+            add_mark(plot, history, track, &shifts[i], labelled);
+    for (guint i = 0; i < track->shifts->len; i++)
+        if (shifts[i].kind == SHIFT_SPIKE)
+            add_mark(plot, history, track, &shifts[i], labelled);
 }
 
 static void add_plot(struct gallery *gallery, const struct history *history, const struct track *track)

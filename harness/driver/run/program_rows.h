@@ -1,22 +1,28 @@
-/* The rows of the case program/NAME that its untraced executions give. */
+/* What filling in the rows of the case program/NAME takes, whatever their figures come from. */
 #pragma once
 
-#include "program/execution.h"
 #include "run/task.h"
 #include "store/run.h"
 
-/* The tasks of one repeat, at the indices PHASE_HOST, PHASE_LOAD and PHASE_DEVICE. The program's own figures
- * come first. */
-GPtrArray *program_rows_tasks(const struct program *program, const struct config *config, const char *setting,
-                              int repeat);
+enum {
+    FEWEST_TIMES_FOR_A_TAIL = 4
+};
 
-/* These fill the host task. What the program gave in the run's earlier repeats is owed in this one too. */
-void program_rows_take_frames(struct task *task, const struct frames *frames, const struct run *run);
-void program_rows_take_printed(struct task *task, const struct program *program, const GPtrArray *printed,
-                               struct run *run);
+/* Adds a row like the model, for another metric. */
+void program_rows_add(struct task *task, struct row model, const char *metric, const char *unit,
+                      uint64_t flag_bits);
 
-/* Takes an array of double. */
-void program_rows_take_walls(struct task *task, GArray *walls_ns);
+/* For a row that could not be known beforehand. It goes before the wall time, which then no longer leads. */
+struct row *program_rows_add_unforeseen(struct task *task, const char *metric, const char *unit,
+                                        uint64_t flag_bits);
 
-/* Flags the frames' times, and leaves their rate. */
-void program_rows_flag_frame_times(struct task *task, enum flag flag);
+void program_rows_fail(struct row *row, const char *note);
+
+/* Whether a stored series is of the same case as the task. */
+bool program_rows_own_series(const struct series *series, const struct task *task);
+
+/* Sets the median, least and most from an array of double, which it sorts. */
+void program_rows_take_values(struct row *row, GArray *values);
+/* Sets the p99, and keeps times at evenly spaced ranks so that repeats can be pooled. */
+void program_rows_take_tail(struct task *task, struct row *row, const GArray *sorted_ns);
+void program_rows_keep_samples(struct task *task, const char *metric, const double *values, guint count);

@@ -45,20 +45,33 @@ void task_set_load_time(struct task *task, int64_t load_ns)
     task->planned.sample_ns = load_ns - task->planned.warmup_ns;
 }
 
-static int group_of(const struct task *task)
+/* In the order in which they are measured. */
+enum clock_need {
+    NEEDS_CLOCK_AT_REST,
+    NEEDS_CLOCK_AT_TOP,
+    NEEDS_NO_GPU
+};
+
+static enum clock_need clock_need_of(const struct task *task)
 {
     const struct known_variant *variant = task->planned.variant;
-    return 3 * (int)task->phase + (!variant->needs_gpu ? 2 : !variant->sparse);
+    if (!variant->needs_gpu)
+        return NEEDS_NO_GPU;
+    return variant->sparse ? NEEDS_CLOCK_AT_REST : NEEDS_CLOCK_AT_TOP;
 }
 
-static int by_group(gconstpointer a, gconstpointer b)
+static int by_phase_and_clock(gconstpointer a, gconstpointer b)
 {
-    return group_of(*(const struct task *const *)a) - group_of(*(const struct task *const *)b);
+    const struct task *x = *(const struct task *const *)a;
+    const struct task *y = *(const struct task *const *)b;
+    if (x->phase != y->phase)
+        return (int)x->phase - (int)y->phase;
+    return (int)clock_need_of(x) - (int)clock_need_of(y);
 }
 
 void tasks_group_by_clock(GPtrArray *tasks)
 {
-    g_ptr_array_sort(tasks, by_group);
+    g_ptr_array_sort(tasks, by_phase_and_clock);
 }
 
 char *task_argument(const struct task *task)

@@ -50,7 +50,7 @@ static void fall_back_to_events(struct measurer *measurer, const char *reason)
     facts_set(measurer->facts, FACT_TIMER, "events");
     facts_set(measurer->facts, FACT_TIMER_FALLBACK, reason);
     notice("%s.\nDevice times come from CUDA events instead, and their rows say so.", reason);
-    if (geteuid() != 0 || strstr(reason, ROOT_MAY_HELP))
+    if (geteuid() != 0 || measurer->root_may_help)
         notice("to get CUPTI:  %s", measurer->sudo_line);
 }
 
@@ -132,6 +132,8 @@ static int64_t take_line(char *line, void *context)
         attempt->doing = text_equal(fields[1], "gpu") ? OPENING_GPU : OPENING_CUPTI;
     } else if (count == 2 && text_equal(fields[0], SAY_CPUS) && attempt->measurer->monitor) {
         monitor_avoid(attempt->measurer->monitor, fields[1]);
+    } else if (count == 1 && text_equal(fields[0], SAY_NEEDS_ROOT)) {
+        attempt->measurer->root_may_help = true;
     } else if (count == 3 && text_equal(fields[0], SAY_TIMER)) {
         take_timer(attempt->measurer, fields[1], fields[2]);
     } else if (count == 2 && text_equal(fields[0], SAY_NO_CUPTI)) {
@@ -202,15 +204,20 @@ static void account_for_end(struct attempt *attempt, const struct process_result
     static const char *const subjects[] = {[DOING_NOTHING] = "the worker",
                                            [OPENING_GPU] = "while opening the GPU, the worker",
                                            [OPENING_CUPTI] =
-                                               ("perhaps " ROOT_MAY_HELP ": while starting it, the worker"),
+                                               "perhaps CUPTI needs root: while starting it, the worker",
                                            [DOING_TASK] = "the worker"};
     g_autofree char *end = process_describe_end(result);
     g_autofree char *note = g_strdup_printf("%s %s", subjects[attempt->doing], end);
+    /* Some releases of CUPTI crash where they should refuse. */
+    bool died_opening_cupti =
+        attempt->doing == OPENING_CUPTI && !attempt->cupti_refusal && !process_succeeded(result);
+    if (died_opening_cupti)
+        attempt->measurer->root_may_help = true;
     if (attempt->doing == OPENING_CUPTI && text_equal(timer_choice(attempt->measurer), "auto")) {
         fall_back_to_events(attempt->measurer, note);
         return;
     }
-    if (attempt->doing == OPENING_CUPTI && !attempt->cupti_refusal && !process_succeeded(result))
+    if (died_opening_cupti)
         attempt->cupti_refusal = g_intern_string(note);
     for (guint i = 0; i < attempt->tasks->len; i++) {
         struct task *task = attempt->tasks->pdata[i];

@@ -17,6 +17,7 @@ struct measurer {
      * repeats from different timers must not be mixed.
      */
     struct facts *facts;
+    bool root_may_help; /* with getting CUPTI */
     bool has_had_cupti; /* since this jetmark started */
     struct progress progress;
     const char *title;             /* of the repeat in hand */

@@ -23,6 +23,7 @@ struct result {
     const char *label; /* the setting's name, unless a comparison needs more to tell its sides apart */
     struct conditions conditions;
     GPtrArray *series;
+    const char *run_label; /* in a comparison of several runs, the part of its label that names its run */
 };
 
 bool run_exists(const char *path);

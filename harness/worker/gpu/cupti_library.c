@@ -1,15 +1,13 @@
 /* Uses the C library alone, because it is also part of what is loaded into a user's program. */
 #include "gpu/cupti_library.h"
 
-#include "protocol/protocol.h"
-
 #include <dlfcn.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define NEEDS_ROOT ROOT_MAY_HELP " on this machine"
+#define NEEDS_ROOT "CUPTI needs root on this machine"
 
 /* Spelled as numbers because CUDA 10's header has no names for them. */
 enum {
@@ -43,10 +41,10 @@ static bool find(void *library, const char *name, void *slot)
     return *(void **)slot != NULL;
 }
 
-const char *cupti_load(void)
+struct cupti_refusal cupti_load(void)
 {
     if (profiling_nodes_closed())
-        return NEEDS_ROOT;
+        return (struct cupti_refusal){NEEDS_ROOT, true};
     /* By soname first, so that a copy which the process already holds is shared, not doubled. */
     void *library = dlopen(JETMARK_CUPTI_SONAME, RTLD_NOW | RTLD_NOLOAD);
     if (!library)
@@ -63,23 +61,25 @@ const char *cupti_load(void)
         find(library, "cuptiActivityFlushAll", &cupti.flush_all) &&
         find(library, "cuptiActivityGetNextRecord", &cupti.next_record) &&
         find(library, "cuptiActivityGetNumDroppedRecords", &cupti.dropped_records))
-        return NULL;
+        return (struct cupti_refusal){0};
     snprintf(reason, sizeof reason, "CUPTI cannot be loaded (%s); 'jetmark doctor' says how to get it",
              dlerror());
-    return reason;
+    return (struct cupti_refusal){reason, false};
 }
 
-const char *cupti_explain(CUptiResult result)
+struct cupti_refusal cupti_explain(CUptiResult result)
 {
+    if ((int)result == RESULT_INSUFFICIENT_PRIVILEGES && geteuid() != 0)
+        return (struct cupti_refusal){NEEDS_ROOT, true};
     if ((int)result == RESULT_INSUFFICIENT_PRIVILEGES)
-        return geteuid() != 0 ? NEEDS_ROOT : NEEDS_ROOT ", and in a container also --cap-add SYS_ADMIN";
+        return (struct cupti_refusal){NEEDS_ROOT ", and in a container also --cap-add SYS_ADMIN", true};
     if ((int)result == RESULT_MULTIPLE_SUBSCRIBERS || result == CUPTI_ERROR_MAX_LIMIT_REACHED)
-        return "CUPTI is held by another profiler; run without that profiler";
+        return (struct cupti_refusal){"CUPTI is held by another profiler; run without that profiler", false};
     const char *name = "an unknown error";
     cupti.result_string(result, &name);
     snprintf(reason, sizeof reason, "CUPTI answered %s; check that it is the one from the driver's JetPack",
              name);
-    return reason;
+    return (struct cupti_refusal){reason, false};
 }
 
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size_bytes, size_t *record_limit)
@@ -89,8 +89,8 @@ static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size_bytes, size_t *r
     *record_limit = 0;
 }
 
-const char *cupti_start(CUpti_CallbackFunc note_call, CUpti_BuffersCallbackCompleteFunc take_buffer,
-                        const CUpti_ActivityKind *kinds, size_t kind_count)
+struct cupti_refusal cupti_start(CUpti_CallbackFunc note_call, CUpti_BuffersCallbackCompleteFunc take_buffer,
+                                 const CUpti_ActivityKind *kinds, size_t kind_count)
 {
     /* Subscribing comes first because it is the call that notices another profiler. */
     CUpti_SubscriberHandle subscriber;
@@ -103,7 +103,7 @@ const char *cupti_start(CUpti_CallbackFunc note_call, CUpti_BuffersCallbackCompl
         result = cupti.register_callbacks(give_buffer, take_buffer);
     for (size_t i = 0; result == CUPTI_SUCCESS && i < kind_count; i++)
         result = cupti.enable(kinds[i]);
-    return result == CUPTI_SUCCESS ? NULL : cupti_explain(result);
+    return result == CUPTI_SUCCESS ? (struct cupti_refusal){0} : cupti_explain(result);
 }
 
 void cupti_read_buffer(uint8_t *buffer, size_t valid_bytes, void (*take)(const CUpti_Activity *record))

@@ -25,15 +25,19 @@ struct cupti {
 
 extern struct cupti cupti;
 
-/* NULL on success, else the reason with a remedy, in static storage. */
-const char *cupti_load(void);
+struct cupti_refusal {
+    const char *reason; /* with a remedy, in static storage; NULL if there was no refusal */
+    bool root_may_help;
+};
 
-/* The reason for a result other than success, with a remedy, in static storage. */
-const char *cupti_explain(CUptiResult result);
+struct cupti_refusal cupti_load(void);
 
-/* Starts tracing; the result is as for cupti_load(). `take_buffer` must free() each buffer. */
-const char *cupti_start(CUpti_CallbackFunc note_call, CUpti_BuffersCallbackCompleteFunc take_buffer,
-                        const CUpti_ActivityKind *kinds, size_t kind_count);
+/* For a result other than success. */
+struct cupti_refusal cupti_explain(CUptiResult result);
+
+/* Starts tracing. `take_buffer` must free() each buffer. */
+struct cupti_refusal cupti_start(CUpti_CallbackFunc note_call, CUpti_BuffersCallbackCompleteFunc take_buffer,
+                                 const CUpti_ActivityKind *kinds, size_t kind_count);
 
 void cupti_read_buffer(uint8_t *buffer, size_t valid_bytes, void (*take)(const CUpti_Activity *record));
 

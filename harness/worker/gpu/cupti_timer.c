@@ -71,9 +71,17 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream_id, uint8_t 
     free(buffer);
 }
 
+static bool is_granted(struct trial *trial, struct cupti_refusal refusal)
+{
+    if (!refusal.reason)
+        return true;
+    trial->root_may_help = refusal.root_may_help;
+    return trial_fail(trial, "%s", refusal.reason);
+}
+
 static bool cupti_ok(struct trial *trial, CUptiResult result)
 {
-    return result == CUPTI_SUCCESS || trial_fail(trial, "%s", cupti_explain(result));
+    return result == CUPTI_SUCCESS || is_granted(trial, cupti_explain(result));
 }
 
 /* Flushing does not wait for the device. */
@@ -165,10 +173,8 @@ bool device_attach_cupti(struct trial *trial)
     if (records)
         return trial_ok(trial);
     records = g_array_new(FALSE, FALSE, sizeof(struct record));
-    const char *reason = cupti_load();
-    if (!reason)
-        reason = cupti_start(note_call, take_buffer, kinds, G_N_ELEMENTS(kinds));
-    return !reason || trial_fail(trial, "%s", reason);
+    return is_granted(trial, cupti_load()) &&
+           is_granted(trial, cupti_start(note_call, take_buffer, kinds, G_N_ELEMENTS(kinds)));
 }
 
 static bool time_one_kernel(struct trial *trial)

@@ -128,6 +128,7 @@ struct trial {
     void (*on_loading)(bool is_loading);
     enum outcome outcome;
     char note[400];
+    bool root_may_help; /* with what made it fail */
     struct flags flags;
 };
 

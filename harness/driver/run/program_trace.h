@@ -1,0 +1,10 @@
+/* The traced execution of a repeat: its kernels' rows, and what it shows of the timed ones. */
+#pragma once
+
+#include "run/program_job.h"
+
+/* Follows the timed executions. Returns whether the rows of the job's trace are to be stored. */
+bool program_trace(struct program_job *job, const struct step *step);
+
+/* For a repeat with no trace of its own: if other repeats' frames left work pending, so did these. */
+void program_trace_inherit_work_pending(struct program_job *job);
