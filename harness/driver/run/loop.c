@@ -5,7 +5,8 @@
 #include "board/sysfs.h"
 #include "run/next_steps.h"
 #include "run/record.h"
-#include "run/setting_run.h"
+#include "run/setting_entry.h"
+#include "run/setting_step.h"
 #include "run/waits.h"
 #include "util/error.h"
 #include "util/interrupt.h"
@@ -56,10 +57,10 @@ static bool follow(struct schedule *schedule, struct sweep *sweep, const struct 
                 *next = step.setting->mode;
                 break;
             }
-            if (!interrupt_check(error) || !(entered = setting_run_enter(sweep, &step, error)))
+            if (!interrupt_check(error) || !(entered = setting_enter(sweep, &step, error)))
                 return false;
         }
-        if (!setting_run_step(entered, &step, error))
+        if (!setting_step(entered, &step, error))
             return false;
     }
     return true;

@@ -1,34 +1,45 @@
-/* One setting, from applying it to its last repeat. */
+/*
+ * The state of a sweep, and of the setting that it is in. setting_entry.h enters a setting, and
+ * setting_step.h measures in it.
+ */
 #pragma once
 
 #include "run/request.h"
 #include "run/route.h"
+#include "util/clock.h"
+
+/* The GPU's load file goes on showing our own last worker for a moment. */
+#define GPU_LOAD_LAG_NS (300 * NS_PER_MS)
 
 /* What carries over from one setting to the next. */
 struct sweep {
     const struct request *request;
     const struct route *route;
     struct measurer measurer;
-    bool has_heat_guard; /* as it began; such a sweep stops if the guard goes blind */
+    bool has_heat_guard; /* as it began; such a sweep stops if no temperature can be read any more */
     bool setting_failed;
-    const char *last_gaps; /* interned */
+    const char *last_gaps; /* interned: the last notice of what a setting does without on this board */
     double start_c;        /* the hottest zone before the first setting; NaN until then */
 };
 
+/* One setting, from applying it to its last repeat. */
 typedef struct setting_run {
     struct sweep *sweep;
     struct setting setting;
     struct record *record; /* of the step in hand */
     struct sensors *sensors;
     struct conditions conditions;
-    int64_t locked_hz[DOMAIN_COUNT];
-    GError *refusal; /* why the setting does not hold */
+    int64_t locked_hz[DOMAIN_COUNT]; /* 0 for a clock that is not locked */
+    GError *refusal;                 /* why the setting does not hold; NULL while it does */
 } SettingRun;
 
-/* Applies the step's setting and looks at the board in it. NULL, like false below, means that the run cannot
- * go on. */
-struct setting_run *setting_run_enter(struct sweep *sweep, const struct step *step, GError **error);
-/* Measures and stores one step. A setting that does not hold gives failed rows. */
-bool setting_run_step(struct setting_run *run, const struct step *step, GError **error);
+/* For the step's setting, with no sensors and no conditions yet. Does not touch the board. */
+struct setting_run *setting_run_new(struct sweep *sweep, const struct step *step);
+/* Reports a setting that did not hold, and frees the run. Does not restore the board. */
 void setting_run_leave(struct setting_run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SettingRun, setting_run_leave)
+
+bool setting_run_is_on_jetson(const struct setting_run *run);
+
+/* Whether the sensors give the machine's total watts. */
+bool setting_run_has_watts(const struct setting_run *run);

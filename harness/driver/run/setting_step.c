@@ -1,0 +1,144 @@
+#include "run/setting_step.h"
+
+#include "board/board.h"
+#include "monitor/load.h"
+#include "run/setting_readings.h"
+#include "run/setting_watch.h"
+#include "store/finished.h"
+#include "util/error.h"
+#include "util/interrupt.h"
+
+enum {
+    MOST_SUSPENDED_TRIES = 3,
+    MOST_TRIES_FOR_WATTS = 2
+};
+
+static void skip_loads(struct measurer *measurer, GPtrArray *tasks)
+{
+    for (guint i = 0; i < tasks->len; i++) {
+        struct task *task = tasks->pdata[i];
+        if (task->phase == PHASE_LOAD)
+            measurer_finish_task(
+                measurer, task, STATUS_SKIPPED,
+                "no total power: this machine's rails are missing, unreadable or of an unknown layout");
+    }
+}
+
+/* Measures the tasks once, and then checks that the setting still holds. */
+static bool run_tasks(struct setting_run *run, const struct step *step, GPtrArray *tasks, GError **error)
+{
+    if (!setting_run_has_watts(run))
+        skip_loads(&run->sweep->measurer, tasks);
+    bool gpu_was_busy = load_gpu_busy(GPU_LOAD_LAG_NS);
+    struct cpu_mark mark = load_cpu_mark();
+    g_autoptr(Monitor) monitor = setting_watch_step(run, step, tasks, error);
+    if (!monitor)
+        return false;
+    bool was_busy = gpu_was_busy || load_cpu_busy_since(mark);
+    setting_readings_of_step(run, tasks, monitor_stop(monitor), was_busy);
+    control_check(run->sweep->request->control, &run->setting, &run->refusal);
+    return true;
+}
+
+static bool has_failed_in(const GPtrArray *tasks, enum phase phase)
+{
+    for (guint i = 0; i < tasks->len; i++) {
+        const struct task *task = tasks->pdata[i];
+        if (task->phase != phase || !task->rows->len)
+            continue;
+        if (g_array_index(task->rows, struct row, 0).status == STATUS_FAILED)
+            return true;
+    }
+    return false;
+}
+
+/* Whether only the watts failed, so that a second try hides no fault that this one showed of the subject. */
+static bool lost_only_its_watts(const GPtrArray *tasks)
+{
+    if (!has_failed_in(tasks, PHASE_LOAD) || has_failed_in(tasks, PHASE_HOST))
+        return false;
+    const struct task *first_task = tasks->pdata[0];
+    const struct row *first_row = &g_array_index(first_task->rows, struct row, 0);
+    return !flags_weigh(first_row->flags, FOR_GOAL, WEIGHT_DISQUALIFIES);
+}
+
+/* Returns the tasks of the try that counts, or NULL if the run cannot go on. */
+static GPtrArray *measure_with_retries(struct setting_run *run, const struct step *step, GError **error)
+{
+    const struct subject *subject = step->subject;
+    int suspended_tries = 0;
+    int tries_without_watts = 0;
+    for (;;) {
+        g_autoptr(GPtrArray) tasks = subject->tasks(subject, run->setting.name, step->repeat, step->cases);
+        int resumptions_before = interrupt_resumptions();
+        if (!run->refusal && !run_tasks(run, step, tasks, error))
+            return NULL;
+        /* While jetmark is suspended no sensor is read, and a program that prints must wait for it. */
+        bool was_suspended = interrupt_resumptions() != resumptions_before;
+        if (was_suspended) {
+            suspended_tries++;
+            if (suspended_tries == MOST_SUSPENDED_TRIES) {
+                error_set(error, EXIT_INCOMPLETE,
+                          "stopped: jetmark keeps being suspended, which spoils what it measures");
+                return NULL;
+            }
+            notice("jetmark was suspended, so repeat %d is measured again.", step->repeat);
+            continue;
+        }
+        if (!step->needs_watts || !lost_only_its_watts(tasks))
+            return g_steal_pointer(&tasks);
+        tries_without_watts++;
+        if (tries_without_watts == MOST_TRIES_FOR_WATTS)
+            return g_steal_pointer(&tasks);
+        notice("the watts of %s had a gap, so repeat %d is measured again.", run->setting.name, step->repeat);
+    }
+}
+
+/* Whatever was measured in a setting that does not hold is void, and its rows say why. */
+static void fail_with_setting(struct setting_run *run, GPtrArray *tasks)
+{
+    g_autofree char *note = g_strconcat(SETTING_FAILED_NOTE, run->refusal->message, NULL);
+    for (guint i = 0; i < tasks->len; i++)
+        measurer_finish_task(&run->sweep->measurer, tasks->pdata[i], STATUS_FAILED, note);
+    run->conditions.note = g_intern_string(run->refusal->message);
+}
+
+static bool store_tasks(struct record *record, const GPtrArray *tasks, GError **error)
+{
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct row));
+    g_autoptr(GString) samples = g_string_new(NULL);
+    for (guint i = 0; i < tasks->len; i++)
+        task_deliver(tasks->pdata[i], rows, samples);
+    return record_store_rows(record, rows, samples, error);
+}
+
+/* finished.csv is written last, so that a step which is cut short is measured again on resuming. */
+static bool store_step(struct setting_run *run, const struct step *step, const GPtrArray *tasks,
+                       GError **error)
+{
+    struct record *record = run->record;
+    bool setting_held = !run->refusal;
+    run->conditions.failed = !setting_held;
+    run->conditions.peak_gb_per_s = board_peak_gb_per_s(record->run->facts, run->conditions.hz[DOMAIN_EMC]);
+    telemetry_note_time(&record->telemetry, record->run->facts);
+    if (!record_store_facts(record, error) || !store_tasks(record, tasks, error))
+        return false;
+    if (!record_store_conditions(record, &run->setting, &run->conditions, error))
+        return false;
+    return finished_add(record->finished, record->folder, run->setting.name, step->subject->name,
+                        step->repeat, setting_held, error);
+}
+
+bool setting_step(struct setting_run *run, const struct step *step, GError **error)
+{
+    struct measurer *measurer = &run->sweep->measurer;
+    run->record = step->subject->record;
+    measurer->facts = run->record->run->facts;
+    g_autoptr(GPtrArray) tasks = measure_with_retries(run, step, error);
+    if (!tasks)
+        return false;
+    measurer_name_timer(measurer, tasks);
+    if (run->refusal)
+        fail_with_setting(run, tasks);
+    return store_step(run, step, tasks, error);
+}
