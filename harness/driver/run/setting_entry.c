@@ -23,8 +23,7 @@
 /* Idle watts that drop by less than this share from one look to the next have stopped falling. */
 #define RAIL_FLAT_SHARE 0.02
 
-/* Under load, two readings of a governed clock may differ by one frequency step, which is about this share.
- */
+/* Under load, two readings of a governed clock may differ by one step, which is about this share. */
 #define SAME_CLOCK_SHARE 0.12
 
 static void take_core_counts(struct conditions *conditions, const struct facts *machine)
@@ -109,8 +108,7 @@ static bool read_idle_w(struct setting_run *run, int64_t duration_ns, GError **e
     return true;
 }
 
-/* Watts that never stop falling are left unknown, since they would make every load look cheaper than it is.
- */
+/* Watts that keep falling are left unknown, since they would make every load look cheaper than it is. */
 static bool read_idle_w_until_flat(struct setting_run *run, int64_t start_ns, GError **error)
 {
     int64_t idle_ns = run->sweep->request->config->idle_ns;
