@@ -10,12 +10,13 @@ bool step_is_finished(const struct step *step)
     return finished_has(subject->record->finished, step->setting->name, subject->name, step->repeat);
 }
 
-bool schedule_find_unfinished(const struct request *request, const struct setting *setting, int repeats,
-                              struct step *step)
+/* Sets *step to the setting's first planned step that is not finished, if there is one. */
+static bool find_unfinished(const struct request *request, const struct setting *setting, struct step *step)
 {
-    for (int repeat = 1; repeat <= repeats; repeat++) {
+    for (int repeat = 1; repeat <= request->config->repeats; repeat++) {
         for (guint i = 0; i < request->subjects->len; i++) {
-            *step = (struct step){setting, request->subjects->pdata[i], repeat};
+            *step =
+                (struct step){.setting = setting, .subject = request->subjects->pdata[i], .repeat = repeat};
             if (!step_is_finished(step))
                 return true;
         }
@@ -38,6 +39,7 @@ static void choose_cases(struct step *step, const GPtrArray *lacking)
     }
 }
 
+/* Sets *step to one more repeat of the cases that lack precision, if any do and may have more repeats. */
 static bool find_imprecise(struct schedule *schedule, const struct setting *setting, struct step *step)
 {
     const struct request *request = schedule->request;
@@ -62,9 +64,7 @@ bool schedule_next_of_sweep(struct schedule *schedule, struct step *step)
     const GArray *settings = schedule->route->settings;
     for (; schedule->position < settings->len; schedule->position++) {
         const struct setting *setting = &g_array_index(settings, struct setting, schedule->position);
-        if (schedule_find_unfinished(schedule->request, setting, (int)schedule->request->config->repeats,
-                                     step) ||
-            find_imprecise(schedule, setting, step))
+        if (find_unfinished(schedule->request, setting, step) || find_imprecise(schedule, setting, step))
             return true;
     }
     return false;

@@ -5,21 +5,16 @@
 #include "run/route.h"
 
 struct schedule {
-    /* False once there is no more to do. It must name no step that is finished, so that a run can be resumed.
-     */
+    /* False once there is no more to do. It names no finished step, so that a run can be resumed. */
     bool (*next)(struct schedule *schedule, struct step *step);
     const struct request *request;
     const struct route *route;
     guint position;    /* among the route's settings */
     GHashTable *cases; /* for a step to point to */
-    void *state;
+    void *state;       /* of the schedule's own type */
 };
 
 /* Setting by setting: every repeat of every subject, and with a precision, more of the cases that lack it. */
 bool schedule_next_of_sweep(struct schedule *schedule, struct step *step);
-
-/* The first step in this setting, up to that repeat, that is not finished. */
-bool schedule_find_unfinished(const struct request *request, const struct setting *setting, int repeats,
-                              struct step *step);
 
 bool step_is_finished(const struct step *step);

@@ -4,12 +4,18 @@
 #include "analysis/gate.h"
 #include "run/schedule.h"
 
-/* The schedule's state. The request has the old program and then the new, and its repeats are the rounds. */
+/* The index of each program among the request's subjects and records. */
+enum turn {
+    TURN_OLD,
+    TURN_NEW
+};
+
+/* The schedule's state. The request's repeats are the rounds, and in each round both programs run once. */
 struct turns {
     const struct gate *gate;
-    int round;   /* the one in hand; 0 before the first */
-    guint first; /* the side that begins it */
-    bool kernels_settled;
+    int round;            /* the one in hand; 0 before the first */
+    enum turn first;      /* the side that begins it */
+    bool kernels_settled; /* every gated kernel has its verdict, so no more traces are needed */
 };
 
 bool schedule_next_turn(struct schedule *schedule, struct step *step);
