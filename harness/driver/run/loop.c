@@ -35,96 +35,152 @@ static void announce(const struct request *request, const struct route *route)
 static bool check_start(const struct request *request, const struct route *route, struct loop_end *end,
                         GError **error)
 {
-    if (!route_check_means(route, request, error) || (request->control->just_booted && route->settings->len &&
-                                                      !wait_until_settled(request->config, error)))
+    if (!route_check_means(route, request, error))
         return false;
-    if (!route->changes_board || !(route->settings->len + route->chosen_steps))
+    bool has_settings = route->settings->len > 0;
+    if (request->control->just_booted && has_settings && !wait_until_settled(request->config, error))
+        return false;
+    bool has_work = has_settings || route->chosen_steps > 0;
+    if (!route->changes_board || !has_work)
         return true;
-    g_autoptr(Dictionary) readable = snapshot_take(request->control->board->modes, NULL, error);
-    end->board_failed = !readable;
-    return readable && (request->allow_busy || refuse_if_busy(error)) && refuse_if_hot(false, error);
+    /* What cannot be read now could not be restored afterwards. */
+    g_autoptr(Dictionary) snapshot = snapshot_take(request->control->board->modes, NULL, error);
+    end->board_failed = !snapshot;
+    if (!snapshot)
+        return false;
+    if (!request->allow_busy && !refuse_if_busy(error))
+        return false;
+    return refuse_if_hot(false, error);
 }
 
-/* *next is the mode that needs a reboot, if the work stopped at one. */
-static bool follow(struct schedule *schedule, struct sweep *sweep, const struct mode **next, GError **error)
+/* How far the run has come. */
+struct outcome {
+    bool ok;                        /* there has been no error and no signal */
+    bool measured_all;              /* the schedule has no more steps */
+    const struct mode *reboot_into; /* the mode that is due next, if it needs a reboot; else NULL */
+};
+
+/* Measures the schedule's steps until there are no more, or the next one's mode needs a reboot. */
+static struct outcome follow(struct schedule *schedule, struct sweep *sweep, GError **error)
 {
+    const struct outcome failed = {.ok = false};
     const struct mode *here = sweep->request->control->board->mode;
     g_autoptr(SettingRun) entered = NULL;
-    for (struct step step; schedule->next(schedule, &step);) {
+    struct step step;
+    while (schedule->next(schedule, &step)) {
         if (!entered || entered->setting.name != step.setting->name) {
             g_clear_pointer(&entered, setting_run_leave);
-            if (mode_needs_reboot(here, step.setting->mode)) {
-                *next = step.setting->mode;
-                break;
-            }
-            if (!interrupt_check(error) || !(entered = setting_enter(sweep, &step, error)))
-                return false;
+            if (mode_needs_reboot(here, step.setting->mode))
+                return (struct outcome){.ok = true, .reboot_into = step.setting->mode};
+            if (!interrupt_check(error))
+                return failed;
+            entered = setting_enter(sweep, &step, error);
+            if (!entered)
+                return failed;
         }
         if (!setting_step(entered, &step, error))
-            return false;
+            return failed;
     }
-    return true;
+    return (struct outcome){.ok = true, .measured_all = true};
 }
 
+/* Journals the board before the first change. */
+static struct outcome measure(struct schedule *schedule, struct sweep *sweep, GError **error)
+{
+    const struct route *route = sweep->route;
+    struct control *control = sweep->request->control;
+    g_autofree char *run = record_identity(sweep->request->output);
+    if (route->changes_board && !control_begin(control, run, route->home, error))
+        return (struct outcome){.ok = false};
+    struct outcome outcome = follow(schedule, sweep, error);
+    if (outcome.measured_all && route->changes_board && mode_needs_reboot(control->board->mode, route->home))
+        outcome.reboot_into = route->home;
+    return outcome;
+}
+
+/* Tries every record, even after one has failed. */
 static bool store_state(const struct request *request, const char *state, GError **error)
 {
     bool ok = true;
     for (guint i = 0; i < request->records->len; i++) {
         struct record *record = request->records->pdata[i];
         facts_set(record->run->facts, FACT_STATE, state);
-        ok &= record_store_facts(record, error);
+        if (!record_store_facts(record, error))
+            ok = false;
     }
     return ok;
 }
 
+/* Reboots into that mode, and has the run resumed after the boot. */
 static bool reboot(const struct sweep *sweep, const struct mode *mode, GError **error)
 {
     const struct request *request = sweep->request;
     g_autofree char *run = record_identity(request->output);
-
-    const char *arguments[] = {
-        "run", "--resume", run, "--allow-reboot", request->allow_busy ? "--allow-busy" : NULL, NULL};
-
-    return (request->allow_busy || refuse_if_busy(error)) && refuse_if_hot(sweep->has_heat_guard, error) &&
-           store_state(request, "paused", error) &&
-           control_reboot(request->control, mode, sweep->route->reboots, arguments, request->config_text,
+    if (!request->allow_busy && !refuse_if_busy(error))
+        return false;
+    if (!refuse_if_hot(sweep->has_heat_guard, error) || !store_state(request, "paused", error))
+        return false;
+    const char *busy_option = request->allow_busy ? "--allow-busy" : NULL;
+    const char *arguments[] = {"run", "--resume", run, "--allow-reboot", busy_option, NULL};
+    return control_reboot(request->control, mode, sweep->route->reboots, arguments, request->config_text,
                           error);
 }
 
+/* Puts the board back as far as it can without a reboot. Fails the outcome if that goes wrong. */
+static void restore(const struct sweep *sweep, struct outcome *outcome, struct loop_end *end, GError **error)
+{
+    end->board_failed = sweep->setting_failed;
+    if (!sweep->route->changes_board)
+        return;
+    bool will_pause = outcome->ok && outcome->reboot_into;
+    g_autoptr(GError) restore_error = NULL;
+    enum restore_result restored = control_restore(sweep->request->control, will_pause, &restore_error);
+    if (restored == RESTORE_NEEDS_REBOOT && !outcome->reboot_into)
+        outcome->reboot_into = sweep->route->home;
+    if (!restore_error)
+        return;
+    end->board_failed = true;
+    notice("%s", restore_error->message);
+    if (outcome->ok)
+        error_set(error, EXIT_INCOMPLETE, "the board could not be restored");
+    outcome->ok = false;
+}
+
+/* Stores whether the run is complete, and if it is not, says how to go on. */
+static bool store_end(const struct sweep *sweep, const struct outcome *outcome, struct loop_end *end,
+                      GError **error)
+{
+    const struct request *request = sweep->request;
+    struct facts *facts = request_record(request)->run->facts;
+    end->paused = outcome->ok && outcome->reboot_into;
+    if (end->paused) {
+        end->next_steps = next_steps_past_reboot(request, outcome->reboot_into, outcome->measured_all);
+        facts_set(facts, FACT_RETURN_TO_MODE, sweep->route->home->name);
+        return store_state(request, "paused", error);
+    }
+    if (!outcome->measured_all)
+        end->next_steps = next_steps_after_error(request);
+    if (facts_has(facts, FACT_RETURN_TO_MODE))
+        facts_set(facts, FACT_RETURN_TO_MODE, NULL);
+    return store_state(request, outcome->measured_all ? "complete" : "paused", error);
+}
+
+/* Every way out restores the board, except a reboot, after which the resumed run does. */
 static bool measure_and_restore(struct schedule *schedule, struct sweep *sweep, struct loop_end *end,
                                 GError **error)
 {
-    const struct request *request = sweep->request;
-    const struct route *route = sweep->route;
-    struct control *control = request->control;
-    g_autofree char *run = record_identity(request->output);
-    const struct mode *next = NULL;
-    bool ok = (!route->changes_board || control_begin(control, run, route->home, error)) &&
-              follow(schedule, sweep, &next, error);
+    struct outcome outcome = measure(schedule, sweep, error);
     progress_finish(&sweep->measurer.progress);
-    bool measured_all = ok && !next;
-    if (measured_all && route->changes_board && mode_needs_reboot(control->board->mode, route->home))
-        next = route->home;
-    if (ok && next && request->allow_reboot && (ok = reboot(sweep, next, error)))
-        return end->rebooting = true;
-    g_autoptr(GError) restore_error = NULL;
-    enum restore_result restored =
-        route->changes_board ? control_restore(control, ok && next, &restore_error) : RESTORED;
-    if (restored == RESTORE_NEEDS_REBOOT && !next)
-        next = route->home;
-    end->board_failed = sweep->setting_failed || restore_error;
-    if (restore_error)
-        notice("%s", restore_error->message);
-    ok = ok && (!restore_error || fail(error, EXIT_INCOMPLETE, "the board could not be restored"));
-    end->paused = ok && next;
-    if (end->paused)
-        end->next_steps = next_steps_past_reboot(request, next, measured_all);
-    else if (!measured_all)
-        end->next_steps = next_steps_after_error(request);
-    struct facts *facts = request_record(request)->run->facts;
-    if (end->paused || facts_has(facts, FACT_RETURN_TO_MODE))
-        facts_set(facts, FACT_RETURN_TO_MODE, end->paused ? route->home->name : NULL);
-    return store_state(request, measured_all && !end->paused ? "complete" : "paused", error) && ok;
+    if (outcome.reboot_into && sweep->request->allow_reboot) {
+        if (reboot(sweep, outcome.reboot_into, error)) {
+            end->rebooting = true;
+            return true;
+        }
+        outcome.ok = false;
+    }
+    restore(sweep, &outcome, end, error);
+    bool is_stored = store_end(sweep, &outcome, end, error);
+    return outcome.ok && is_stored;
 }
 
 bool loop_run(struct schedule *schedule, struct loop_end *end, GError **error)
@@ -145,15 +201,15 @@ bool loop_run(struct schedule *schedule, struct loop_end *end, GError **error)
     announce(request, route);
     g_autofree char *no_gpu =
         request->machine->no_gpu ? g_strconcat("no GPU: ", request->machine->no_gpu, NULL) : NULL;
+    uint64_t budget_bytes = config->memory_bytes ? config->memory_bytes : machine_memory_budget_bytes();
+    const struct facts *facts = request_record(request)->run->facts;
     struct sweep sweep = {.request = request,
                           .route = route,
                           .measurer = {.config = config,
                                        .no_gpu = no_gpu,
                                        .sudo_line = request->sudo_line,
-                                       .budget_bytes = config->memory_bytes ? config->memory_bytes
-                                                                            : machine_memory_budget_bytes()},
-                          .has_heat_guard = route->changes_board &&
-                                            facts_has(request_record(request)->run->facts, FACT_HEAT_GUARD),
+                                       .budget_bytes = budget_bytes},
+                          .has_heat_guard = route->changes_board && facts_has(facts, FACT_HEAT_GUARD),
                           .start_c = NAN};
     progress_start(&sweep.measurer.progress, total_ns);
     return measure_and_restore(schedule, &sweep, end, error);

@@ -1,5 +1,4 @@
-/* The one loop: a schedule's steps from the first file to the last, with the board put back on every way out.
- */
+/* The one loop: measures and stores a schedule's steps, and puts the board back on every way out. */
 #pragma once
 
 #include "run/schedule.h"
@@ -9,7 +8,7 @@ struct loop_end {
     bool rebooting;
     bool paused;       /* the next step needs a reboot */
     bool board_failed; /* a setting did not hold, or the board did not come back */
-    char *next_steps;
+    char *next_steps;  /* how to go on with an unfinished run; else NULL */
 };
 
 bool loop_run(struct schedule *schedule, struct loop_end *end, GError **error);
