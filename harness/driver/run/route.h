@@ -9,8 +9,8 @@ typedef struct route {
     guint steps_left;
     guint chosen_steps; /* the most that a search may add in settings of its own choosing */
     bool changes_board;
-    const struct mode *home;
-    int reboots;
+    const struct mode *home; /* the mode to go back to at the end */
+    int reboots;             /* the way back included */
 } Route;
 
 /* Also reads which repeats of a resumed run are finished. */
