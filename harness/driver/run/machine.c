@@ -16,6 +16,7 @@
 
 #define QUERY_TIMEOUT_NS (60 * NS_PER_S)
 
+/* Takes in a line of the worker's answer, and returns how long to wait for the next. */
 static int64_t read_line(char *line, void *context)
 {
     struct machine *machine = context;
@@ -32,7 +33,9 @@ static int64_t read_line(char *line, void *context)
 static uint64_t number_after(const char *path, const char *label)
 {
     g_autofree char *text = NULL;
-    const char *at = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, label) : NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+        return 0;
+    const char *at = strstr(text, label);
     return at ? g_ascii_strtoull(at + strlen(label), NULL, 10) : 0;
 }
 
@@ -58,13 +61,19 @@ static void environment_facts(struct facts *facts)
     facts_set(facts, FACT_CUDA_VARIABLES, set->str);
 }
 
-static void name_board(struct facts *facts)
+/* The most specific name that is known. */
+static const char *board_name(const struct facts *facts)
 {
     static const enum fact sources[] = {FACT_MODULE, FACT_GPU_NAME, FACT_CPU_NAME, FACT_CPU_ARCHITECTURE};
-    const char *name = "unknown";
-    for (size_t i = G_N_ELEMENTS(sources); i-- > 0;)
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
         if (facts_has(facts, sources[i]))
-            name = facts_get(facts, sources[i]);
+            return facts_get(facts, sources[i]);
+    return "unknown";
+}
+
+static void name_board(struct facts *facts)
+{
+    const char *name = board_name(facts);
     facts_set(facts, FACT_BOARD, name);
     if (!facts_has(facts, FACT_MODEL))
         facts_set(facts, FACT_MODEL, name);
@@ -100,21 +109,13 @@ static void discrete_gpu_facts(struct facts *facts, const struct board *board)
     if (board->is_jetson || facts_number(facts, FACT_GPU_INTEGRATED) != 0)
         return;
     facts_set(facts, FACT_MEMORY_BUS_BITS, facts_get(facts, FACT_CUDA_SAYS_BUS_BITS));
-    facts_set(
-        facts, FACT_PEAK_GB_PER_S,
-        number_text(board_peak_gb_per_s(facts, facts_number(facts, FACT_CUDA_SAYS_MEMORY_KHZ) * 1000)).text);
+    double memory_hz = facts_number(facts, FACT_CUDA_SAYS_MEMORY_KHZ) * 1000;
+    facts_set(facts, FACT_PEAK_GB_PER_S, number_text(board_peak_gb_per_s(facts, memory_hz)).text);
 }
 
-struct machine *machine_probe(const struct board *board, GError **error)
+/* Asks a worker for the facts that need CUDA. A GPU that cannot be used sets no_gpu, and is no error. */
+static bool query_worker(struct machine *machine, GError **error)
 {
-    g_autoptr(Machine) machine = g_new0(struct machine, 1);
-    machine->facts = facts_new();
-    facts_set(machine->facts, FACT_BOARD, NULL);
-    facts_set(machine->facts, FACT_MODEL, NULL);
-    if (board->is_jetson)
-        facts_merge(machine->facts, board->facts);
-    system_facts(machine->facts);
-    environment_facts(machine->facts);
     g_autofree char *worker = paths_helper(WORKER_NAME);
     const struct process_spec spec = {.argv = (const char *[]){worker, "facts", NULL},
                                       .timeout_ns = QUERY_TIMEOUT_NS,
@@ -123,7 +124,7 @@ struct machine *machine_probe(const struct board *board, GError **error)
                                       .context = machine};
     g_autoptr(ProcessResult) result = process_run(&spec, error);
     if (!result)
-        return NULL;
+        return false;
     if (!process_succeeded(result) && !machine->no_gpu) {
         g_autofree char *end = process_describe_end(result);
         machine->no_gpu = g_strdup_printf("the device query %s; check the driver", end);
@@ -133,6 +134,22 @@ struct machine *machine_probe(const struct board *board, GError **error)
         g_autofree char *cause = machine->no_gpu;
         machine->no_gpu = g_strconcat(cause, "; ", remedy, NULL);
     }
+    return true;
+}
+
+struct machine *machine_probe(const struct board *board, GError **error)
+{
+    g_autoptr(Machine) machine = g_new0(struct machine, 1);
+    machine->facts = facts_new();
+    /* Facts keep the order in which they were first set, and these two are to lead. */
+    facts_set(machine->facts, FACT_BOARD, NULL);
+    facts_set(machine->facts, FACT_MODEL, NULL);
+    if (board->is_jetson)
+        facts_merge(machine->facts, board->facts);
+    system_facts(machine->facts);
+    environment_facts(machine->facts);
+    if (!query_worker(machine, error))
+        return NULL;
     name_board(machine->facts);
     sensor_facts(machine->facts, board);
     discrete_gpu_facts(machine->facts, board);

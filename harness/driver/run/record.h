@@ -21,8 +21,7 @@ struct record *record_take_up(const char *path, bool only_a_look, GError **error
 void record_free(struct record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)
 
-/* Makes the folder of a new run, whose facts are set; or drops what a stored one has of unfinished repeats.
- */
+/* Makes the folder of a new run, whose facts are set; or drops the unfinished repeats of a stored one. */
 bool record_begin(struct record *record, const GString *config, GError **error);
 bool record_store_facts(struct record *record, GError **error);
 /* Takes an array of struct row, and lines for samples.csv. */

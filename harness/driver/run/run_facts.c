@@ -9,21 +9,29 @@
 #include "util/text.h"
 #include "util/units.h"
 #include "util/version.h"
+
 #include <sys/timex.h>
+
+/* With nobody present, root does not take its plan from a folder that a user can write to. */
+static char *config_path(const struct record *record, const struct control *control)
+{
+    g_autofree char *identity = record_identity(record->path);
+    bool is_unattended = control->just_booted && text_equal(control->journal->run, identity);
+    g_autofree char *roots_copy = boot_unit_plan_path();
+    if (is_unattended && g_file_test(roots_copy, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&roots_copy);
+    return g_build_filename(record->path, "config.ini", NULL);
+}
 
 char *run_facts_read_config(const struct record *record, const struct control *control, char **path,
                             GError **error)
 {
-    /* With nobody present, root does not take its plan from a folder that a user can write to. */
-    g_autofree char *identity = record_identity(record->path);
-    bool unattended = control->just_booted && text_equal(control->journal->run, identity);
-    g_autofree char *copy = boot_unit_plan_path();
-    *path = unattended && g_file_test(copy, G_FILE_TEST_EXISTS)
-                ? g_strdup(copy)
-                : g_build_filename(record->path, "config.ini", NULL);
+    *path = config_path(record, control);
     g_autofree char *text = textfile_read(*path, LIMIT_CONFIG_BYTES, error);
-    g_autofree char *checksum = text ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1) : NULL;
-    if (text && !text_equal(checksum, facts_get(record->run->facts, FACT_CONFIG_SHA256))) {
+    if (!text)
+        return NULL;
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    if (!text_equal(checksum, facts_get(record->run->facts, FACT_CONFIG_SHA256))) {
         error_set(error, EXIT_BAD_INPUT, "%s was changed after the run began; undo that, or start a new run",
                   *path);
         return NULL;
@@ -31,12 +39,21 @@ char *run_facts_read_config(const struct record *record, const struct control *c
     return g_steal_pointer(&text);
 }
 
+/* "yes", "no", or NULL if the kernel does not say. */
+static const char *date_synchronised(void)
+{
+    struct timex query = {0};
+    int state = adjtimex(&query);
+    if (state < 0)
+        return NULL;
+    return state == TIME_ERROR ? "no" : "yes";
+}
+
 /* A Jetson has no battery for its clock, so its date alone may not put its runs in order. */
 static void set_order_facts(const struct record *record, struct facts *facts)
 {
-    int state = adjtimex(&(struct timex){0});
     g_autofree char *place = g_path_get_dirname(record->path);
-    facts_set(facts, FACT_DATE_SYNCHRONISED, state < 0 ? NULL : state == TIME_ERROR ? "no" : "yes");
+    facts_set(facts, FACT_DATE_SYNCHRONISED, date_synchronised());
     facts_set(facts, FACT_SEQUENCE,
               record->is_resumed ? NULL : number_text(collection_last_sequence(place) + 1).text);
 }
@@ -47,6 +64,7 @@ static void set_facts(const struct request *request, const struct route *route, 
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
     facts_printf(facts, FACT_FORMAT, "%d", RUN_FORMAT);
+    /* These two get their place near the top now, and their values from the machine's facts below. */
     facts_set(facts, FACT_BOARD, NULL);
     facts_set(facts, FACT_MODEL, NULL);
     facts_set(facts, FACT_STARTED, started);
@@ -86,14 +104,12 @@ static bool check_same(const struct record *record, const struct facts *now, con
     return true;
 }
 
-bool run_facts_settle(const struct request *request, const struct route *route, struct record *record,
-                      GError **error)
+/* Refuses to resume a run on a machine, or with a program, that differs from what it began with. */
+static bool check_resumable(const struct request *request, const struct route *route,
+                            const struct record *record, GError **error)
 {
-    struct facts *facts = record->run->facts;
     g_autoptr(Facts) now = facts_new();
-    set_facts(request, route, record, record->is_resumed ? now : facts);
-    if (!record->is_resumed)
-        return true;
+    set_facts(request, route, record, now);
     static const enum fact of_the_run[] = {
         FACT_BOARD,         FACT_SYSROOT, FACT_GPU_NAME,          FACT_GPU_RUNTIME,
         FACT_L4T,           FACT_CUDA,    FACT_CUDA_DRIVER,       FACT_CUDA_VARIABLES,
@@ -103,14 +119,27 @@ bool run_facts_settle(const struct request *request, const struct route *route, 
                                                FACT_GPU_MULTIPROCESSORS};
     if (!check_same(record, now, of_the_run, G_N_ELEMENTS(of_the_run), error))
         return false;
-    /* A sweep sets the mode and clocks itself, and each of its settings is compared once it has been entered.
-     */
-    if (!route->changes_board &&
-        !check_same(record, now, of_the_setting, G_N_ELEMENTS(of_the_setting), error))
+    /* A sweep sets the mode and clocks itself, and each of its settings is compared once it is entered. */
+    if (route->changes_board)
+        return true;
+    return check_same(record, now, of_the_setting, G_N_ELEMENTS(of_the_setting), error);
+}
+
+bool run_facts_settle(const struct request *request, const struct route *route, struct record *record,
+                      GError **error)
+{
+    struct facts *facts = record->run->facts;
+    if (!record->is_resumed) {
+        set_facts(request, route, record, facts);
+        return true;
+    }
+    if (!check_resumable(request, route, record, error))
         return false;
     if (!text_equal(facts_get(facts, FACT_VERSION), JETMARK_VERSION))
         facts_set(facts, FACT_RESUMED_BY_VERSION, JETMARK_VERSION);
-    return text_has_word("auto cupti events", facts_get(facts, FACT_TIMER)) ||
-           fail(error, EXIT_BAD_INPUT, "%s/run.csv: '%s' is not a timer; undo the edit", record->path,
-                facts_get(facts, FACT_TIMER));
+    const char *timer = facts_get(facts, FACT_TIMER);
+    if (!text_has_word("auto cupti events", timer))
+        return fail(error, EXIT_BAD_INPUT, "%s/run.csv: '%s' is not a timer; undo the edit", record->path,
+                    timer);
+    return true;
 }
