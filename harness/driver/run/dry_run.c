@@ -26,48 +26,76 @@ static void add_step(struct table *table, const char *action, const char *what, 
     table_seconds(table, duration_ns > 0 ? ceil(duration_ns / NS_PER_S) : NAN);
 }
 
-static double disk_bytes(const struct request *request, double setting_ns)
-{
-    double repeat_bytes = (double)route_row_count(request) * BYTES_PER_ROW +
-                          (request->plan->needs_gpu ? SAMPLE_BYTES_PER_REPEAT : 0);
-    return repeat_bytes * (double)request->config->repeats + setting_ns / NS_PER_S * TELEMETRY_BYTES_PER_S +
-           PLOT_BYTES_PER_SETTING;
-}
-
-void dry_run_describe(const struct route *route, const struct request *request, struct document *document)
+static double estimate_setting_ns(const struct route *route, const struct request *request)
 {
     const struct config *config = request->config;
+    double repeat_ns = route_repeat_ns(request) + WORKER_START_NS;
+    int64_t entry_ns = config->idle_ns;
+    /* Cooling is guessed to take half of its limit. */
+    if (route->changes_board)
+        entry_ns += config->probe_ns + config->cool_ns / 2;
+    return repeat_ns * (double)config->repeats + (double)entry_ns;
+}
+
+static double estimate_setting_bytes(const struct request *request, double setting_ns)
+{
+    double repeat_bytes = (double)route_row_count(request) * BYTES_PER_ROW;
+    if (request->plan->needs_gpu)
+        repeat_bytes += SAMPLE_BYTES_PER_REPEAT;
+    double telemetry_bytes = setting_ns / NS_PER_S * TELEMETRY_BYTES_PER_S;
+    return repeat_bytes * (double)request->config->repeats + telemetry_bytes + PLOT_BYTES_PER_SETTING;
+}
+
+struct estimate {
+    double setting_ns; /* of each setting of the route */
+    double search_ns;  /* of all that a search may add */
+};
+
+static void describe_steps(const struct route *route, const struct request *request, struct estimate estimate,
+                           struct document *document)
+{
+    const char *columns =
+        document->format == FORMAT_JSON ? "step,action,setting,about_s" : ">step,action,setting,>about";
+    struct table *table = document_table(document, columns);
     const struct mode *here = request->control->board->mode;
-    double setting_ns =
-        (route_repeat_ns(request) + WORKER_START_NS) * (double)config->repeats +
-        (double)(config->idle_ns + (route->changes_board ? config->probe_ns + config->cool_ns / 2 : 0));
-    struct table *table =
-        document_table(document, document->format == FORMAT_JSON ? "step,action,setting,about_s"
-                                                                 : ">step,action,setting,>about");
     for (guint i = 0; i < route->settings->len; i++) {
         const struct setting *setting = &g_array_index(route->settings, struct setting, i);
         if (mode_needs_reboot(here, setting->mode))
             add_step(table, "reboot", setting->mode->name, REBOOT_NS);
-        add_step(table, "measure", setting->name, setting_ns);
+        add_step(table, "measure", setting->name, estimate.setting_ns);
         here = setting->mode;
     }
-    double search_ns = setting_ns / (double)config->repeats * route->chosen_steps;
     if (route->chosen_steps)
-        add_step(table, "search", "the most promising clocks, and then the best again", search_ns);
+        add_step(table, "search", "the most promising clocks, and then the best again", estimate.search_ns);
     if (mode_needs_reboot(here, route->home))
         add_step(table, "reboot", route->home->name, REBOOT_NS);
     if (route->changes_board)
         add_step(table, "restore", route->home ? route->home->name : "", 0);
+}
 
-    guint count = route->settings->len;
-    guint case_count = request->plan->cases->len + (request->program != NULL);
+static void describe_totals(const struct route *route, const struct request *request,
+                            struct estimate estimate, struct document *document)
+{
+    guint setting_count = route->settings->len;
+    guint case_count = request->plan->cases->len;
+    if (request->program)
+        case_count++;
+    int repeats = (int)request->config->repeats;
+    int64_t measuring_ns = (int64_t)(setting_count * estimate.setting_ns + estimate.search_ns);
+    int64_t total_ns = measuring_ns + route->reboots * REBOOT_NS;
+    double disk_bytes = setting_count * estimate_setting_bytes(request, estimate.setting_ns);
     document_text(
         document,
-        "%u setting%s of %u case%s and %d repeat%s, and %d reboot%s: about %s and %.0f MiB of disk.", count,
-        text_plural(count), case_count, text_plural(case_count), (int)config->repeats,
-        text_plural((double)config->repeats), route->reboots, text_plural(route->reboots),
-        time_left_text((int64_t)(count * setting_ns + search_ns) + route->reboots * REBOOT_NS).text,
-        ceil(count * disk_bytes(request, setting_ns) / (double)MIB));
+        "%u setting%s of %u case%s and %d repeat%s, and %d reboot%s: about %s and %.0f MiB of disk.",
+        setting_count, text_plural(setting_count), case_count, text_plural(case_count), repeats,
+        text_plural(repeats), route->reboots, text_plural(route->reboots), time_left_text(total_ns).text,
+        ceil(disk_bytes / (double)MIB));
+}
+
+static void describe_caveats(const struct route *route, const struct request *request,
+                             struct document *document)
+{
+    const struct config *config = request->config;
     if (request->program && !request->program->duration_ns)
         document_text(document,
                       "That leaves out the program's own time, at least two executions in each repeat.");
@@ -81,5 +109,15 @@ void dry_run_describe(const struct route *route, const struct request *request, 
         document_text(document, "Without --allow-reboot the run pauses at the first reboot.");
     if (route->changes_board && !sysfs_may_change())
         document_text(document, "The run needs root.");
+}
+
+void dry_run_describe(const struct route *route, const struct request *request, struct document *document)
+{
+    struct estimate estimate = {.setting_ns = estimate_setting_ns(route, request)};
+    double step_ns = estimate.setting_ns / (double)request->config->repeats;
+    estimate.search_ns = step_ns * route->chosen_steps;
+    describe_steps(route, request, estimate, document);
+    describe_totals(route, request, estimate, document);
+    describe_caveats(route, request, document);
     document_text(document, "Nothing was changed.");
 }

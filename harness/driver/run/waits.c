@@ -12,15 +12,17 @@
 /* Services are still starting for about this long, with quiet moments in between. */
 #define BOOT_S 45.0
 
-bool refuse_if_hot(bool must_see, GError **error)
+bool refuse_if_hot(bool must_see_heat, GError **error)
 {
     g_autoptr(Sensors) sensors = sensors_probe(true, "");
-    for (int blind = 1;; blind++) {
+    /* The loop ends, since enough readings without a temperature raise an alarm. */
+    for (int reading_count = 1;; reading_count++) {
         g_auto(Reading) reading = sensors_read(sensors);
-        g_autofree char *alarm = reading_alarm(&reading, must_see ? blind : 0);
+        int blind_count = must_see_heat ? reading_count : 0;
+        g_autofree char *alarm = reading_alarm(&reading, blind_count);
         if (alarm)
             return fail(error, EXIT_INCOMPLETE, "%s", alarm);
-        if (!must_see || reading.sees_heat)
+        if (!must_see_heat || reading.sees_heat)
             return true;
         if (!interrupt_sleep(POLL_NS, error))
             return false;
@@ -29,9 +31,11 @@ bool refuse_if_hot(bool must_see, GError **error)
 
 bool wait_until_cool(const struct config *config, struct sensors *sensors, double start_c, GError **error)
 {
-    for (int64_t end_ns = clock_now_ns() + config->cool_ns;;) {
+    int64_t end_ns = clock_now_ns() + config->cool_ns;
+    for (;;) {
         g_auto(Reading) reading = sensors_read(sensors);
-        if (!(reading.hottest_c > start_c + COOL_WITHIN_C))
+        bool is_warm = reading.hottest_c > start_c + COOL_WITHIN_C; /* false if either is unknown */
+        if (!is_warm)
             return true;
         if (clock_now_ns() >= end_ns) {
             notice(
@@ -44,7 +48,7 @@ bool wait_until_cool(const struct config *config, struct sensors *sensors, doubl
     }
 }
 
-/* The wait is for the CPU's counters, which tick slowly. */
+/* Describes it, or gives NULL if there is none. It takes a while, because the CPU's counters tick slowly. */
 static char *other_load(void)
 {
     return load_describe(sysfs_exists("/proc/stat") ? LOOK_NS : 0);
@@ -52,10 +56,12 @@ static char *other_load(void)
 
 bool wait_until_settled(const struct config *config, GError **error)
 {
-    for (int64_t end_ns = clock_now_ns() + config->settle_ns; clock_now_ns() < end_ns;) {
+    int64_t end_ns = clock_now_ns() + config->settle_ns;
+    while (clock_now_ns() < end_ns) {
         g_autofree char *uptime = sysfs_text("/proc/uptime");
         g_autofree char *load = other_load();
-        if (!load && (!uptime || g_ascii_strtod(uptime, NULL) >= BOOT_S))
+        bool boot_is_over = !uptime || g_ascii_strtod(uptime, NULL) >= BOOT_S;
+        if (!load && boot_is_over)
             break;
         if (!interrupt_sleep(POLL_NS, error))
             return false;
@@ -66,7 +72,8 @@ bool wait_until_settled(const struct config *config, GError **error)
 bool refuse_if_busy(GError **error)
 {
     g_autofree char *load = other_load();
-    return !load ||
-           fail(error, EXIT_INCOMPLETE,
+    if (!load)
+        return true;
+    return fail(error, EXIT_INCOMPLETE,
                 "%s. Changing the mode or clocks would disturb that; stop it, or give --allow-busy", load);
 }

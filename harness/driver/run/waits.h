@@ -4,9 +4,8 @@
 #include "monitor/sensors.h"
 #include "plan/config.h"
 
-/* Does not wait: fails if a zone is close to shutting the board down, or if none answers although one must.
- */
-bool refuse_if_hot(bool must_see, GError **error);
+/* Does not wait: fails if a zone is close to shutting the board down, or none answers though one must. */
+bool refuse_if_hot(bool must_see_heat, GError **error);
 
 /* Until it is within a few degrees of `start_c`. */
 bool wait_until_cool(const struct config *config, struct sensors *sensors, double start_c, GError **error);
