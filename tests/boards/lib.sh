@@ -48,6 +48,7 @@ remember() {
     : >board/fixture/log
     : >board/fixture/writes
     board_state >original
+    [ -s original ] || fail "there is no board to remember"
 }
 
 as_found() {

@@ -38,7 +38,7 @@ by_effect() {
 judge() {
     [[ $status == [03] ]] || fail "exit $status: $(cat err)"
     lacks err 'the run crashed'
-    for setting in $([ ! -d run ] || cells run/settings.csv setting status=ok); do
+    for setting in $([ ! -d run ] || cells_if_any run/settings.csv setting status=ok); do
         diff <(by_effect "right/${setting/\//-}") <(by_effect "seen/${setting/\//-}") || fail "$setting is a wrong label"
     done
     if board_state | cmp -s original -; then
@@ -66,6 +66,7 @@ spoil_each_file() {
         same "$status" 0
         rm -rf right && mv seen right
         mapfile -t files < <(cut -d' ' -f1 board/fixture/writes | LC_ALL=C sort -u)
+        holds "${#files[@]} > 0"
         if [ -z "${THOROUGH:-}" ]; then
             # Idle states are most of the files, and all alike.
             mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -vE 'cpu([1-9]|1[0-9])/cpuidle')

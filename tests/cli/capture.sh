@@ -21,7 +21,7 @@ test_a_capture_answers_as_its_board_and_changes_nothing() {
         board "$name" locked
         on_board 0 capture -o "$name.tar.gz"
         as_found
-        same "$(cat board/fixture/writes)" ''
+        is_empty "$(cat board/fixture/writes)"
         unpack "$name.tar.gz"
         diff <(answers board 2>&1) <(answers unpacked/board 2>&1)
     done

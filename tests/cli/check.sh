@@ -108,7 +108,7 @@ test_a_new_jetpack_is_listed_and_a_slow_clock_explains() {
     jm 1 check base new --format csv
     has err 'L4T 36.4.4, not 35.5.0'
     same "$(cells out remark case=memcpy/d2d/64MiB)" '"the memory clock was 2133 MHz, not 3199"'
-    same "$(cells out remark metric=call)" ''
+    is_empty "$(cells out remark metric=call)"
 }
 
 test_the_config_sets_thresholds_and_asks_for_tails() {

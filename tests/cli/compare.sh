@@ -82,7 +82,7 @@ label,\"$i $nasty\"" usual "runs/=\`touch pwned\` <b> | _${i}_" $((i < 5 ? 5000 
         [[ $file != *.svg ]] || xmllint --noout "$file"
     done
     has compared/plots/overlay-memcpy-d2d.svg '`touch pwned`'
-    same "$(find . "$ROOT/plots" -name pwned)" ''
+    is_empty "$(find . "$ROOT/plots" -name pwned)"
 }
 
 test_what_is_missing_is_named() {

@@ -121,7 +121,7 @@ ends_there_or_as_found() {
         clock_state | diff clocks -
                 # The fixture shortens its list of steps when nvpmodel runs, and not when the cap moves.
         board_state | grep -v cpufreq/policy | diff -I available_frequencies <(grep -v cpufreq/policy original) -
-        same "$(find board -name 'jetmark-setting.*')" ''
+        is_empty "$(find board -name 'jetmark-setting.*')"
     fi
 }
 
@@ -196,7 +196,7 @@ test_after_undo_no_unit_applies_it_again() {
     same "$(cd board/etc/systemd/system && echo *.wants/*)" "$(echo {multi-user.target,nvpmodel.service}.wants/jetmark-setting.service)"
     deploy 0 apply
     deploy 0 undo
-    same "$(find board/etc/systemd/system -type l)" ''
+    is_empty "$(find board/etc/systemd/system -type l)"
 }
 
 test_a_run_of_0_2_0_gets_a_script_that_works_and_odd_limits_get_none() {

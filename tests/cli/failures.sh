@@ -9,14 +9,14 @@ try() {
     rm -rf run
     JETMARK_DOUBLE=$1 jm "$2" run c.ini -o run --repeats 1 "${@:3}"
     same "$(cells run/repeats.csv case | wc -l)" 32
-    same "$(distinct run/repeats.csv median status=failed)" ''
-    same "$(distinct run/summary.csv median status=failed)" ''
+    is_empty "$(cells_if_any run/repeats.csv median status=failed)"
+    is_empty "$(cells_if_any run/summary.csv median status=failed)"
 }
 
 failed() {
     same "$(distinct run/summary.csv case status=failed)" "$1"
     cells run/summary.csv note status=failed >notes
-    same "$(grep -cvF -- "$2" notes)" 0
+    finds_none -vF -- "$2" notes
 }
 
 test_failed_allocation() {

@@ -70,7 +70,7 @@ test_only_the_window_is_measured_and_any_answer_to_ctrl_c_is_success() {
     rm clock
     untraced 0 run --frame detect --ready ready --skip 200ms --duration 300ms -- "$NODE" push 0 ready
     holds "$(span) <= 0.3 && $(own_quantile 4 1) - $(own_quantile 3 0) > 0.3e9 && $(figure p50 samples) < $(wc -l <clock) - 1"
-    same "$(figure wall)" ''
+    is_empty "$(cells_if_any run/repeats.csv metric benchmark=program metric=wall)"
 }
 
 test_a_window_that_never_opens_or_is_cut_short_is_said_so() {

@@ -64,7 +64,7 @@ test_a_hot_board_is_not_touched() {
     echo 100000 >board/sys/class/thermal/thermal_zone0/temp
     sweep 3 --modes MAXN_SUPER --clocks max
     has err 'cpu-thermal is within 5 °C'
-    same "$(cat board/fixture/{log,writes})" ''
+    is_empty "$(cat board/fixture/{log,writes})"
 }
 
 test_limits_that_heat_hides_are_put_back_all_the_same() {
@@ -105,5 +105,5 @@ test_no_reboot_with_results_that_a_boot_erases() {
     need_root
     mkdir memory
     exits 2 unshare -m sh -c "mount -t tmpfs none memory && $JETMARK run c.ini -o memory/a/b --sysroot board --modes 7W --allow-reboot"
-    same "$(cat board/fixture/log)" ''
+    is_empty "$(cat board/fixture/log)"
 }

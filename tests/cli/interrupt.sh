@@ -57,6 +57,7 @@ interrupt_each_step() {
             as_found
         done
     done
+    [ -f where ] || fail "no step was interrupted"
 }
 
 test_nano() { interrupt_each_step nano; }

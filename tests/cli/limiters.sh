@@ -33,6 +33,7 @@ held_by() {
 
 doctor() {
     "$JETMARK" doctor --sysroot board >said || true
+    matches said '^(pass|warn|fail) '
 }
 
 boot_into() {
@@ -59,7 +60,7 @@ test_in_every_mode_a_healthy_board_is_normal_or_held_back_by_a_mode_that_the_fix
             echo "$name in mode $id"
             boot_into "$id"
             doctor
-            same "$(grep -E '^(warn|fail) +(mode|caps|firmware|heat|over-current|CPU)' said || true)" ''
+            finds_none -E '^(warn|fail) +(mode|caps|firmware|heat|over-current|CPU)' said
             [ $((id % 2)) = 0 ] || "$PWD/board/usr/bin/jetson_clocks"
             examine
             for _ in 1 2; do
@@ -205,7 +206,11 @@ test_doctor_reads_each_generations_counters() {
         echo '48.0 90.1' >board/proc/uptime
         doctor
         matches said '^warn +over-current .* 100 times a second'
-        same "$(grep -c 'supply' said)" "$([[ $counter == thor* ]] && echo 0 || echo 2)"
+        if [[ $counter == thor* ]]; then
+            lacks said supply
+        else
+            same "$(grep -c supply said)" 2
+        fi
     done
     board xavier_nx
     echo 3 >board/sys/class/hwmon/hwmon1/oc1_event_cnt
@@ -261,7 +266,7 @@ test_old_firmware_and_missing_super_modes_are_named_and_promise_no_clock() {
         doctor
         held_by 'old firmware'
         for file in out said; do has $file 'its firmware lists no GPU clock above 624 MHz'; done
-        same "$(grep -E 'allows (918|1020)|jtop' out said || true)" ''
+        finds_none -E 'allows (918|1020)|jtop' out said
     done
     sed -i '/^< POWER_MODEL ID=1/,/^< POWER_MODEL ID=3/{/ID=3/!d}' board/etc/nvpmodel/board.conf
     boot_into 0

@@ -3,11 +3,9 @@
 
 test_its_links_and_quoted_messages_exist() {
     cd "$ROOT" || return
-    for page in *.md docs/*.md docs/*/*.md; do
-        while read -r target; do
-            [ -e "$(dirname "$page")/$target" ] || fail "$page links to $target"
-        done < <(grep -oP '\]\(\K(?!http)[^)#]+' "$page")
-    done
+    while IFS=: read -r page target; do
+        [ -e "$(dirname "$page")/$target" ] || fail "$page links to $target"
+    done < <(grep -oP '\]\(\K(?!http)[^)#]+' ./*.md docs/*.md docs/*/*.md)
     sources=$(find harness -name '*.[ch]' -exec cat {} + | tr -d '\n' | sed 's/" *"//g')
     while read -r message; do
         [[ $sources == *"$message"* ]] || fail "no source says: $message"

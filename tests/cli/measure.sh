@@ -64,7 +64,7 @@ test_managed_memory_on_each_kind_of_board() {
     config c.ini '[memory]' 'variants = saxpy-*-x1' 'sizes = 64K'
     JETMARK_DOUBLE=board=nano jm 0 run c.ini -o nano
     same "$(distinct nano/summary.csv variant status=skipped)" saxpy-registered-x1
-    same "$(distinct nano/summary.csv median status=skipped)" ''
+    is_empty "$(distinct nano/summary.csv median status=skipped)"
     same "$(distinct nano/summary.csv note variant=saxpy-managed-prefetch-x1)" '"stream attach, since prefetch is unsupported"'
     JETMARK_DOUBLE=board=discrete jm 0 run c.ini -o discrete
     same "$(distinct discrete/summary.csv note variant=saxpy-managed-prefetch-x1)" prefetch

@@ -26,7 +26,7 @@ test_every_plot_of_a_real_run_shows_its_figures() {
     jm 0 report "$ROOT/results/baselines/h100" -o page
     contradictions page >found
     matches found '^[0-9]{3,} points, [0-9]{2,} bars$'
-    same "$(sed '$d' found)" ''
+    is_empty "$(sed '$d' found)"
     sed -i 's/cupti timer/host timer/' page/plots/compute.csv
     sed -i '0,/^\(mark,.*,\)[0-9.]* .s$/s//\11.00 ns/' page/plots/memory-x1-1MiB.csv
     contradictions page >found
@@ -69,7 +69,7 @@ test_a_point_is_beaten_only_if_the_table_says_worse() {
     jm 0 compare run -o page --threshold 30
     matches out 'throughput .* 0.980× same .* 0.850× same$'
     same "$(listed page/plots/pareto-compute-fp32 point y series=1)" '1 0.98 0.85'
-    same "$(caption_of page "$title")" ''
+    is_empty "$(caption_of page "$title")"
 }
 
 test_a_sweeps_verdict_agrees_with_its_first_picture() {
@@ -110,5 +110,5 @@ test_a_plot_of_a_doubles_figures_says_so() {
     lacks a/plots/memcpy-d2d.svg 'not real'
     jm 0 compare a b -o page
     has page/plots/relative-speed.svg 'Test figures, not real'
-    same "$(grep -L 'Test figures, not real' page/plots/*.svg || true)" ''
+    for plot in page/plots/*.svg; do has "$plot" 'Test figures, not real'; done
 }

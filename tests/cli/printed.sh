@@ -139,7 +139,7 @@ test_the_clock_of_a_dla_is_recorded_while_it_is_on() {
     same "$(cells run/settings.csv dla_hz)" 614400000
     echo 0 >board/sys/kernel/debug/clk/dla0_core/clk_enable_count
     untraced 0 run --sysroot board -- sleep 0.1
-    same "$(cells run/settings.csv dla_hz)" ''
+    is_empty "$(cells run/settings.csv dla_hz)"
 }
 
 # reads PATTERN LINE: the figure that a program gives by printing that line, or why there is none.
@@ -194,7 +194,8 @@ test_the_seconds_of_a_time_with_minutes_are_refused() {
 
 test_older_releases_of_trtexec_and_a_median_that_comes_twice() {
     untraced 0 run -- sed 's/throughput: [0-9.]* qps/throughput: 0 qps/' "$SAMPLES/trtexec-7.log"
-    same "$(figure throughput) $(figure latency_p50)" ' 4000000'
+    is_empty "$(cells_if_any run/repeats.csv metric metric=throughput)"
+    same "$(figure latency_p50)" 4000000
     untraced 0 run -- sed 's/percentile(9[05]%)/percentile(50%)/g' "$SAMPLES/trtexec-8.log"
     same "$(printed)" 'throughput=490.25 queries/s,latency_p50=2000000 ns,latency_p99=2750000 ns,gpu_compute=1500000 ns'
     untraced 0 run -- printf '[I] Average over 10 runs is %s ms (host walltime is %s ms, 99%% percentile time is 9).\n' 3 3.5 4 4.5 8 8.5

@@ -46,7 +46,8 @@ test_arguments_arrive_as_typed_and_are_not_published() {
     [ ! -e pwned ]
     sed -i 's/^sysroot,yes/sysroot,no/' run/run.csv
     jm 0 publish run -o shared
-    same "$(grep -rl pwned shared || true) $(find shared -name '*.log')" ' '
+    finds_none -r pwned shared
+    is_empty "$(find shared -name '*.log')"
     has shared/summary.csv program/printf
 }
 
@@ -57,7 +58,7 @@ test_a_failure_a_signal_or_a_timeout_is_a_failed_row_and_ends_the_children() {
         same "$(kernel sh wall status)|$(kernel sh wall)" 'failed|'
         has run/summary.csv "${pair#*:}"
     done
-    same "$(grep -las '^sleep.77\.5' /proc/[0-9]*/cmdline || true)" ''
+    is_empty "$(grep -las '^sleep.77\.5' /proc/[0-9]*/cmdline || true)"
 }
 
 test_a_crash_keeps_what_was_traced() {

@@ -20,7 +20,7 @@ test_a_baseline_holds_nothing_private() {
     jm 0 publish run
     has out 'It is marked: throttled'
     set -- results/baselines/*/
-    same "$(grep -rliE 'marguerite|10\.1\.2\.3|robot-lab|1421022|example.org' results || true)" ''
+    finds_none -rliE 'marguerite|10\.1\.2\.3|robot-lab|1421022|example.org' results
     (cd "$1" && sha256sum --quiet -c SHA256SUMS)
     diff <(cut -d, -f1-11 run/repeats.csv) <(cut -d, -f1-11 "$1/repeats.csv")
     matches results/baselines/README.md '^\| \[.*\]\(\./.*/report.html\) .*\| throttled \|$'
@@ -95,8 +95,8 @@ test_every_copied_file_is_scrubbed_and_no_page_shows_a_password() {
         --label 'on rtsp://admin:hunter2@cam/1' -- ./app 'rtsp://admin:hunter2@cam/1'
     has run/config.ini marguerite
     has run/report.html 'rtsp://admin:'
-    same "$(grep -l hunter2 out run/report.html run/plots/* || true)" ''
+    finds_none -l hunter2 out run/report.html run/plots/*
     sed -i 's/^sysroot,yes/sysroot,no/' run/run.csv
     jm 0 publish run
-    same "$(grep -rlE 'marguerite|10\.1\.2\.3|hunter2' results || true)" ''
+    finds_none -rlE 'marguerite|10\.1\.2\.3|hunter2' results
 }

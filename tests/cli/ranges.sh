@@ -60,7 +60,7 @@ launches() {
 test_a_range_that_ends_before_its_work_is_no_latency_and_keeps_its_rate() {
     launches
     has <(figure p99 flags) work-pending
-    same "$(figure rate flags | sort -u)" ''
+    is_empty "$(figure rate flags | sort -u)"
     has out 'no latency'
     jm 1 advise run --deadline 1s
     has out 'wait for the GPU inside the range'

@@ -143,7 +143,8 @@ test_heat_stops_the_sweep_and_restores() {
     echo 'echo 100000 >sys/class/thermal/thermal_zone1/temp' >>board/usr/bin/jetson_clocks
     sweep 3 --modes all --clocks max --allow-reboot
     has err 'gpu-thermal is within 5 °C of its critical trip point'
-    same "$(reboot_count) $(cells run/repeats.csv repeat)" '0 '
+    same "$(reboot_count)" 0
+    is_empty "$(cells_if_any run/repeats.csv repeat)"
     echo 38500 >board/sys/class/thermal/thermal_zone1/temp
     as_found
 }
@@ -168,7 +169,7 @@ test_limits_are_not_journalled_while_heat_holds_them_down() {
     echo 1 >board/sys/class/thermal/cooling_device1/cur_state
     sweep 3 --clocks max
     has err 'the board is throttling'
-    same "$(cat board/fixture/log)" ''
+    is_empty "$(cat board/fixture/log)"
 }
 
 test_the_journal_holds_a_governors_own_speed_and_no_locked_rate_as_a_cap() {
@@ -178,7 +179,9 @@ test_the_journal_holds_a_governors_own_speed_and_no_locked_rate_as_a_cap() {
     echo 'cp var/lib/jetmark/journal fixture/' >>board/usr/bin/jetson_clocks
     sweep 0 --clocks max
     has board/fixture/journal scaling_setspeed=960000
-    same "$(sed -n '/^\[found/,/^$/p' board/fixture/journal | grep -c nvpmodel_clk_cap)" 0
+    sed -n '/^\[found/,/^$/p' board/fixture/journal >found
+    has found '[found'
+    lacks found nvpmodel_clk_cap
 }
 
 test_a_way_back_that_nvpmodel_refuses_locks_nobody_out() {

@@ -80,7 +80,7 @@ test_a_killed_run_resumes_whole_with_no_row_twice() {
     as_found
     same "$(fact run state) $(distinct run/summary.csv repeats) $(distinct run/summary.csv setting)" 'complete 3 MAXN/max MAXQ/max'
     diff <(cut -d, -f1-16 "$RELEASED/killed/repeats.csv") <(head -n 21 run/repeats.csv | cut -d, -f1-16)
-    same "$(cut -d, -f1-8 run/repeats.csv | sort | uniq -d)$(cut -d, -f1-9 run/samples.csv | sort | uniq -d)" ''
+    is_empty "$(cut -d, -f1-8 run/repeats.csv | sort | uniq -d)$(cut -d, -f1-9 run/samples.csv | sort | uniq -d)"
     same "$(cells run/finished.csv repeat status=ok | paste -sd' ')" '1 2 3 1 2 3'
     for file in repeats settings; do
         same "$(awk -F, '{ print NF }' run/$file.csv | sort -u | wc -l)" 1
@@ -126,7 +126,7 @@ test_a_run_that_0_2_0_left_killed_is_restored_and_resumed() {
     on_board 0 run --resume run
     as_found
     same "$(fact run state) $(distinct run/summary.csv repeats) $(distinct run/summary.csv setting)" 'complete 3 MAXN/max MAXQ/max'
-    same "$(cut -d, -f1-8 run/repeats.csv | sort | uniq -d)$(cut -d, -f1-9 run/samples.csv | sort | uniq -d)" ''
+    is_empty "$(cut -d, -f1-8 run/repeats.csv | sort | uniq -d)$(cut -d, -f1-9 run/samples.csv | sort | uniq -d)"
 }
 
 # against NAME ARGUMENT...: measures into ./NAME, and checks that against the stored run by a threshold that no load reaches.

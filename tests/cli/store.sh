@@ -17,7 +17,7 @@ unfinish() {
 test_publish_scrubs_a_fact_with_no_key() {
     FACTS=$'board,b\n,/home/alice/secret' usual run 5000 40
     jm 0 publish run -o published
-    same "$(grep -rl alice published || true)" ''
+    finds_none -rl alice published
 }
 
 test_a_benchmark_named_like_a_case_is_reported() {

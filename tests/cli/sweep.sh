@@ -65,7 +65,7 @@ test_a_dry_run_lists_the_fewest_reboots_and_changes_nothing() {
         'measure MODE_30W/dynamic,reboot MAXN,measure MAXN/dynamic,measure MODE_50W/dynamic,reboot MODE_15W,measure MODE_15W/dynamic,reboot MODE_30W,restore MODE_30W'
     matches out '4 settings of 12 cases and 5 repeats, and 3 reboots: about [0-9]+ min.* MiB'
     as_found
-    same "$(cat board/fixture/log)" ''
+    is_empty "$(cat board/fixture/log)"
     [ ! -e results ] && [ ! -e board/var/lib/jetmark ]
 }
 

@@ -91,7 +91,8 @@ test_only_memory_that_the_gpu_caches_fits_its_l2() {
     config c.ini '[memcpy]' 'variants = h2d-*, both-*, d2d' 'sizes = 4K' '[bandwidth]' 'variants = read-*' 'sizes = 4K'
     jm 0 run c.ini -o run --repeats 1
     same "$(flagged fits-l2)" 'd2d read-device read-managed'
-    same "$(flagged sequential)|$(grep -c malloc run/summary.csv || true)" 'both-pageable|0'
+    same "$(flagged sequential)" both-pageable
+    lacks run/summary.csv malloc
     rm -r run
     JETMARK_DOUBLE=board=thor jm 0 run c.ini -o run --repeats 1
     same "$(flagged fits-l2)" 'both-pageable both-registered d2d h2d-pageable h2d-registered read-device read-malloc read-registered'

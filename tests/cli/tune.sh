@@ -57,7 +57,7 @@ test_the_modes_own_setting_may_win_and_none_may() {
     same "$(fact fastest recommended)" 25W/max
     tune 1 t.ini -o none --deadline 5ms --budget 1
     has out 'The nearest is 25W/max'
-    same "$(fact none recommended)$(find none -name deploy)" ''
+    is_empty "$(fact none recommended)$(find none -name deploy)"
     as_found_but_the_rail
 }
 
@@ -70,7 +70,7 @@ test_a_dry_run_and_a_bad_request_change_nothing() {
     tune 2 t.ini -o run --deadline 33ms --budget 0
     tune 2 t.ini -o run --deadline 33ms --modes 7W
     has err 'without a reboot'
-    same "$(cat board/fixture/writes)" ''
+    is_empty "$(cat board/fixture/writes)"
 }
 
 # tuned_app LINE...: `clocked`, after these lines. $n counts its executions, and $gpu_mhz is the GPU's cap.

@@ -94,6 +94,6 @@ test_info() {
     JETMARK_DOUBLE=board=nano jm 0 info --format csv
     same "$(cells out value key=gpu_architecture)" sm_53
     same "$(cells out value key=gpu_concurrent_managed_access)" 0
-    same "$(cells out value key=cuda_says_memory_khz)" ''
+    is_empty "$(cells out value key=cuda_says_memory_khz)"
     holds "$(cells out value key=cpu_cores) >= 1"
 }

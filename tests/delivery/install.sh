@@ -49,7 +49,7 @@ test_make_install_and_uninstall() {
     has err 'my prefix/share/jetmark/baselines/h100/report.html'
     answers "$WORK/my prefix/bin/jetmark"
     MANWIDTH=200 man --warnings -l "$WORK/my prefix/share/man/man1/jetmark.1" >page 2>warnings
-    same "$(cat warnings)" ''
+    is_empty "$(cat warnings)"
     for word in --allow-reboot health ab tune --frame; do matches page "^ +(jetmark )?$word\b"; done
     # shellcheck source=/dev/null
     . "$WORK/my prefix/share/bash-completion/completions/jetmark"
@@ -59,7 +59,7 @@ test_make_install_and_uninstall() {
         same "${COMPREPLY[*]}" "${pair#*:}"
     done
     make -s -C "$WORK" uninstall NVCC= PREFIX="$WORK/my prefix"
-    same "$(find "$WORK/my prefix" -type f)" ''
+    is_empty "$(find "$WORK/my prefix" -type f)"
 }
 
 test_the_package() {

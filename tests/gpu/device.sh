@@ -17,7 +17,7 @@ test_every_case_verifies_with_both_timers() {
     for timer in auto events; do
         jm 0 run c.ini -o $timer --timer $timer --repeats 1
         same "$(fact $timer gpu_runtime)" cuda
-        same "$(distinct $timer/summary.csv case status=failed)" ''
+        is_empty "$(cells_if_any $timer/summary.csv case status=failed)"
     done
 }
 

@@ -10,7 +10,11 @@ from_pypi() {
 
 # fetch NAME COMMAND...: as cached does. Within a condition, a command that fails would not stop that.
 fetch() {
-    cached "$@" >fetch.log 2>&1 &
+    {
+        # A failure here is a reason to skip, and must not be noted as the test's.
+        trap - ERR
+        cached "$@"
+    } >fetch.log 2>&1 &
     wait $! || skip "cannot fetch $1: $(tail -n 1 fetch.log)"
 }
 

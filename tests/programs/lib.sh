@@ -41,6 +41,7 @@ script() {
 
 # is_gone FILE: the process whose id it holds. In a container nobody may reap it.
 is_gone() {
+    [ -s "$1" ] || fail "$1 holds no process id"
     ! grep -qs '^State:.[^Z]' "/proc/$(cat "$1")/status"
 }
 
