@@ -6,7 +6,12 @@
 
 # Everything that the board's owner could see.
 board_state() {
-    (cd board && { grep -ra '' sys var/lib/nvpmodel && find etc/systemd var/lib/jetmark ! -type d ! -name changes.log 2>/dev/null; } | tr -d '\0' | LC_ALL=C sort) || true
+    (
+        cd board || exit
+        # Tests take files and folders away, and what is left must still be listed.
+        grep -ra '' sys var/lib/nvpmodel || true
+        find etc/systemd var/lib/jetmark ! -type d ! -name changes.log 2>/dev/null || true
+    ) | tr -d '\0' | LC_ALL=C sort
 }
 
 # What decides a figure, as FILE:VALUE lines. With STEPS_WATCH=$WATCH a sweep leaves that in seen/SETTING.

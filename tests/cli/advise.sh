@@ -105,7 +105,8 @@ test_memory_and_launches_come_with_numbers_and_restrictions() {
 
 test_a_soak_says_when_and_how_far() {
     FACTS=$'board,b\nduration_s,600' SPREAD=0 REPEATS=20 made_up run "$(work default 1000 20)"
-    awk -F, -v OFS=, '$5 == "throughput" && $8 > 8 { $11 = 750 } 1' run/repeats.csv >sagged && mv sagged run/repeats.csv
+    awk -F, -v OFS=, '$5 == "throughput" && $8 > 8 { $11 = 750 } 1' run/repeats.csv >sagged
+    mv sagged run/repeats.csv
     jm 0 advise run
     has out "sustains 75% of its first minute's speed: 750 GFLOP/s after 1.00 TFLOP/s. It sags from repeat 9, about 4 min 0 s in"
     printf 'setting,gpu_hz,emc_hz,flags\ndefault,,,hot\n' >run/settings.csv
@@ -122,7 +123,8 @@ test_a_soak_names_its_limit_whatever_the_shape_of_its_curve() {
     printf 'setting,gpu_hz,emc_hz,flags\ndefault,,,hot\n' >run/settings.csv
     jm 0 advise run
     has out 'It held that speed, but was limited by heat.'
-    awk -F, -v OFS=, '$5 == "throughput" && $8 > 8 && $8 != 29 { $11 = 750 } 1' run/repeats.csv >sagged && mv sagged run/repeats.csv
+    awk -F, -v OFS=, '$5 == "throughput" && $8 > 8 && $8 != 29 { $11 = 750 } 1' run/repeats.csv >sagged
+    mv sagged run/repeats.csv
     jm 0 advise run
     has out '750 GFLOP/s after 1.00 TFLOP/s. It sags now and then, limited by heat.'
 }

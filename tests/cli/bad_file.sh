@@ -64,7 +64,8 @@ spoil_each_file() {
         fresh "$1" "$locked"
         sweep_once "$1"
         same "$status" 0
-        rm -rf right && mv seen right
+        rm -rf right
+        mv seen right
         mapfile -t files < <(cut -d' ' -f1 board/fixture/writes | LC_ALL=C sort -u)
         holds "${#files[@]} > 0"
         if [ -z "${THOROUGH:-}" ]; then

@@ -51,7 +51,11 @@ test_watts_and_joules_of_a_steady_load() {
     board agx_orin_jp6
     brief 'cases = launch/null-kernel' 'load_time = 600ms' 'interval = 20ms'
     rail=board/sys/bus/i2c/drivers/ina3221/1-0040/hwmon/hwmon3/curr1_input
-    { until grep -qs MODE run/telemetry.csv; do sleep 0.01; done && echo 1280 >raised && mv raised $rail; } &
+    {
+        until grep -qs MODE run/telemetry.csv; do sleep 0.01; done
+        echo 1280 >raised
+        mv raised $rail
+    } &
     JETMARK_DOUBLE=slow=do_nothing sweep 0
     same "$(cells run/settings.csv idle_w) $(cells run/summary.csv median unit=W | paste -sd' ')" '6.4 10.4 4'
     read -r whole above < <(cells run/summary.csv median unit=J | paste -sd' ')
@@ -111,7 +115,8 @@ test_a_sweep_is_drawn() {
 
 test_doctor_passes_a_sound_board() {
     board agx_orin_jp6 locked
-    mkdir board/dev && touch board/dev/nvmap
+    mkdir board/dev
+    touch board/dev/nvmap
     exits 0 env -u container -u SNAP "$JETMARK" doctor --sysroot board --format csv
     same "$(cells out check result=pass | paste -sd,)" 'device nodes,confinement,driver,kernel,CUPTI,gnuplot,mode,clocks,heat,power,over-current,other load'
     as_found
@@ -137,7 +142,8 @@ test_doctor_names_the_group_to_join() {
     need_root
     need_user
     board nano
-    mkdir board/dev && install -m 660 -g video /dev/null board/dev/nvmap
+    mkdir board/dev
+    install -m 660 -g video /dev/null board/dev/nvmap
     exits 3 as_user "$JETMARK" doctor --sysroot board
     has out 'sudo usermod -aG video'
 }

@@ -13,7 +13,9 @@ answers() {
 }
 
 unpack() {
-    rm -rf unpacked && mkdir unpacked && tar -xzf "$1" -C unpacked
+    rm -rf unpacked
+    mkdir unpacked
+    tar -xzf "$1" -C unpacked
 }
 
 test_a_capture_answers_as_its_board_and_changes_nothing() {
@@ -37,7 +39,10 @@ test_a_capture_has_the_last_sweep_and_no_names() {
     printf 'Robot of alice, 1421022012345\0' >board/sys/firmware/devicetree/base/model
     echo '# built by alice' >>board/etc/nv_tegra_release
     mkdir -p board/home/alice board/dev
-    { echo '# tuned by Alice Liddell' && sed 's/NAME=10W.*/NAME=alice_10W > # a@b.example/; /NAME=EMC/a HOOK /home/alice/hook' board/etc/nvpmodel/board.conf; } >board/home/alice/my.conf
+    {
+        echo '# tuned by Alice Liddell'
+        sed 's/NAME=10W.*/NAME=alice_10W > # a@b.example/; /NAME=EMC/a HOOK /home/alice/hook' board/etc/nvpmodel/board.conf
+    } >board/home/alice/my.conf
     ln -sf /home/alice/my.conf board/etc/nvpmodel.conf
     install -m 660 /dev/null board/dev/nvmap
     echo 'refuse 0 sys/kernel/debug/bpmp/debug/clk/emc/mrq_rate_locked' >board/fixture/bad-file

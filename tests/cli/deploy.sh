@@ -134,7 +134,11 @@ test_it_gets_there_after_a_boot_at_which_nvpmodel_failed_or_the_driver_was_late(
         mkdir aside
         gpu=$(dirname "$(gpu_file max_freq)")
         mv "$gpu" aside
-        (sleep 0.7 && mv aside/* "$gpu" && rmdir aside) &
+        {
+            sleep 0.7
+            mv aside/* "$gpu"
+            rmdir aside
+        } &
         deploy 0 apply
         is_as_measured
         # As when nvpmodel's service runs again.
@@ -151,13 +155,15 @@ test_with_an_edited_conf_or_a_deaf_file_it_ends_there_or_as_found() {
         for edit in 's/^GPU MAX_FREQ .*/GPU MAX_FREQ 420000000/' 's/^CPU_ONLINE CORE_1 .*/CPU_ONLINE CORE_1 0/;s/^\(CPU_.* MAX_FREQ\) .*/\1 800000/'; do
             sed -i "$edit" board/etc/nvpmodel/board.conf
             ends_there_or_as_found
-            rm -rf board && cp -a fresh board
+            rm -rf board
+            cp -a fresh board
         done
         deploy 0 apply
         files=$(cut -d' ' -f1 board/fixture/writes | grep -E '(gpu[^/]*|\.g[a-z0-9]*|policy0)/(scaling_)?m.._freq|emc/rate|clk_state|cpu3/online' | sort -u)
         [ -n "${THOROUGH:-}" ] || files=$(tail -n 2 <<<"$files")
         for file in $files; do
-            rm -rf board && cp -a fresh board
+            rm -rf board
+            cp -a fresh board
             echo "ignore 0 $file" | tee board/fixture/bad-file
             ends_there_or_as_found
         done
@@ -243,7 +249,12 @@ test_it_outwaits_a_failing_nvpmodel_and_a_late_dla() {
     prepare agx_orin_jp6 dynamic
     mv $dla aside
     : >board/fixture/fault-mode-2
-    (sleep 0.5 && mv aside $dla && sleep 1.2 && rm board/fixture/fault-mode-2) &
+    {
+        sleep 0.5
+        mv aside $dla
+        sleep 1.2
+        rm board/fixture/fault-mode-2
+    } &
     deploy 0 apply
     is_as_measured
 }

@@ -31,18 +31,26 @@ check_label() {
     same "$id $(grep -c state0 "$seen")" "$id $((${#cores[@]} - ${#off[@]}))"
     [ "$gpu_cap" != -1 ] || gpu_cap=${gpu_steps[-1]}
     [ "$emc_cap" -gt 0 ] || emc_cap=${emc_steps##* }
-    values "$gpu/min_freq" && min=$found
-    values "$gpu/max_freq" && max=$found
-    values '*@(mrq_rate_locked|clk_state|bwmgr_halt)' && locks=$found
-    values '*/?(clk_)rate' && same "$found" "$emc_cap"
+    values "$gpu/min_freq"
+    min=$found
+    values "$gpu/max_freq"
+    max=$found
+    values '*@(mrq_rate_locked|clk_state|bwmgr_halt)'
+    locks=$found
+    values '*/?(clk_)rate'
+    same "$found" "$emc_cap"
     ((max * 10 > gpu_cap * 8 && max * 10 < gpu_cap * 11)) || fail "$1 lets the GPU reach $max"
     if [ "$2" = dynamic ]; then
-        values '*/disable' && same "$found $locks" '0 0'
+        values '*/disable'
+        same "$found $locks" '0 0'
         ((min <= gpu_steps[0] + gpu_floor)) || fail "$1/dynamic holds the GPU at $min"
-        values '*bwmgr/min_freq' && same "${found:-${emc_steps%% *}}" "${emc_steps%% *}"
+        values '*bwmgr/min_freq'
+        same "${found:-${emc_steps%% *}}" "${emc_steps%% *}"
     else
-        values '*/disable' && same "$found $min" "1 $max"
-        [ "$locks" = 1 ] || { values '*bwmgr/min_freq' && same "$found" "$emc_cap"; }
+        values '*/disable'
+        same "$found $min" "1 $max"
+        values '*bwmgr/min_freq'
+        [ "$locks" = 1 ] || same "$found" "$emc_cap"
     fi
 }
 

@@ -16,7 +16,8 @@ test_each_way_to_mark_a_frame_agrees_with_the_programs_clock() {
         rm -f clock
         # shellcheck disable=SC2086
         untraced 0 run --frame "$glob" -- "$NODE" $arguments
-        agrees_with_own_clock || fail "for $glob: $arguments"
+        echo "for $glob: $arguments"
+        agrees_with_own_clock
         holds "$(figure first_frame) >= 20e6"
     done <<'END'
 detect push 20

@@ -51,7 +51,8 @@ test_a_sensor_that_blocks_restores() {
 
 test_a_heat_guard_that_goes_blind_stops_the_sweep() {
     start_long_sweep
-    mkdir zones && mv board/sys/class/thermal/thermal_zone[03] zones/
+    mkdir zones
+    mv board/sys/class/thermal/thermal_zone[03] zones/
     ends_with 3
     has err 'no temperature can be read any more'
     lacks board/fixture/log 'nvpmodel -m 2'
@@ -80,9 +81,13 @@ test_a_tool_that_outlives_jetmark_keeps_the_lock() {
     sed -i 's|^log "nvpmodel .*|&; [ "$2" != 0 ] \|\| until [ -e ../go-on ]; do sleep 0.02; done|' board/usr/sbin/nvpmodel
     "$JETMARK" run c.ini -o run --sysroot board --modes 15W &
     await grep -q 'nvpmodel -m' board/fixture/log
-    kill -KILL $! && { wait $! || true; }
+    kill -KILL $!
+    wait $! || true
     exits 1 flock -n board true
-    { sleep 0.3 && touch go-on; } &
+    {
+        sleep 0.3
+        touch go-on
+    } &
     on_board 0 restore
     wait
     as_found

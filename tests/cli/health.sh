@@ -135,7 +135,8 @@ test_a_slow_cpu_is_no_fault_and_heat_in_any_setting_is_said() {
 }
 
 test_the_reference_tables_are_read_as_numbers_or_refused() {
-    mkdir bin && cp -rL "$BUILD"/double/{jetmark,share} bin
+    mkdir bin
+    cp -rL "$BUILD"/double/{jetmark,share} bin
     streamed p3767-0005 918 3199 50
     sed -i 's/,/;/g; s/\([0-9]\)\.\([0-9]\)/\1,\2/g' bin/share/reference/expected.csv
     sed -i 's/\(published\|arithmetic\|baseline\);.*/\1;cut/' bin/share/reference/expected.csv

@@ -5,7 +5,8 @@ FIXTURE=$ROOT/tests/fixtures/format-1
 
 # resaved COMMAND: the fixture in ./run, with its repeats.csv put through the command.
 resaved() {
-    rm -rf run && mkdir run
+    rm -rf run
+    mkdir run
     cp "$FIXTURE/run.csv" run/
     bash -c "$1" <"$FIXTURE/repeats.csv" >run/repeats.csv
 }
@@ -96,20 +97,25 @@ test_input_past_the_limits_is_refused() {
 test_root_follows_no_planted_link() {
     need_root
     resaved cat
-    mkdir secret && echo precious >secret/file
+    mkdir secret
+    echo precious >secret/file
     ln -s ../secret/file run/summary.csv
     ln -s ../secret/file run/.report.html.new
     jm 0 report run
-    rm -r run/plots && ln -s ../secret run/plots
+    rm -r run/plots
+    ln -s ../secret run/plots
     jm 3 report run
-    ln -s secret output && chown -h 65534 output
+    ln -s secret output
+    chown -h 65534 output
     jm 3 run host -o output/run
     same "$(ls secret) $(cat secret/file)" 'file precious'
 }
 
 test_root_takes_no_program_from_the_users_path() {
     need_root
-    mkdir bin && printf '#!/bin/sh\ntouch "%s/pwned"\n' "$PWD" >bin/gnuplot && chmod +x bin/gnuplot
+    mkdir bin
+    printf '#!/bin/sh\ntouch "%s/pwned"\n' "$PWD" >bin/gnuplot
+    chmod +x bin/gnuplot
     PATH=$PWD/bin:$PATH jm 0 report "$FIXTURE" -o page
     [ ! -e pwned ]
 }

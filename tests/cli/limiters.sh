@@ -169,7 +169,11 @@ test_heat_goes_by_the_boards_own_trip_points_and_cooling_devices() {
 # counting FILE STEP: while a run lasts, the counter rises by that much a hundred times a second.
 counting() {
     brief '[launch long]' 'variants = spin-100us' 'sample_time = 100ms'
-    for count in $(seq "$2" "$2" $(($2 * 3000))); do echo "$count" >next && mv next "$1" && sleep 0.01; done &
+    for count in $(seq "$2" "$2" $(($2 * 3000))); do
+        echo "$count" >next
+        mv next "$1"
+        sleep 0.01
+    done &
     local counter=$!
     examine
     kill $counter
@@ -179,7 +183,10 @@ test_over_current_goes_by_kind_and_rate() {
     local counters=board/sys/class/hwmon/hwmon1
     board orin_nano_super
     boot_into 2
-    (sleep 0.1 && echo 50 >$counters/oc3_event_cnt) &
+    {
+        sleep 0.1
+        echo 50 >$counters/oc3_event_cnt
+    } &
     brief '[launch long]' 'variants = spin-100us' 'sample_time = 100ms'
     examine
     held_by ''

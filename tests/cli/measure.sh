@@ -126,7 +126,7 @@ test_without_gnuplot_the_csvs_are_still_written() {
 }
 
 test_a_terminal_gets_a_progress_bar() {
-    script -qec true /dev/null >/dev/null || skip "no terminal can be made here"
+    command script -qec true /dev/null >/dev/null || skip "no terminal can be made here"
     config c.ini '[host]' 'variants = read' 'sizes = 16K'
     TERM=xterm script -qec "$JETMARK run c.ini -o run --sysroot ." /dev/null >screen
     matches screen '\[[#.]{20}\] +[0-9]+% +[0-9]+ s left'

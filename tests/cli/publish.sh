@@ -34,8 +34,12 @@ test_a_baseline_holds_nothing_private() {
 
 test_samples_are_thinned_and_a_strangers_readme_is_kept() {
     usual run 5000 40
-    { echo setting,benchmark,variant,bytes,metric,timer,unit,repeat,index,value && seq -f 'MAXN/max,launch,null-kernel,,call,host,ns,1,0,%g' 9000; } >run/samples.csv
-    mkdir baselines && echo mine >baselines/README.md
+    {
+        echo setting,benchmark,variant,bytes,metric,timer,unit,repeat,index,value
+        seq -f 'MAXN/max,launch,null-kernel,,call,host,ns,1,0,%g' 9000
+    } >run/samples.csv
+    mkdir baselines
+    echo mine >baselines/README.md
     jm 0 publish run -o baselines/a
     same "$(cells baselines/a/samples.csv value | sed -n '1p;$p;$=' | paste -sd' ')" '1 8991 900'
     same "$(cat baselines/README.md)" mine
@@ -80,7 +84,8 @@ test_like_repeats_a_config_and_lists_what_differs() {
     jm 0 run --like theirs -o ours
     cmp theirs/config.ini ours/config.ini
     matches out '^- Linux .*, not 4.9.337-tegra'
-    [ ! -e stolen ] && [ ! -e pwned ]
+    [ ! -e stolen ]
+    [ ! -e pwned ]
     for key in 'program = touch pwned' 'output = stolen' 'allow_reboot = yes' 'sysroot = /'; do
         sed "s|^\[run\]|&\n$key|" ours/config.ini >theirs/config.ini
         jm 2 run --like theirs
@@ -89,7 +94,8 @@ test_like_repeats_a_config_and_lists_what_differs() {
 }
 
 test_every_copied_file_is_scrubbed_and_no_page_shows_a_password() {
-    printf '#!/bin/sh\necho took 5\n' >app && chmod +x app
+    printf '#!/bin/sh\necho took 5\n' >app
+    chmod +x app
     config c.ini '[power]' 'idle_time = 0'
     JETMARK=$BUILD/no-cuda/jetmark jm 0 run c.ini -o run --metric 'latency:ms=took (\d+)|/home/marguerite/x at 10.1.2.3' \
         --label 'on rtsp://admin:hunter2@cam/1' -- ./app 'rtsp://admin:hunter2@cam/1'

@@ -46,7 +46,8 @@ test_a_nano_that_was_locked_twice_gets_its_own_memory_clock_back() {
 
 test_cores_that_come_online_get_their_idle_states() {
     board nano
-    "$PWD/board/usr/sbin/nvpmodel" -m 1 && "$PWD/board/usr/bin/jetson_clocks"
+    "$PWD/board/usr/sbin/nvpmodel" -m 1
+    "$PWD/board/usr/bin/jetson_clocks"
     remember
     watched 0 --modes all --clocks dynamic
     same "$(grep -c disable:0 seen/MAXN-dynamic)" 8
@@ -183,8 +184,10 @@ test_journals_of_format_1_are_restored() {
     for way in 'nano locked 1' 'xavier_nx fresh 8' 'orin_nano_super locked 0'; do
         read -r name how mode <<<"$way"
         board "$name" "${how#fresh}"
-        rm -rf board && cp -a "$BUILD/boards/$name" board
-        "$PWD/board/usr/sbin/nvpmodel" -m "$mode" && "$PWD/board/usr/bin/jetson_clocks"
+        rm -rf board
+        cp -a "$BUILD/boards/$name" board
+        "$PWD/board/usr/sbin/nvpmodel" -m "$mode"
+        "$PWD/board/usr/bin/jetson_clocks"
         install -D -m 644 "$ROOT/tests/fixtures/journals-1/$name" board/var/lib/jetmark/journal
         on_board 0 restore
         as_found

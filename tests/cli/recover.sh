@@ -11,7 +11,7 @@ killed_sweep() {
     arguments=(--modes 'MAXN,MAXQ' --clocks max --repeats 3)
     STEPS_FILE=$PWD/steps on_board 0 run c.ini -o whole "${arguments[@]}"
     STEPS_FILE=$PWD/again STEPS_SIGNAL=9 STEPS_AT=$(grep -n repeats.csv steps | sed -n '5s/:.*//p') sweep 137 "${arguments[@]}"
-    ! board_state | cmp -s original -
+    ! board_state | cmp -s original - || fail "the kill left the board as it was found"
 }
 
 test_the_next_run_restores_first() {

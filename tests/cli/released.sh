@@ -57,13 +57,14 @@ test_a_baseline_opens_and_can_be_measured_again() {
 # Leaves the board and ./run as the kill did. What the run knows of the machine under the fixture becomes this one's.
 killed() {
     board tx2
-    "$PWD/board/usr/sbin/nvpmodel" -m 1 && "$PWD/board/usr/bin/jetson_clocks"
+    "$PWD/board/usr/sbin/nvpmodel" -m 1
+    "$PWD/board/usr/bin/jetson_clocks"
     mkdir -p board/var/lib/jetmark
     (umask 022 && sed "s|^run=.*|run=$(realpath .)/run|" "$RELEASED/journal" >board/var/lib/jetmark/journal)
     cp -r "$RELEASED/killed" run
     sed -i "s/^kernel,.*/kernel,$(uname -r)/" run/run.csv
     awk -F, -v OFS=, 'NR > 1 { $14 = "" } 1' "$RELEASED/killed/settings.csv" >run/settings.csv
-    ! board_state | cmp -s original -
+    ! board_state | cmp -s original - || fail "the kill left the board as it was found"
 }
 
 test_a_killed_run_is_restored() {

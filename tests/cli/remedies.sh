@@ -62,7 +62,9 @@ test_a_folder_that_can_be_entered_but_not_listed_is_no_obstacle() {
     need_root
     need_user
     config c.ini '[host]' 'variants = copy' 'sizes = 4KiB'
-    mkdir -p home/mine && chmod 777 home/mine && chmod 711 home
+    mkdir -p home/mine
+    chmod 777 home/mine
+    chmod 711 home
     exits 0 as_user "$JETMARK" run c.ini -o "$PWD/home/mine/run" --sysroot home/mine
     [ -s home/mine/run/summary.csv ]
 }

@@ -45,7 +45,10 @@ test_soak_advice_does_not_depend_on_the_order_of_rows() {
     jm 0 advise run --format csv
     matches out 'compute/fp32.* 73%.* 13\b'
     mv out in-order
-    { head -n 1 rows && tail -n +2 rows | tac; } >run/repeats.csv
+    {
+        head -n 1 rows
+        tail -n +2 rows | tac
+    } >run/repeats.csv
     jm 0 advise run --format csv
     diff in-order out
 }
@@ -144,7 +147,10 @@ test_samples_stop_growing_before_they_block_a_resume() {
     config c.ini '[launch]' 'variants = null-kernel' '[power]' 'idle_time = 0'
     jm 0 run c.ini -o run
     unfinish run 2
-    { head -n 1 run/samples.csv && seq -f "default,launch,null-kernel,,call,host,ns,1,0,%0955g" 15000; } >samples
+    {
+        head -n 1 run/samples.csv
+        seq -f "default,launch,null-kernel,,call,host,ns,1,0,%0955g" 15000
+    } >samples
     cp samples run/samples.csv
     jm 0 run --resume run
     cmp samples run/samples.csv

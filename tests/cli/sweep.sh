@@ -66,7 +66,8 @@ test_a_dry_run_lists_the_fewest_reboots_and_changes_nothing() {
     matches out '4 settings of 12 cases and 5 repeats, and 3 reboots: about [0-9]+ min.* MiB'
     as_found
     is_empty "$(cat board/fixture/log)"
-    [ ! -e results ] && [ ! -e board/var/lib/jetmark ]
+    [ ! -e results ]
+    [ ! -e board/var/lib/jetmark ]
 }
 
 test_reboots_can_be_done_by_hand() {
@@ -191,7 +192,8 @@ test_other_load_is_named_and_refused() {
 test_cpu_load_is_refused() {
     board nano
     for ticks in $(seq 0 1000 60000); do
-        echo "cpu $ticks 0 0 5" >stat && mv stat board/proc/stat
+        echo "cpu $ticks 0 0 5" >stat
+        mv stat board/proc/stat
         sleep 0.05
     done &
     sleep 0.1

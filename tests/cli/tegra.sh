@@ -145,7 +145,12 @@ test_idle_watts_wait_for_the_rail_to_fall() {
     sed -i 's/^idle_time = 0/idle_time = 200ms\ninterval = 20ms/' c.ini
     rail=board/sys/bus/i2c/drivers/ina3221/1-0040/hwmon/hwmon3/curr1_input
     echo 3000 >$rail
-    { await test -e run/run.csv && sleep 0.7 && echo 900 >fallen && mv fallen $rail; } &
+    {
+        await test -e run/run.csv
+        sleep 0.7
+        echo 900 >fallen
+        mv fallen $rail
+    } &
     sweep 0
     same "$(cells run/settings.csv idle_w)" 4.5
 }

@@ -20,8 +20,14 @@ fetch_micromamba() {
 
 from_conda() {
     local micromamba
-    micromamba=$(command -v micromamba) || { cached micromamba fetch_micromamba && micromamba=$CACHE/micromamba/bin/micromamba; }
-    "$micromamba" create -q -y -r "$CACHE/conda" --override-channels -c conda-forge -p "$@" >"$CACHE/conda.log" || { cat "$CACHE/conda.log" && false; }
+    if ! micromamba=$(command -v micromamba); then
+        cached micromamba fetch_micromamba
+        micromamba=$CACHE/micromamba/bin/micromamba
+    fi
+    if ! "$micromamba" create -q -y -r "$CACHE/conda" --override-channels -c conda-forge -p "$@" >"$CACHE/conda.log"; then
+        cat "$CACHE/conda.log"
+        return 1
+    fi
 }
 
 # A private apt, so that Debian 11, non-free and arm64 never reach the machine's own lists.
@@ -74,7 +80,10 @@ arm_wheels() {
 }
 
 fetch_toolchains() {
-    { cached apt private_apt && cached cuda-11.8 debian_cuda 11.8 bookworm; } &
+    {
+        cached apt private_apt
+        cached cuda-11.8 debian_cuda 11.8 bookworm
+    } &
     local slow=$!
     cached cuda-12.2 conda_cuda 12.2
     cached cuda-12.6 conda_cuda 12.6

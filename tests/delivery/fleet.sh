@@ -41,7 +41,8 @@ inventory() {
 }
 
 test_the_playbook_is_lint_clean() {
-    cd "$ROOT/configs/fleet" && HOME=$WORK XDG_CACHE_HOME=$WORK/.cache ansible-lint -q --offline playbook.yml wait.yml inventory.yml </dev/null 2>&1 | cat
+    cd "$ROOT/configs/fleet" || return
+    HOME=$WORK XDG_CACHE_HOME=$WORK/.cache ansible-lint -q --offline playbook.yml wait.yml inventory.yml </dev/null 2>&1 | cat
 }
 
 test_three_boards() {

@@ -9,7 +9,8 @@ install_a_brief_jetmark() {
     mkdir -p bin lib/share
     cp "$BUILD"/double/{jetmark,jetmark-worker,libjetmark-*.so} lib
     cp -rL "$BUILD"/share/* lib/share
-    mkdir results && cp -r lib/share/baselines results
+    mkdir results
+    cp -r lib/share/baselines results
     for file in lib/share/configs/*.ini results/baselines/h100/config.ini; do
         sed -i -E '/^(probe_time|cool_limit|settle_limit|governor_limit|idle_time|load_time|interval) /d; s/^(warmup|sample_time) = [^#]*/\1 = 0 /
             s/^repeats = [0-9]+/repeats = 2/; s/^sizes = .*/sizes = 64KiB/; s|/[0-9]+MiB|/64KiB|g' "$file"
@@ -41,7 +42,10 @@ follow() {
     holds "$(wc -l <commands) >= $2"
     while read -r line <&3; do
         # A run on a fixture cannot be published, so the H100's stands in for it.
-        [[ $line != 'jetmark publish'* ]] || { rm -r "${line##* }" && cp -r "$ROOT/results/baselines/h100" "${line##* }"; }
+        if [[ $line == 'jetmark publish'* ]]; then
+            rm -r "${line##* }"
+            cp -r "$ROOT/results/baselines/h100" "${line##* }"
+        fi
         PATH=$PWD/bin:$PATH exits 0 bash -c "$line"
     done 3<commands
     rm -f board/var/lib/jetmark/parked
@@ -66,7 +70,9 @@ test_boards() { follow docs/guides/boards.md 3; }
 test_publish() { follow docs/guides/publish.md 5; }
 
 test_regressions() {
-    mkdir history && cp -r "$ROOT/results/baselines/h100" history/1 && cp -r history/1 history/2
+    mkdir history
+    cp -r "$ROOT/results/baselines/h100" history/1
+    cp -r history/1 history/2
     follow docs/guides/regressions.md 8
 }
 

@@ -27,7 +27,8 @@ test_each_way_to_mark_a_frame_agrees_with_pythons_clock() {
     prepare
     for way in annotate push start workers; do
         as_ordinary_user 0 --frame detect -- "$python" node.py $way 50
-        agrees_with_own_clock || fail "for $way"
+        echo "for $way"
+        agrees_with_own_clock
         holds "$(figure first_frame) >= 0.1e9"
     done
     has out 'program/python3 node.py: median frame'

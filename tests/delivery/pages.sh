@@ -92,7 +92,8 @@ test_a_tuning_run() {
 test_the_list_of_baselines() {
     three_boards
     jm 0 publish "$ROOT/results/baselines/h100" -o before/baselines
-    mkdir after && cp -r before/baselines after
+    mkdir after
+    cp -r before/baselines after
     for run in nx agx thor; do jm 0 publish $run -o after/baselines; done
     looks_right {before,after}/baselines/index.html
 }

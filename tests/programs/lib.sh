@@ -42,7 +42,7 @@ script() {
 # is_gone FILE: the process whose id it holds. In a container nobody may reap it.
 is_gone() {
     [ -s "$1" ] || fail "$1 holds no process id"
-    ! grep -qs '^State:.[^Z]' "/proc/$(cat "$1")/status"
+    ! grep -qs '^State:.[^Z]' "/proc/$(cat "$1")/status" || return 1
 }
 
 # A program that marks frames writes a line to ./clock for each that should count: how long it took by readings inside
