@@ -159,9 +159,9 @@ test_with_an_edited_conf_or_a_deaf_file_it_ends_there_or_as_found() {
             cp -a fresh board
         done
         deploy 0 apply
-        files=$(cut -d' ' -f1 board/fixture/writes | grep -E '(gpu[^/]*|\.g[a-z0-9]*|policy0)/(scaling_)?m.._freq|emc/rate|clk_state|cpu3/online' | sort -u)
-        [ -n "${THOROUGH:-}" ] || files=$(tail -n 2 <<<"$files")
-        for file in $files; do
+        deaf_files=$(cut -d' ' -f1 board/fixture/writes | grep -E '(gpu[^/]*|\.g[a-z0-9]*|policy0)/(scaling_)?m.._freq|emc/rate|clk_state|cpu3/online' | sort -u)
+        [ -n "${THOROUGH:-}" ] || deaf_files=$(tail -n 2 <<<"$deaf_files")
+        for file in $deaf_files; do
             rm -rf board
             cp -a fresh board
             echo "ignore 0 $file" | tee board/fixture/bad-file

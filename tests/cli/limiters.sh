@@ -56,7 +56,8 @@ test_in_every_mode_a_healthy_board_is_normal_or_held_back_by_a_mode_that_the_fix
     [ -z "${THOROUGH:-}" ] || names="$BOARDS ${BOARDS// /-otherwise } ${BOARDS##* }-otherwise"
     for name in $names; do
         board "$name"
-        for id in $(grep -oP '^< POWER_MODEL ID=\K\d+' board/etc/nvpmodel/board.conf); do
+        ids=$(grep -oP '^< POWER_MODEL ID=\K\d+' board/etc/nvpmodel/board.conf)
+        for id in $ids; do
             echo "$name in mode $id"
             boot_into "$id"
             doctor
