@@ -76,7 +76,7 @@ TEST(a_load_well_below_idle_gets_no_figure_above_idle)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct row));
     struct task task = {.rows = rows, .end_ns = NS_PER_S, .operation_count = 4};
-    energy_add_rows(&task, row_key_make("s", "b", "v", 0, "m", "host"), 1, ENERGY_OF_A_LOAD);
+    energy_add_rows(&task, row_key_make("s", "b", "v", 0, "m", "host"), 1, ENERGY_WATTS_AND_JOULES);
     energy_fill(&task, &(struct window){.mean_w = 108, .power_readings = 9}, 120, "total");
     const struct row *row = &g_array_index(rows, struct row, 0);
     assert_near(row[0].median, 108.0, 1e-9);

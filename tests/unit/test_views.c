@@ -41,7 +41,7 @@ static void add_catalogue(void)
             key.bytes = *fields[3] != '\0';
         } else if (text_equal(fields[0], SAY_VARIANT)) {
             key.variant = g_intern_string(fields[1]);
-            add_keys(key, ENERGY_OF_A_LOAD, "sensor");
+            add_keys(key, ENERGY_WATTS_AND_JOULES, "sensor");
         } else {
             add_keys(key, fields[1], *fields[3] == '1' ? "cupti" : TIMER_HOST);
         }
@@ -95,7 +95,7 @@ static bool exists(const char *benchmark, const char *pattern)
     return false;
 }
 
-static void check_rows(const char *benchmark, const char *rows)
+static void require_rows(const char *benchmark, const char *rows)
 {
     g_auto(GStrv) patterns = text_split(rows, ",");
     for (char **pattern = patterns; *pattern; pattern++)
@@ -135,20 +135,20 @@ static void check_grid(const struct grid *grid)
 
 static void check_view(const char *benchmark, const struct view *view)
 {
-    check_rows(benchmark, view->lead);
-    check_rows(benchmark, view->ungated);
+    require_rows(benchmark, view->lead);
+    require_rows(benchmark, view->ungated);
     for (const struct dependence *entry = view->depends; entry && entry->rows; entry++)
-        check_rows(benchmark, entry->rows);
+        require_rows(benchmark, entry->rows);
     for (const struct axis_value *label = view->labels; label && label->name; label++)
-        check_rows(benchmark, label->name);
+        require_rows(benchmark, label->name);
     for (const struct axis_value *label = view->metric_labels; label && label->name; label++)
-        check_rows(benchmark, label->name);
+        require_rows(benchmark, label->name);
     for (const struct headline *headline = view->headlines; headline && headline->label; headline++)
-        check_rows(benchmark, headline->rows);
+        require_rows(benchmark, headline->rows);
     for (const struct grid *grid = view->grids; grid && grid->title; grid++)
         check_grid(grid);
     for (const struct chart *chart = view->charts; chart && chart->name; chart++)
-        check_rows(NULL, chart->rows);
+        require_rows(NULL, chart->rows);
 }
 
 static char *replace(const char *text, const char *pattern, const char *replacement)
@@ -167,7 +167,7 @@ static void check_matches(const char *source, const char *pattern, const char *p
         g_autofree char *found = g_match_info_fetch(match, 1);
         g_autofree char *open = replace(found, "%[a-z]+", "*");
         g_autofree char *rows = g_strconcat(prefix, open, NULL);
-        check_rows(NULL, rows);
+        require_rows(NULL, rows);
     }
 }
 
@@ -178,7 +178,7 @@ static void check_source(const char *source)
     g_autofree char *joined = replace(code, "\"\\s+\"", "");
     g_autofree char *name = replace(joined, "(?s)^(?:.*const struct view (\\w+)_view)?.*$", "\\1");
     /* The harness links views weakly, so one under a wrong name is just never used. */
-    check_rows(NULL, name);
+    require_rows(NULL, name);
     g_autofree char *own = g_strconcat(*name ? name : "*", ":", NULL);
     check_matches(joined, "series_beside\\((?:[^()\"]|\\([^()]*\\))*,\\s*\"(\\w+)\"\\)", own);
     check_matches(joined, "(?:result_select|result_find|headline_pick)\\(\\s*\\w+,\\s*\"([\\w*]+)\"", "");

@@ -15,7 +15,7 @@
 /* An unclear row that is worse by this many thresholds gets a warning in capitals. */
 #define FAR_WORSE_MARGINS 3
 
-static bool check_comparable(const struct run *baseline, const struct run *run, GError **error)
+static bool require_comparable(const struct run *baseline, const struct run *run, GError **error)
 {
     g_autofree char *other_board = board_difference(baseline->facts, run->facts);
     if (other_board)
@@ -54,8 +54,8 @@ static void describe_conditions(struct check *check, const struct run *baseline,
 }
 
 /* A typo in a pattern would otherwise switch off part of the gate without a word. */
-static bool check_pattern(const struct gate *gate, const char *pattern, const struct run *baseline,
-                          GError **error)
+static bool require_pattern(const struct gate *gate, const char *pattern, const struct run *baseline,
+                            GError **error)
 {
     g_autofree char *cases = g_strndup(pattern, strcspn(pattern, ":"));
     bool has_case = false;
@@ -68,20 +68,20 @@ static bool check_pattern(const struct gate *gate, const char *pattern, const st
         return fail(error, EXIT_BAD_INPUT,
                     "%s: the gate's '%s' picks no row; the baseline's summary.csv has the metrics and timers",
                     gate->source, pattern);
-    /* One config serves runs with and without a program. */
+    /* One config serves runs with and without a program, so a pattern for a program may pick nothing. */
     if (!view_of(pattern)->cases_are_named_by_user)
         notice("%s: the gate's '%s' picks no case of the baseline", gate->source, pattern);
     return true;
 }
 
-static bool check_patterns(const struct gate *gate, const struct run *baseline, GError **error)
+static bool require_patterns(const struct gate *gate, const struct run *baseline, GError **error)
 {
     bool ok = true;
     for (char **pattern = gate->patterns; ok && *pattern; pattern++)
-        ok = check_pattern(gate, *pattern, baseline, error);
+        ok = require_pattern(gate, *pattern, baseline, error);
     for (guint i = 0; ok && i < gate->rules->len; i++)
-        ok = check_pattern(gate, g_array_index(gate->rules, struct threshold_rule, i).pattern, baseline,
-                           error);
+        ok = require_pattern(gate, g_array_index(gate->rules, struct threshold_rule, i).pattern, baseline,
+                             error);
     return ok;
 }
 
@@ -117,10 +117,11 @@ static GPtrArray *undisturbed(const GPtrArray *baselines, GPtrArray *left_out)
     return kept;
 }
 
-static bool check_has_evidence(const struct check *check, const struct run *baseline, const struct gate *gate,
-                               GError **error)
+static bool require_evidence(const struct check *check, const struct run *baseline, const struct gate *gate,
+                             GError **error)
 {
-    bool has_row_in_common = check_baseline_fault(check, true);
+    /* A fault on both sides means no verdict, which is not bad input. */
+    bool has_row_in_common = check_baseline_fault(check, true) != NULL;
     for (guint i = 0; i < check->gated->changes->len; i++)
         has_row_in_common |= ((const struct change *)check->gated->changes->pdata[i])->after != NULL;
     if (has_row_in_common)
@@ -156,16 +157,17 @@ struct check *check_make(const GPtrArray *all_baselines, const struct run *run, 
     g_autoptr(Check) check = check_new();
     g_autoptr(GPtrArray) baselines = undisturbed(all_baselines, check->left_out);
     const struct run *newest = baselines->pdata[baselines->len - 1];
-    if (!check_patterns(gate, newest, error))
+    if (!require_patterns(gate, newest, error))
         return NULL;
     for (guint b = baselines->len; b-- > 0;)
-        if (!check_comparable(baselines->pdata[b], run, error))
+        if (!require_comparable(baselines->pdata[b], run, error))
             return NULL;
+    /* Rounds are 0 unless these are the two sides of one `ab`. */
     check->gated->rounds = baselines->len == 1 ? comparison_rounds(newest, run) : 0;
     check->tails->rounds = check->gated->rounds;
     check->is_unfinished = run_is_unfinished(run);
     check_rows_judge(check, baselines, run, gate);
-    if (!check_has_evidence(check, newest, gate, error))
+    if (!require_evidence(check, newest, gate, error))
         return NULL;
     check_tails_judge(check, newest, run, gate);
     describe_conditions(check, newest, run);
@@ -210,6 +212,7 @@ guint check_count_unsettled(const struct check *check, bool strict)
         const struct difference *difference = &change->difference;
         if (difference->verdict != VERDICT_UNCLEAR)
             continue;
+        /* So may a row with no interval. */
         bool may_be_worse = !(difference_upper_bound(difference) <= difference->margin);
         count += strict || may_be_worse || check_looks_far_worse(change);
     }

@@ -22,7 +22,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Check, check_free)
 enum check_outcome check_outcome(const struct check *check, bool strict);
 guint check_count_unsettled(const struct check *check, bool strict);
 
-/* The first that the run shares, or with `shared` false the first that it does not; or NULL. */
+/* The first fault of the baseline that the run shares, or with `shared` false the first that it does not; or
+ * NULL. */
 const struct baseline_fault *check_baseline_fault(const struct check *check, bool shared);
 
 /* An unclear row that is worse by several thresholds. */

@@ -25,7 +25,7 @@ static void add_baseline_fault(struct check *check, const struct series *series,
     g_array_append_vals(check->baseline_faults, &(struct baseline_fault){series, flag, is_shared}, 1);
 }
 
-/* A config may leave the workload out of the gate; one with nothing to gate still must not go wrong. */
+/* It does unless the config has patterns, and none of them picks a row of the workload's. */
 static bool gates_the_workload(const struct gate *gate, const struct result *result)
 {
     bool is_named = !*gate->patterns;
@@ -52,6 +52,10 @@ static void fail_workload(struct gathering *gathering, const struct result *befo
         comparison_add_failure(gathering->check->gated, first, run_series(gathering->run, first->key), fault);
 }
 
+/*
+ * A fault that only the run has fails the workload's rows. If the baseline had all of the run's faults too,
+ * or has no figure at all, both went wrong and there is no verdict. Either way its rows are not compared.
+ */
 static void judge_workload(struct gathering *gathering, const struct result *before,
                            const struct result *after)
 {
@@ -60,17 +64,18 @@ static void judge_workload(struct gathering *gathering, const struct result *bef
         return;
     struct flags old_faults = workload_faults(before, NULL);
     struct flags new_faults = workload_faults(after, before);
-    bool has_baseline = !flags_has(old_faults, FLAG_NO_FIGURE);
-    bool run_went_wrong = flags_any(new_faults);
-    /* A rate of 0 is its row's affair. */
+    bool baseline_has_figure = !flags_has(old_faults, FLAG_NO_FIGURE);
+    bool run_has_any_fault = flags_any(new_faults);
+    /* A rate of 0 fails only its own row, in add_row(). */
     flags_remove(&old_faults, FLAG_ZERO_RATE);
     flags_remove(&new_faults, FLAG_ZERO_RATE);
-    enum flag fresh_fault = flags_first(flags_without(new_faults, old_faults));
-    bool both_went_wrong = has_baseline ? flags_any(new_faults) && fresh_fault == FLAG_COUNT : run_went_wrong;
+    struct flags fresh_faults = flags_without(new_faults, old_faults);
+    bool has_only_old_faults = flags_any(new_faults) && !flags_any(fresh_faults);
+    bool both_went_wrong = baseline_has_figure ? has_only_old_faults : run_has_any_fault;
     if (flags_any(old_faults))
         add_baseline_fault(gathering->check, first, flags_first(old_faults), both_went_wrong);
-    if (has_baseline && fresh_fault != FLAG_COUNT)
-        fail_workload(gathering, before, fresh_fault);
+    if (baseline_has_figure && flags_any(fresh_faults))
+        fail_workload(gathering, before, flags_first(fresh_faults));
     if (both_went_wrong || flags_any(new_faults))
         g_hash_table_add(gathering->check->faulty_settings, (gpointer)after->setting);
 }
@@ -104,6 +109,7 @@ static void compare_row(struct gathering *gathering, const struct series *old, c
 {
     struct comparison *gated = gathering->check->gated;
     const struct judging *judging = judging_of(old);
+    /* `made` stands in for `now`: counted as the baseline's release did, or with its zeroes raised. */
     struct series *made = judging->count_like ? judging->count_like(old, now) : NULL;
     if (!made && !level_exists(now))
         made = with_zeroes_raised(old, now);
@@ -129,6 +135,7 @@ static void add_row(struct gathering *gathering, const struct series *old, const
     }
     enum mismatch mismatch = mismatch_of(old, now, gathering->run);
 
+    /* A kernel that is gone or rare is passed over, but a trace that is missing altogether is named. */
     bool comes_and_goes =
         view_of(old->key.benchmark)->cases_vary && (!now || mismatch == MISMATCH_SINGLE_REPEAT);
     if (comes_and_goes && mismatch != MISMATCH_UNTRACED)
@@ -178,7 +185,8 @@ static void set_aside_too_low(struct check *check)
     for (guint i = check->gated->changes->len; i-- > 0;) {
         const struct change *change = check->gated->changes->pdata[i];
         enum mismatch mismatch = change->after ? mismatch_of_too_low(change->after) : MISMATCH_NONE;
-        if (!mismatch || change->difference.verdict <= VERDICT_WORSE)
+        enum verdict verdict = change->difference.verdict;
+        if (!mismatch || verdict == VERDICT_FAILED || verdict == VERDICT_WORSE)
             continue;
         add_uncompared(check, change->before, mismatch);
         comparison_remove(check->gated, i);
@@ -201,6 +209,7 @@ void check_rows_judge(struct check *check, const GPtrArray *baselines, const str
     /* Each row is that of the newest baseline that has a figure for it. */
     for (guint b = baselines->len; b-- > 0;)
         gather_baseline(&gathering, baselines->pdata[b], true);
+    /* Then come the rows that no baseline has a figure for. */
     for (guint b = baselines->len; b-- > 0;)
         gather_baseline(&gathering, baselines->pdata[b], false);
     gather_new_zeroes(&gathering);

@@ -82,6 +82,7 @@ static GPtrArray *first_picked(const struct run *run, const char *patterns)
         if (!picked->len)
             continue;
         const struct series *first = picked->pdata[0];
+        /* Several matches in one line are numbered, so `fps` also picks `fps.2`. */
         g_autofree char *numbered =
             g_strdup_printf("%s:%s.[0-9]:%s, %s:%s.[0-9][0-9]:%s", first->case_name, first->key.metric,
                             first->key.timer, first->case_name, first->key.metric, first->key.timer);
@@ -108,7 +109,7 @@ static GPtrArray *named_figures(const struct run *run, const char *by)
     return first_picked(run, patterns->str);
 }
 
-static bool is_no_latency(const struct series *series)
+static bool understates_time(const struct series *series)
 {
     return flags_weigh(series->flags, FOR_GOAL, WEIGHT_TOO_LOW);
 }
@@ -120,8 +121,11 @@ static GPtrArray *workloads_figures(const struct run *run, const struct goal *go
     g_autoptr(GPtrArray) rates = those_that(is_rate, own);
     g_autoptr(GPtrArray) tails = first_picked(run, view_of(workload_of(run))->deadline);
     bool has_deadline = !isnan(goal->deadline_ns);
-    bool tail_is_no_latency = tails->len && is_no_latency(tails->pdata[0]);
-    if (!has_deadline && rates->len && (!isnan(goal->min_rate) || tail_is_no_latency))
+    bool tail_understates = tails->len && understates_time(tails->pdata[0]);
+    /* Without a deadline the rates come first, if they are what is asked for or the tail cannot be trusted.
+     */
+    bool prefers_rates = !isnan(goal->min_rate) || tail_understates;
+    if (!has_deadline && prefers_rates && rates->len)
         return g_steal_pointer(&rates);
     if (tails->len)
         return g_steal_pointer(&tails);
@@ -178,8 +182,9 @@ static GPtrArray *benchmarks_figures(const struct run *run, const struct goal *g
 static GPtrArray *workloads_rates(const struct run *run, const struct goal *goal)
 {
     g_autoptr(GPtrArray) own = workload_speeds(run->results);
-    bool (*const kinds[])(const struct series *) = {counts_frames, isnan(goal->min_rate) ? NULL : is_rate,
-                                                    NULL};
+    if (isnan(goal->min_rate))
+        return those_that(counts_frames, own);
+    bool (*const kinds[])(const struct series *) = {counts_frames, is_rate, NULL};
     return first_kind(kinds, own);
 }
 
@@ -187,6 +192,7 @@ static bool goal_rests_on(const struct goal *goal, const struct series *series)
 {
     if (goal->by || !view_of(series->key.benchmark)->speeds || flags_has(series->flags, FLAG_DETAIL))
         return false;
+    /* Joules a frame are watts over the rate. */
     if (counts_frames(series))
         return goal_seeks_energy(goal);
     return !isnan(goal->deadline_ns) && (is_workloads_tail(series) || is_latency(series));
@@ -206,8 +212,9 @@ static const struct series *lost_everywhere(const struct run *run, const struct 
     return NULL;
 }
 
-static bool check_rows(const struct goal_rows *rows, const struct run *run, const struct goal *goal,
-                       GError **error)
+/* EXIT_REGRESSION is also the status of a goal that no setting is shown to meet. */
+static bool require_rows(const struct goal_rows *rows, const struct run *run, const struct goal *goal,
+                         GError **error)
 {
     g_autoptr(GPtrArray) loads = results_select(run->results, "*:power:sensor");
     const struct series *figure = rows->figures->len ? rows->figures->pdata[0] : NULL;
@@ -251,17 +258,17 @@ static bool check_rows(const struct goal_rows *rows, const struct run *run, cons
 struct goal_rows *goal_rows_of(const struct run *run, const struct goal *goal, GError **error)
 {
     g_autoptr(GoalRows) rows = g_new(struct goal_rows, 1);
-    /* A workload that failed must not be stood in for by a benchmark. */
+
     if (goal->by)
         rows->figures = named_figures(run, goal->by);
-    else if (workload_of(run))
+    else if (workload_of(run)) /* even if it failed, no benchmark stands in for it */
         rows->figures = workloads_figures(run, goal);
     else
         rows->figures = benchmarks_figures(run, goal);
     bool names_the_rate = goal->by && rows->figures->len && workload_faults_reach(rows->figures->pdata[0]) &&
                           is_rate(rows->figures->pdata[0]);
     rows->rates = names_the_rate ? g_ptr_array_ref(rows->figures) : workloads_rates(run, goal);
-    return check_rows(rows, run, goal, error) ? g_steal_pointer(&rows) : NULL;
+    return require_rows(rows, run, goal, error) ? g_steal_pointer(&rows) : NULL;
 }
 
 void goal_rows_free(struct goal_rows *rows)

@@ -9,11 +9,15 @@
 #define MEDIAN_MISS 0.826
 
 enum {
+    /* Fewer give the test almost no degrees of freedom. */
     FEWEST_PAIRS = 4
 };
 
-/* The looks share their data, so these levels come to SIGNIFICANCE together; the early ones take only a clear
- * case. */
+/*
+ * Of 30 rounds, the looks are at 5, 10, 15, 22 and 30, and the early ones take only a clear case. The levels
+ * sum to a little over SIGNIFICANCE; since the looks share their data, the risk of a false alarm stays under
+ * it.
+ */
 static const struct {
     double share_of_rounds;
     double significance;
@@ -52,9 +56,11 @@ static struct series *ratios_until(const struct pair_row *row, int last_round)
 {
     const struct series *before = row->before;
     const struct series *after = row->after;
+    /* A scratch row: the loop gives it each round's number, and that round's ratio as its median. */
     struct row ratio = row_make(after->key, after->unit, 0);
     struct series *ratios = series_new(&ratio);
-    /* By the old side alone, so that a slower new side changes nothing but the ratios. */
+    /* The timer's resolution as a share, times √2 because both sides are rounded. It is the old side's, so
+     * that a slower new side changes nothing but the ratios. */
     ratio.step = G_SQRT2 * before->step / before->median;
     guint new_index = 0;
     for (guint old_index = 0; old_index < before->values->len; old_index++) {
@@ -82,7 +88,8 @@ static struct difference difference_until(const struct pair_row *row, int last_r
     if (!ratios->values->len)
         return (struct difference){
             .log_slowdown = NAN, .margin = log1p(row->threshold), .verdict = VERDICT_UNCLEAR};
-    return difference_of_pairs(ratios, round_deviation(row->before, last_round), row->threshold);
+    double least_deviation = round_deviation(row->before, last_round);
+    return difference_of_pairs(ratios, least_deviation, row->threshold);
 }
 
 void pairs_judge(const struct pair_row *rows, guint count, int rounds)
@@ -92,8 +99,9 @@ void pairs_judge(const struct pair_row *rows, guint count, int rounds)
     g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(series_free);
     int done = 0;
     for (guint i = 0; i < count; i++) {
+        /* All rounds give the interval. Its verdict starts as unclear, and only the looks change that. */
         *rows[i].difference = difference_until(&rows[i], G_MAXINT, made);
-        /* The ratios end with this call, and an interval needs only their mean and its error. */
+        /* The ratios are freed on return, so nothing may look for pairs again. An interval needs none. */
         rows[i].difference->after = NULL;
         rows[i].difference->is_paired = false;
         pointers[i] = &at_look[i];

@@ -1,4 +1,7 @@
-/* Two sides that took turns, judged pair by pair at a few looks. docs/statistics.md has the method. */
+/*
+ * A group-sequential test for `ab`, whose two sides take turns and are compared round by round. A look is a
+ * round after which the rows are tested. docs/statistics.md has the method.
+ */
 #pragma once
 
 #include "analysis/difference.h"
@@ -8,8 +11,8 @@ bool pairs_is_look(int done, int rounds);
 
 struct pair_row {
     const struct series *before;
-    const struct series *after;
-    double threshold;
+    const struct series *after;    /* each has at least one repeat, numbered by its round */
+    double threshold;              /* 0.05 for 5% */
     struct difference *difference; /* to be set */
 };
 

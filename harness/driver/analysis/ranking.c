@@ -10,7 +10,7 @@
 
 /* A figure that the results may be ranked by. */
 struct candidate {
-    const struct series *model;
+    const struct series *model; /* from any result; it serves to find the same row in the others */
     const char *label;
 };
 
@@ -41,7 +41,8 @@ static void sorted_copy_free(gpointer data)
     g_free(data);
 }
 
-/* Copies of the valid results with everything in the order of its name, for what takes the first that fits.
+/* Copies of the valid results sorted by name, so that the choice of figures does not depend on the order
+ * given.
  */
 static GPtrArray *sorted_copies(const struct ranking *ranking)
 {
@@ -98,6 +99,7 @@ static GArray *candidates_of_headlines(const GPtrArray *results)
 static GArray *candidates_of_cases(const GPtrArray *results)
 {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
+    /* Only rows that all have will count, so any one result can name them. */
     g_autoptr(GPtrArray) leads = leads_among(((const struct result *)results->pdata[0])->series);
     for (guint i = 0; i < leads->len; i++) {
         const struct series *lead = leads->pdata[i];
@@ -116,7 +118,7 @@ static const struct series *row_in(const struct result *result, const struct ser
     return series && series->unit == model->unit ? series : NULL;
 }
 
-/* A time that is too low in every result tells none from another. */
+/* A time that is known to understate the truth in every result tells none from another. */
 static bool is_too_low_everywhere(const GPtrArray *results, const struct series *model)
 {
     for (guint i = 0; i < results->len; i++) {
@@ -181,6 +183,8 @@ static void keep_shared(const struct ranking *ranking, const GArray *candidates,
 
 static void choose_figures(struct ranking *ranking, const GPtrArray *valid, GPtrArray *watt_figures)
 {
+    /* The first of these that has a figure in common decides. A result that lost such a figure is not ranked.
+     */
     GArray *(*const sources[])(const GPtrArray *) = {candidates_of_workload, candidates_of_headlines,
                                                      candidates_of_cases};
     for (size_t s = 0; s < G_N_ELEMENTS(sources) && !ranking->figures->len; s++) {
@@ -229,7 +233,7 @@ struct ranking *ranking_of(const GPtrArray *results)
     for (guint i = 0; i < ranking->ranks->len; i++) {
         struct rank *rank = rank_at(ranking, i);
         rank->slowness = slowness_of(rank->result, ranking->figures, false);
-        rank->slowness_by_watts = slowness_of(rank->result, watt_figures, true);
+        rank->relative_energy = slowness_of(rank->result, watt_figures, true);
         ranking->ranked_count += is_ranked(rank) && ranking->figures->len;
     }
     g_array_sort(ranking->ranks, fastest_first);
@@ -266,7 +270,7 @@ const struct rank *ranking_most_per_watt(const struct ranking *ranking, const st
     const struct rank *best = NULL;
     for (guint i = 0; ranking->watt_labels->len && i < ranking->ranked_count; i++) {
         const struct rank *rank = ranking_at(ranking, i);
-        if (rank != except && (!best || rank->slowness_by_watts < best->slowness_by_watts))
+        if (rank != except && (!best || rank->relative_energy < best->relative_energy))
             best = rank;
     }
     return best;

@@ -9,7 +9,7 @@ struct rank {
     /* Geometric means of times, a rate counting as its inverse. Only ratios mean something; NaN if unknown.
      */
     double slowness;
-    double slowness_by_watts;
+    double relative_energy; /* the slowness times the watts */
 };
 
 typedef struct ranking {
@@ -18,7 +18,7 @@ typedef struct ranking {
     /* The figures that all ranked results have: the user's program's, or else the benchmarks' headlines. */
     GPtrArray *speed_labels;
     GPtrArray *watt_labels;
-    GPtrArray *figures; /* struct series: one of each speed label's rows */
+    GPtrArray *figures; /* struct series: for each speed label, its row in some result */
 } Ranking;
 
 /* Takes an array of struct result. Neither its order nor that of their rows matters. */

@@ -2,15 +2,17 @@
 
 #include "util/clock.h"
 
-/* Settings whose speeds are this far apart would not share a rate unless something else set it. */
+/* Settings whose speeds are this far apart would not share a rate unless the input set it. */
 #define CLEARLY_DIFFERENT 1.15
+
+#define NO_WATT_LIMIT NAN
 
 static bool has_valid_rate(const struct standing *standing)
 {
     return !flags_any(standing->assessment.faults) && standing->rate > 0;
 }
 
-/* NaN if no setting has one. */
+/* NaN if no setting has one. Unknown watts are within any limit. */
 static double best_rate(const GArray *standings, double max_watts)
 {
     double best = NAN;
@@ -22,17 +24,18 @@ static double best_rate(const GArray *standings, double max_watts)
     return best;
 }
 
-/* A frame's time; or for a program that gives only its rate, a cycle of the GPU's clock. */
-static double speed_sign(const struct standing *standing)
+/* A frame's time; or for a program that gives only its rate, a cycle of the GPU's clock. Only ratios count.
+ */
+static double slowness(const struct standing *standing)
 {
-    bool has_time = series_direction(standing->figure) < 0;
-    return has_time ? standing->usual_ns : 1 / standing->result->conditions.hz[DOMAIN_GPU];
+    bool lower_is_better = series_direction(standing->figure) < 0;
+    return lower_is_better ? standing->usual_ns : 1 / standing->result->conditions.hz[DOMAIN_GPU];
 }
 
 /* The best rate, if settings of clearly different speed share it; else NaN. */
 static double own_pace(const GArray *standings)
 {
-    double top = best_rate(standings, NAN);
+    double top = best_rate(standings, NO_WATT_LIMIT);
     double least = NAN;
     double most = NAN;
     double sum = 0;
@@ -41,8 +44,8 @@ static double own_pace(const GArray *standings)
         const struct standing *standing = &g_array_index(standings, struct standing, i);
         if (!has_valid_rate(standing) || standing->rate < (1 - RATE_SLACK) * top)
             continue;
-        least = fmin(least, speed_sign(standing));
-        most = fmax(most, speed_sign(standing));
+        least = fmin(least, slowness(standing));
+        most = fmax(most, slowness(standing));
         sum += standing->rate;
         count++;
     }
@@ -53,7 +56,7 @@ struct rate_floor rate_floor_of(const struct goal *goal, const GArray *standings
 {
     if (!isnan(goal->min_rate))
         return (struct rate_floor){FLOOR_GIVEN, goal->min_rate};
-    if (isnan(goal->deadline_ns) || isnan(best_rate(standings, NAN)))
+    if (isnan(goal->deadline_ns) || isnan(best_rate(standings, NO_WATT_LIMIT)))
         return (struct rate_floor){FLOOR_NONE, NAN};
     double pace = own_pace(standings);
     if (!isnan(pace))

@@ -1,4 +1,7 @@
-/* The rate that a setting must keep up. docs/guides/setting.md has the rule. */
+/*
+ * The rate that a setting must keep up, since one that drops frames can still be quick with the rest.
+ * docs/guides/setting.md has the rule.
+ */
 #pragma once
 
 #include "analysis/goal.h"
@@ -10,9 +13,9 @@
 enum floor_source {
     FLOOR_NONE,
     FLOOR_GIVEN,
-    FLOOR_OWN_PACE,
+    FLOOR_OWN_PACE, /* set by the program's input, such as a camera */
     FLOOR_DEADLINE, /* one frame a deadline */
-    FLOOR_BEST_RATE
+    FLOOR_BEST_RATE /* no setting within the watts reaches one frame a deadline */
 };
 
 struct rate_floor {

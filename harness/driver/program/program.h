@@ -29,8 +29,9 @@ struct program *program_new(char *const *argv, const struct config *config, cons
 void program_free(struct program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
-/* Whether only a part of each execution is measured: by the clock, or in any way. */
+/* A window is a part of each execution that alone is measured: it has --ready, --skip or --duration. */
 bool program_has_window(const struct program *program);
+/* It has a window or frames, and so is run once in a repeat and not back to back. */
 bool program_leaves_out_startup(const struct program *program);
 
 /* Whether the user said when start-up is over. */

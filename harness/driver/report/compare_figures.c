@@ -20,7 +20,7 @@ struct relative_speed compare_relative_speed(const struct sides *sides, const st
     if (flags_any(rank->assessment.faults))
         return (struct relative_speed){.speed = NAN, .per_watt = NAN};
     return (struct relative_speed){.speed = reference->slowness / rank->slowness,
-                                   .per_watt = reference->slowness_by_watts / rank->slowness_by_watts};
+                                   .per_watt = reference->relative_energy / rank->relative_energy};
 }
 
 bool compare_change_is_clear(const struct change *change)

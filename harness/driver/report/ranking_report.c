@@ -62,7 +62,7 @@ static void put_most_per_watt(GString *line, const struct ranking *ranking, doub
     const struct rank *next = best ? ranking_most_per_watt(ranking, best) : NULL;
     if (!next)
         return;
-    if (next->slowness_by_watts < (1 + threshold) * best->slowness_by_watts)
+    if (next->relative_energy < (1 + threshold) * best->relative_energy)
         g_string_append_printf(line, " %s and %s do the most per watt, within %g%% of each other",
                                best->result->label, next->result->label, 100 * threshold);
     else

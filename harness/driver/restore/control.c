@@ -77,7 +77,7 @@ static bool read_journal(struct control *control, GError **error)
     }
     if (journal && control->just_booted) {
         adopt_user(journal);
-        text_assign(&control->program, journal->program);
+        text_assign(&control->jetmark_path, journal->program);
     }
     return boot_unit_remove(error) && ok;
 }
@@ -85,7 +85,7 @@ static bool read_journal(struct control *control, GError **error)
 struct control *control_look(void)
 {
     struct control *control = g_new(struct control, 1);
-    *control = (struct control){.board = board_probe(), .lock_fd = -1, .program = paths_self()};
+    *control = (struct control){.board = board_probe(), .lock_fd = -1, .jetmark_path = paths_self()};
     return control;
 }
 
@@ -101,7 +101,7 @@ struct control *control_take(int64_t patience_ns, GError **error)
         return read_journal(control, error) ? g_steal_pointer(&control) : NULL;
     }
     /* A unit that was turned away must not fire on some later boot. */
-    if (strstr(control->program, STATE_FOLDER))
+    if (strstr(control->jetmark_path, STATE_FOLDER))
         boot_unit_remove(NULL);
     return NULL;
 }
@@ -120,7 +120,7 @@ void control_release(struct control *control)
     }
     board_free(control->board);
     journal_free(control->journal);
-    g_free(control->program);
+    g_free(control->jetmark_path);
     g_free(control);
 }
 

@@ -12,7 +12,7 @@ typedef struct control {
     struct board *board;
     int lock_fd;
     struct journal *journal; /* NULL while the board is as it was found */
-    char *program;           /* jetmark's path, for the commands that are printed */
+    char *jetmark_path;      /* for the commands that are printed */
     bool tried_home;         /* control_restore() has had its try since the last change */
     bool fan_stayed;         /* at the speed that a step of the sweep gave it */
     bool just_booted;        /* this is the boot that the journal announced */

@@ -37,7 +37,7 @@ void control_add_advice(const struct control *control, GError **error)
     const struct mode *home = control_home(control);
     bool needs_reboot = mode_needs_reboot(control->board->mode, home);
     g_autofree char *command =
-        remedy_jetmark(control->program, "restore", needs_reboot ? "--allow-reboot" : NULL, NULL);
+        remedy_jetmark(control->jetmark_path, "restore", needs_reboot ? "--allow-reboot" : NULL, NULL);
     if (needs_reboot)
         error_add(error,
                   "The board was found in mode %s, and the way back needs a reboot. To finish the job:\n  %s",

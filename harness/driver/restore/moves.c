@@ -45,7 +45,7 @@ static struct journal *first_journal(const struct control *control, const char *
         dictionary_merge(journal->found, stuck->found);
     journal->home_mode = home ? home->id : -1;
     text_assign(&journal->run, run);
-    text_assign(&journal->program, control->program);
+    text_assign(&journal->program, control->jetmark_path);
     g_autofree char *ids =
         user_behind_sudo(&user) ? g_strdup_printf("%u %u", user.uid, user.gid) : g_strdup("");
     text_assign(&journal->user, ids);

@@ -5,7 +5,7 @@
 #include "run/task.h"
 
 #define ENERGY_WATTS "power power_above_idle"
-#define ENERGY_OF_A_LOAD ENERGY_WATTS " energy energy_above_idle"
+#define ENERGY_WATTS_AND_JOULES ENERGY_WATTS " energy energy_above_idle"
 
 /* Gives a load task the rows of a blank-separated list of metrics. */
 void energy_add_rows(struct task *task, struct row_key key, int repeat, const char *metrics);

@@ -27,12 +27,12 @@ static const struct frame_metric {
                      {"missed", "count", IN_FIGURES(missed), DETAIL},
                      {0}};
 
-void frame_rows_add(struct task *task, const struct program *program, struct row model)
+void frame_rows_add(struct task *task, const struct program *program, struct row template_row)
 {
     for (const struct frame_metric *metric = FRAME_METRICS; metric->name; metric++) {
         bool needs_deadline = metric->offset == IN_FIGURES(missed);
         if (program->deadline_ns || !needs_deadline)
-            program_rows_add(task, model, metric->name, metric->unit, metric->flag_bits);
+            program_rows_add(task, template_row, metric->name, metric->unit, metric->flag_bits);
     }
 }
 
@@ -62,7 +62,7 @@ static char *range_word(const GArray *kinds, const struct frame_figures *kind)
     for (guint i = 0; i < kinds->len; i++) {
         g_autofree char *other = text_slug(g_array_index(kinds, struct frame_figures, i).name);
         if (text_equal(other, slug))
- namesakes++;
+            namesakes++;
     }
     g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, kind->name, -1);
     return namesakes > 1 ? g_strdup_printf("%s.%.6s", slug, checksum) : g_steal_pointer(&slug);
@@ -73,7 +73,8 @@ static void add_named_frames(struct task *task, const GArray *kinds, const struc
     g_autofree char *word = range_word(kinds, kind);
     for (const struct frame_metric *metric = FRAME_METRICS; metric->for_each_name; metric++) {
         g_autofree char *name = g_strconcat(metric->name, ".", word, NULL);
-        fill_from_frames(program_rows_add_unforeseen(task, name, metric->unit, metric->flag_bits), metric, kind);
+        fill_from_frames(program_rows_add_unforeseen(task, name, metric->unit, metric->flag_bits), metric,
+                         kind);
     }
 }
 
@@ -113,8 +114,9 @@ static void fail_missing_names(struct task *task, const struct run *run)
         const struct series *series = run->series->pdata[i];
         const struct frame_metric *metric = metric_of_a_name(series->key.metric);
         if (metric && program_rows_own_series(series, task) && !task_row(task, series->key.metric))
-            program_rows_fail(program_rows_add_unforeseen(task, series->key.metric, metric->unit, metric->flag_bits),
-                     "no frames of this name came, as they did in an earlier repeat; see program.log");
+            program_rows_fail(
+                program_rows_add_unforeseen(task, series->key.metric, metric->unit, metric->flag_bits),
+                "no frames of this name came, as they did in an earlier repeat; see program.log");
     }
 }
 

@@ -6,7 +6,7 @@
 #include "store/run.h"
 
 /* Adds the rows that any program with frames owes. */
-void frame_rows_add(struct task *task, const struct program *program, struct row model);
+void frame_rows_add(struct task *task, const struct program *program, struct row template_row);
 
 /* A name that had frames in the run's earlier repeats is owed in this one too. */
 void frame_rows_fill(struct task *task, const struct frames *frames, const struct run *run);

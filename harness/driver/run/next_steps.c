@@ -21,7 +21,7 @@ static char *resume_command(const struct request *request, const char *option)
         options[option_count++] = option;
     if (request->allow_busy)
         options[option_count] = "--allow-busy";
-    g_autofree char *command = remedy_jetmark(request->control->program, request->verb, "--resume", run,
+    g_autofree char *command = remedy_jetmark(request->control->jetmark_path, request->verb, "--resume", run,
                                               options[0], options[1], NULL);
     g_autofree char *program = request->program ? program_options(request->program) : NULL;
     return g_strconcat(command, program, NULL);
@@ -29,8 +29,8 @@ static char *resume_command(const struct request *request, const char *option)
 
 /* The commands that take the board into a mode by hand. */
 struct manual_steps {
-    const char
-        *restart; /* a plain reboot, since locked clocks may forbid a switch; NULL if none are locked */
+    /* A plain reboot, since a locked memory clock may forbid a switch; NULL if it is not locked. */
+    const char *restart;
     const char *nvpmodel;
     const char *resume;
 };
@@ -38,7 +38,9 @@ struct manual_steps {
 /*
  * Several lines cannot be pasted at once, since nvpmodel would take the second for its answer. So one line
  * does what is due, before the boot and after it. It names the folder because a login does not start there,
- * and the program's words may be relative.
+ * and the program's arguments may be relative paths. `nvpmodel -q` prints the mode's id on a line of its own:
+ *
+ *     if nvpmodel -q | grep -qx 2; then cd FOLDER && RESUME; else echo YES | nvpmodel -m 2; fi
  */
 static void add_one_command(GString *text, const struct mode *mode, const struct manual_steps *steps)
 {
@@ -75,7 +77,9 @@ char *next_steps_past_reboot(const struct request *request, const struct mode *m
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s mode %s needs a reboot. ", going_home ? "The way back to" : "Going on to",
                     mode->name);
-    if (!request->program && boot_unit_check(request->output, NULL))
+    /* A user's program is never started unattended. */
+    bool can_resume_at_boot = !request->program && boot_unit_check(request->output, NULL);
+    if (can_resume_at_boot)
         g_string_append_printf(text, "To let jetmark do the rest:\n  %s\n", unattended);
     bool must_be_moved = boot_erases(request->output);
     if (must_be_moved)
@@ -83,8 +87,9 @@ char *next_steps_past_reboot(const struct request *request, const struct mode *m
                                request->output);
     struct manual_steps steps = {
         .restart = clocks_emc_locked(clocks) ? restart : NULL, .nvpmodel = nvpmodel, .resume = resume};
-    /* From a container, nvpmodel is typed elsewhere; and a run that has to be moved gets another name. */
-    if (request->program && !remedy_confinement() && !must_be_moved)
+    /* From a container or a snap, nvpmodel is typed elsewhere; and a run that has to be moved gets another
+     * name. */
+    if (request->program && remedy_confinement() == CONFINED_NOT && !must_be_moved)
         add_one_command(text, mode, &steps);
     else
         add_separate_commands(text, &steps);
@@ -94,8 +99,10 @@ char *next_steps_past_reboot(const struct request *request, const struct mode *m
 char *next_steps_after_error(const struct request *request)
 {
     g_autofree char *with_sudo = resume_command(request, NULL);
+    /* Every such command begins with remedy_sudo(). */
     const char *without_sudo = with_sudo + strlen(remedy_sudo());
-    /* The rest is to be measured with the same rights as the repeats so far. */
+    /* The rest is to be measured with the same rights as the repeats so far. On a Jetson those show in what
+     * it may change; elsewhere only sudo's variable tells. */
     bool had_root = request->control->board->is_jetson ? sysfs_may_change() : g_getenv("SUDO_UID") != NULL;
     return g_strdup_printf("Finished repeats are kept. To measure the rest:\n  %s",
                            had_root ? with_sudo : without_sudo);

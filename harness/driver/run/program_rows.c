@@ -4,11 +4,11 @@
 #include "util/bounds.h"
 #include "util/text.h"
 
-void program_rows_add(struct task *task, struct row model, const char *metric, const char *unit,
+void program_rows_add(struct task *task, struct row template_row, const char *metric, const char *unit,
                       uint64_t flag_bits)
 {
-    model.key.metric = g_intern_string(metric);
-    task_add_row(task, model.key, unit, model.repeat)->flags.bits = flag_bits;
+    template_row.key.metric = g_intern_string(metric);
+    task_add_row(task, template_row.key, unit, template_row.repeat)->flags.bits = flag_bits;
 }
 
 struct row *program_rows_add_unforeseen(struct task *task, const char *metric, const char *unit,

@@ -8,8 +8,8 @@ enum {
     FEWEST_TIMES_FOR_A_TAIL = 4
 };
 
-/* Adds a row like the model, for another metric. */
-void program_rows_add(struct task *task, struct row model, const char *metric, const char *unit,
+/* Adds a row like the template, for another metric. */
+void program_rows_add(struct task *task, struct row template_row, const char *metric, const char *unit,
                       uint64_t flag_bits);
 
 /* For a row that could not be known beforehand. It goes before the wall time, which then no longer leads. */

@@ -6,50 +6,57 @@
 #include "run/frame_rows.h"
 #include "run/program_rows.h"
 
-static void add_own_rows(struct task *task, const struct program *program, struct row model)
+static void add_own_rows(struct task *task, const struct program *program, struct row template_row)
 {
     if (program->frame)
-        frame_rows_add(task, program, model);
+        frame_rows_add(task, program, template_row);
     for (guint i = 0; i < program->metrics->len; i++) {
         const struct metric_rule *rule = program->metrics->pdata[i];
-        program_rows_add(task, model, rule->name, rule->stored.unit, 0);
+        program_rows_add(task, template_row, rule->name, rule->stored.unit, 0);
     }
-    /* With a duration the wall time says nothing of speed. It is kept only if no other row can tell how the
-     * program ended. */
+    /*
+     * The wall time leads if it is alone, and is a detail beside other figures. With a duration it says
+     * nothing of speed, so then it is a detail, and kept only if no other row can tell how the program ended.
+     */
     bool has_other_rows = task->rows->len > 0;
     if (program->duration_ns && has_other_rows)
         return;
     bool is_detail = has_other_rows || program->duration_ns;
-    program_rows_add(task, model, "wall", "ns", is_detail ? FLAG_BIT(FLAG_DETAIL) : 0);
+    program_rows_add(task, template_row, "wall", "ns", is_detail ? FLAG_BIT(FLAG_DETAIL) : 0);
 }
 
+/* Their names, separated by blanks. */
 static const char *energy_metrics(const struct program *program)
 {
     if (program->frame)
         return ENERGY_WATTS " energy_per_frame";
     /* A window holds no whole executions to share its joules among. */
-    return program_has_window(program) ? ENERGY_WATTS : ENERGY_OF_A_LOAD;
+    return program_has_window(program) ? ENERGY_WATTS : ENERGY_WATTS_AND_JOULES;
 }
 
-static void add_trace_rows(struct task *task, const struct program *program, struct row model)
+static void add_trace_rows(struct task *task, const struct program *program, struct row template_row)
 {
-    model.key.timer = g_intern_static_string("cupti");
+    template_row.key.timer = g_intern_static_string("cupti");
     bool is_whole_execution = !program_leaves_out_startup(program);
-    program_rows_add(task, model, "gpu_time", "ns", is_whole_execution ? 0 : FLAG_BIT(FLAG_DETAIL));
-    program_rows_add(task, model, "gpu_busy", "%", 0);
+    program_rows_add(task, template_row, "gpu_time", "ns", is_whole_execution ? 0 : FLAG_BIT(FLAG_DETAIL));
+    program_rows_add(task, template_row, "gpu_busy", "%", 0);
+    /* The overhead is traced against untraced time, and a duration makes two wall times equal. */
     bool has_time_to_compare = program->frame || !program->duration_ns;
     if (has_time_to_compare)
-        program_rows_add(task, model, "tracing_overhead", "%", 0);
+        program_rows_add(task, template_row, "tracing_overhead", "%", 0);
 }
 
-GPtrArray *program_tasks(const struct program *program, const struct config *config, const char *setting, int repeat)
+GPtrArray *program_tasks(const struct program *program, const struct config *config, const char *setting,
+                         int repeat)
 {
-    /* Any other program is run back to back for as long as a case would be sampled. */
+    /* A program with neither frames nor a window is run back to back: for sample_time, or with watts for
+     * load_time. */
     bool runs_once = program_leaves_out_startup(program);
     GPtrArray *tasks = tasks_new();
     for (enum phase phase = PHASE_HOST; phase <= PHASE_DEVICE; phase++) {
         struct planned_case planned = {.sample_ns = runs_once ? 0 : config->sample_ns};
-        /* The watts are read during the timed executions, and take no time of their own. */
+        /* This is for the estimate of the time left. The watts are read during the timed executions, and add
+         * none. */
         if (phase != PHASE_LOAD)
             planned.overhead_ns = (double)(program->skip_ns + program->duration_ns);
         struct task *task = task_new(&planned, phase);
@@ -60,9 +67,9 @@ GPtrArray *program_tasks(const struct program *program, const struct config *con
         task_set_load_time(tasks->pdata[PHASE_LOAD], config->load_ns);
 
     struct row_key key = row_key_make(setting, PROGRAM_BENCHMARK, program->name, 0, "", TIMER_HOST);
-    struct row model = row_make(key, "", repeat);
-    add_own_rows(tasks->pdata[PHASE_HOST], program, model);
+    struct row template_row = row_make(key, "", repeat);
+    add_own_rows(tasks->pdata[PHASE_HOST], program, template_row);
     energy_add_rows(tasks->pdata[PHASE_LOAD], key, repeat, energy_metrics(program));
-    add_trace_rows(tasks->pdata[PHASE_DEVICE], program, model);
+    add_trace_rows(tasks->pdata[PHASE_DEVICE], program, template_row);
     return tasks;
 }

@@ -16,9 +16,10 @@
 
 /*
  * A Jetson powers its GPU off after 0.5 s of idleness, and its rail's average needs 0.6 s more; NVML's needs
- * 1 s.
+ * 1 s. This is the longer of the two, and a margin.
  */
 #define RAIL_FALL_NS (1200 * NS_PER_MS)
+/* Watts that are still falling after this, and two looks, are given up. */
 #define LONGEST_FALL_NS (8 * NS_PER_S)
 /* Idle watts that drop by less than this share from one look to the next have stopped falling. */
 #define RAIL_FLAT_SHARE 0.02
@@ -59,6 +60,7 @@ static void note_gaps(struct setting_run *run, const GString *gaps)
 {
     const char *note = g_intern_string(gaps->str);
     run->conditions.note = note;
+    /* Both are interned. */
     if (gaps->len && note != run->sweep->last_gaps) {
         run->sweep->last_gaps = note;
         notice("in %s, %s.", run->setting.name, note);
@@ -72,11 +74,13 @@ static bool apply(struct setting_run *run, GError **error)
         return false;
     g_autoptr(GString) gaps = g_string_new(NULL);
     enum entry entry = control_enter(control, &run->setting, gaps, &run->refusal);
+    /* A setting that is refused fails alone. A broken entry puts the way back in doubt, and ends the run. */
     if (entry == ENTRY_BROKEN) {
         run->sweep->setting_failed = true;
         return fail(error, EXIT_INCOMPLETE, "%s", run->refusal ? run->refusal->message : "");
     }
     note_gaps(run, gaps);
+    /* A mode switches cores and engines on and off, and their files with them. */
     find_sensors(run);
     if (!run->refusal) {
         /* A mode takes cores and multiprocessors away. */
@@ -131,6 +135,8 @@ static bool observe_idle(struct setting_run *run, GError **error)
 {
     int64_t idle_ns = run->sweep->request->config->idle_ns;
     struct cpu_mark mark = load_cpu_mark();
+    /* The first look waits out the fall, and later ones are held against it. With no idle_time it is one
+     * reading. */
     if (!read_idle_w(run, idle_ns ? RAIL_FALL_NS : 0, error))
         return false;
     if (idle_ns > 0 && !read_idle_w_until_flat(run, mark.time_ns, error))
@@ -140,7 +146,10 @@ static bool observe_idle(struct setting_run *run, GError **error)
     return true;
 }
 
-/* Limits and locks can read right while the clock runs otherwise, and an idle clock says nothing. */
+/*
+ * Limits and locks can read right while the clock runs otherwise, and an idle clock says nothing. So short
+ * loads, the probes, are run to read the clocks under. A lock that does not hold sets the refusal.
+ */
 static bool observe_under_load(struct setting_run *run, GError **error)
 {
     const struct request *request = run->sweep->request;
@@ -158,7 +167,8 @@ static bool check_same_conditions(const struct setting_run *run, const struct co
                                   GError **error)
 {
     const struct conditions *now = &run->conditions;
-    /* Without a load to read it under, a governed clock may be anywhere. */
+    /* Without a load to read it under, a governed clock may be anywhere. A locked GPU is taken for a locked
+     * board. */
     bool clocks_are_comparable = run->sweep->request->config->probe_ns || run->locked_hz[DOMAIN_GPU];
     double tolerance = clocks_are_comparable ? SAME_CLOCK_SHARE : INFINITY;
     const struct {
@@ -170,6 +180,7 @@ static bool check_same_conditions(const struct setting_run *run, const struct co
                    {"MHz on the memory", then->hz[DOMAIN_EMC] / 1e6, now->hz[DOMAIN_EMC] / 1e6, tolerance},
                    {"CPU cores", then->cpu_cores, now->cpu_cores, 0},
                    {"multiprocessors", then->gpu_multiprocessors, now->gpu_multiprocessors, 0}};
+    /* If jetmark set the board, the setting has failed. If not, the user has changed it since. */
     enum exit_status status = run->sweep->route->changes_board ? EXIT_INCOMPLETE : EXIT_BAD_INPUT;
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
         double relative_change = fabs(figures[i].now / figures[i].then - 1);
@@ -193,6 +204,7 @@ static bool join_earlier_repeats(struct setting_run *run, GError **error)
         return false;
     struct conditions *now = &run->conditions;
     now->temperature_c = fmax(now->temperature_c, then->temperature_c);
+    /* This entry has measured nothing yet. */
     now->over_current_per_s = then->over_current_per_s;
     flags_merge(&now->flags, then->flags);
     return true;

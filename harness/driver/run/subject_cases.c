@@ -13,7 +13,7 @@ static struct task *task_of(const struct planned_case *planned, enum phase phase
     struct row_key key =
         row_key_make(setting, variant->benchmark->name, variant->name, planned->bytes, "", TIMER_HOST);
     if (phase == PHASE_LOAD && planned->wants_power)
-        energy_add_rows(task, key, repeat, ENERGY_OF_A_LOAD);
+        energy_add_rows(task, key, repeat, ENERGY_WATTS_AND_JOULES);
     for (guint i = 0; i < variant->metrics->len; i++) {
         const struct known_metric *metric = variant->metrics->pdata[i];
         key.metric = g_intern_string(metric->name);

@@ -231,8 +231,8 @@ static void account_for_end(struct attempt *attempt, const struct process_result
 static bool check_timer_kept(const struct attempt *attempt, GError **error)
 {
     const struct measurer *measurer = attempt->measurer;
-    bool had_it_when_begun = facts_has(measurer->facts, FACT_CUPTI) && !measurer->has_had_cupti;
-    if (!attempt->cupti_refusal || !had_it_when_begun)
+    bool had_it_only_before_resuming = facts_has(measurer->facts, FACT_CUPTI) && !measurer->has_had_cupti;
+    if (!attempt->cupti_refusal || !had_it_only_before_resuming)
         return true;
     return fail(error, EXIT_INCOMPLETE,
                 "this run's device times are from CUPTI, and nothing is added without it: %s. As root:\n  %s",
