@@ -22,14 +22,21 @@ static bool setup(struct trial *trial)
     return buffer_make_room(trial, trial->variant->params, trial->bytes);
 }
 
-static void check_last_word(struct trial *trial, const struct buffer *buffer)
+/* The last eight bytes, or as many as it has. */
+static void check_end(struct trial *trial, const struct buffer *buffer)
 {
-    uint64_t last = buffer->bytes / sizeof(word64) - 1;
-    word64 got = buffer->host ? ((volatile word64 *)buffer->host)[last] : 0;
-    word64 wanted = buffer->host ? FILL * 0x0101010101010101ULL : pattern_word(last, buffer->pattern_seed);
-    if ((buffer->host || gpu_fetch(trial, &got, (word64 *)buffer->device + last, sizeof got)) &&
-        got != wanted)
-        trial_stop(trial, OUTCOME_FAILED, "wrong result: the new buffer does not hold what was written");
+    unsigned char got[sizeof(word64)];
+    uint64_t count = buffer->bytes < sizeof got ? buffer->bytes : sizeof got;
+    uint64_t start = buffer->bytes - count;
+    if (buffer->host)
+        memcpy(got, (const char *)buffer->host + start, count);
+    else if (!gpu_fetch(trial, got, (const char *)buffer->device + start, count))
+        return;
+    for (uint64_t i = 0; i < count; i++) {
+        unsigned char wanted = buffer->host ? FILL : pattern_byte(start + i, buffer->pattern_seed);
+        if (got[i] != wanted)
+            trial_stop(trial, OUTCOME_FAILED, "wrong result: the new buffer does not hold what was written");
+    }
 }
 
 static void live_once(struct trial *trial)
@@ -44,7 +51,7 @@ static void live_once(struct trial *trial)
         gpu_fill(trial, &buffer);
     trial_mark(trial, TOUCHED);
     if (trial_ok(trial))
-        check_last_word(trial, &buffer);
+        check_end(trial, &buffer);
     trial_mark(trial, CHECKED);
     buffer.kind->release(&buffer);
 }

@@ -26,6 +26,7 @@ struct stream {
     const void *kernel;
     struct shape shape;
     unsigned passes;
+    bool is_cached; /* it runs in the L2 */
 };
 
 /* `bytes` is the size of each buffer. Sets the trial's work. */

@@ -1,8 +1,12 @@
 #include "benchmarks/bandwidth/stream_kernels.h"
 
 #define FIRST_VECTOR(unroll) ((((word64)blockIdx.x * blockDim.x * (unroll)) & args.last_vector) + threadIdx.x)
-#define EACH_K for (unsigned k = 0; k < unroll; k++)
+#define FIRST_RAGGED_VECTOR(block, unroll) ((word64)(block)*blockDim.x * (unroll) + threadIdx.x)
 #define VECTOR (first + (word64)k * blockDim.x)
+/* Both `unroll` and `is_ragged` are constants, so a buffer of whole blocks pays for no comparison. */
+#define EACH_K                            \
+    for (unsigned k = 0; k < unroll; k++) \
+        if (!is_ragged || VECTOR <= args.last_vector)
 
 /* Past the L1 cache, which would otherwise serve a small buffer and hide the L2. */
 #define LOAD(buffer) __ldcg((const uint4 *)(buffer) + VECTOR)
@@ -29,9 +33,10 @@ static inline __device__ unsigned same(uint4 a, uint4 b)
     return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
 }
 
-static inline __device__ void read_vectors(struct stream_args args, word64 first, unsigned unroll)
+static inline __device__ void read_vectors(struct stream_args args, word64 first, unsigned unroll,
+                                           int is_ragged)
 {
-    uint4 values[CACHED_UNROLL];
+    uint4 values[CACHED_UNROLL] = {{0}};
     unsigned sum = 0;
     EACH_K values[k] = LOAD(args.first);
     EACH_K sum += values[k].x + values[k].y + values[k].z + values[k].w;
@@ -40,43 +45,57 @@ static inline __device__ void read_vectors(struct stream_args args, word64 first
         atomicAdd(args.tally, (word64)sum);
 }
 
-static inline __device__ void write_vectors(struct stream_args args, word64 first, unsigned unroll)
+static inline __device__ void write_vectors(struct stream_args args, word64 first, unsigned unroll,
+                                            int is_ragged)
 {
     EACH_K TARGET = written(VECTOR, args.seed);
 }
 
-static inline __device__ void copy_vectors(struct stream_args args, word64 first, unsigned unroll)
+static inline __device__ void copy_vectors(struct stream_args args, word64 first, unsigned unroll,
+                                           int is_ragged)
 {
-    uint4 values[CACHED_UNROLL];
+    uint4 values[CACHED_UNROLL] = {{0}};
     EACH_K values[k] = LOAD(args.first);
     EACH_K TARGET = values[k];
 }
 
-static inline __device__ void triad_vectors(struct stream_args args, word64 first, unsigned unroll)
+static inline __device__ void triad_vectors(struct stream_args args, word64 first, unsigned unroll,
+                                            int is_ragged)
 {
-    uint4 values[CACHED_UNROLL];
+    uint4 values[CACHED_UNROLL] = {{0}};
     EACH_K values[k] = triad(LOAD(args.first), LOAD(args.second));
     EACH_K TARGET = values[k];
 }
 
-#define BOTH_KERNELS(operation)                                                \
-    KERNEL(stream_##operation, struct stream_args)                             \
-    {                                                                          \
-        operation##_vectors(args, FIRST_VECTOR(1), 1);                         \
-    }                                                                          \
-    KERNEL(cached_##operation, struct stream_args)                             \
-    {                                                                          \
-        operation##_vectors(args, FIRST_VECTOR(CACHED_UNROLL), CACHED_UNROLL); \
+#define ALL_KERNELS(operation)                                                                  \
+    KERNEL(stream_##operation, struct stream_args)                                              \
+    {                                                                                           \
+        operation##_vectors(args, FIRST_VECTOR(1), 1, 0);                                       \
+    }                                                                                           \
+    KERNEL(cached_##operation, struct stream_args)                                              \
+    {                                                                                           \
+        operation##_vectors(args, FIRST_VECTOR(CACHED_UNROLL), CACHED_UNROLL, 0);               \
+    }                                                                                           \
+    KERNEL(ragged_stream_##operation, struct stream_args)                                       \
+    {                                                                                           \
+        operation##_vectors(args, FIRST_RAGGED_VECTOR(blockIdx.x, 1), 1, 1);                    \
+    }                                                                                           \
+    KERNEL(ragged_cached_##operation, struct stream_args)                                       \
+    {                                                                                           \
+        unsigned block = blockIdx.x % args.blocks_per_pass;                                     \
+        operation##_vectors(args, FIRST_RAGGED_VECTOR(block, CACHED_UNROLL), CACHED_UNROLL, 1); \
     }
 
-BOTH_KERNELS(read)
-BOTH_KERNELS(write)
-BOTH_KERNELS(copy)
-BOTH_KERNELS(triad)
+ALL_KERNELS(read)
+ALL_KERNELS(write)
+ALL_KERNELS(copy)
+ALL_KERNELS(triad)
 
 KERNEL(prefetching_copy, struct stream_args)
 {
     word64 i = THREAD_INDEX;
+    if (i > args.last_vector)
+        return;
     uint4 value = __ldcg((const uint4 *)args.first + i);
     if (i + args.ahead_vectors <= args.last_vector)
         prefetch_to_l2((const uint4 *)args.first + i + args.ahead_vectors);

@@ -12,6 +12,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#define LEAST_RIVAL_BYTES (4 * KIB)
+
 enum {
     ALL_CORES = -1
 };
@@ -44,6 +46,9 @@ static bool start_rivals(struct trial *trial, struct state *state, int count)
 {
     if (topology_core_count() < 2)
         return trial_skip(trial, "needs a second CPU core");
+    if (trial->bytes < LEAST_RIVAL_BYTES)
+        return trial_skip(trial, "needs %s or more, for the other cores to copy",
+                          size_text(LEAST_RIVAL_BYTES).text);
     state->from = buffer_take(trial, &MEMORY_PAGEABLE, trial->bytes);
     state->to = buffer_take(trial, &MEMORY_PAGEABLE, trial->bytes);
     if (!trial_ok(trial))

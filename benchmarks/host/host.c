@@ -13,6 +13,8 @@
 
 /* Small buffers are gone over several times, so that starting the threads is lost in the work. */
 #define LEAST_BYTES_PER_THREAD (4 * MIB)
+/* A pass over less takes about as long, so a smaller buffer needs no more of them. */
+#define LEAST_COUNTED_BYTES (4 * KIB)
 
 enum {
     CACHE_LINE_BYTES = 64
@@ -40,21 +42,32 @@ struct state {
     unsigned char fill;
 };
 
-static word64 sum_words(const word64 *words, uint64_t count)
+/* Of whole words, and then of the bytes that are left. */
+static word64 sum_memory(const void *memory, uint64_t bytes)
 {
+    const word64 *words = memory;
+    uint64_t word_count = bytes / sizeof(word64);
+    uint64_t in_lanes = word_count - word_count % 8;
     /* Separate lanes let the compiler keep several loads in flight. */
     word64 lanes[8] = {0};
-    for (uint64_t i = 0; i < count; i += 8)
+    for (uint64_t i = 0; i < in_lanes; i += 8)
         for (int lane = 0; lane < 8; lane++)
             lanes[lane] += words[i + (uint64_t)lane];
     word64 sum = 0;
     for (int lane = 0; lane < 8; lane++)
         sum += lanes[lane];
+    for (uint64_t i = in_lanes; i < word_count; i++)
+        sum += words[i];
+    for (uint64_t i = word_count * sizeof(word64); i < bytes; i++)
+        sum += ((const unsigned char *)memory)[i];
     return sum;
 }
 
+/* Shares begin at cache lines, and the last takes the ragged end. */
 static uint64_t share_start(const struct state *state, int member)
 {
+    if (member == state->thread_count)
+        return state->bytes;
     return state->bytes / CACHE_LINE_BYTES * (uint64_t)member / (uint64_t)state->thread_count *
            CACHE_LINE_BYTES;
 }
@@ -71,7 +84,7 @@ static void go_over_share(int member, void *context)
         else if (state->access == WRITE)
             memset((char *)state->target->host + start, state->fill, bytes);
         else
-            sum += sum_words((word64 *)state->source->host + start / sizeof sum, bytes / sizeof sum);
+            sum += sum_memory((char *)state->source->host + start, bytes);
         /* Keeps the compiler from merging the passes. */
         __asm__ volatile("" ::: "memory");
     }
@@ -85,7 +98,8 @@ static bool setup(struct trial *trial)
     state->access = recipe->access;
     state->bytes = trial->bytes;
     state->thread_count = recipe->all_cores ? topology_core_count() : 1;
-    state->passes = MAX(LEAST_BYTES_PER_THREAD * (uint64_t)state->thread_count / trial->bytes, 1);
+    uint64_t counted_bytes = MAX(trial->bytes, LEAST_COUNTED_BYTES);
+    state->passes = MAX(LEAST_BYTES_PER_THREAD * (uint64_t)state->thread_count / counted_bytes, 1);
     state->sums = g_new0(word64, (gsize)state->thread_count);
     if (recipe->access != WRITE && (state->source = buffer_take(trial, &MEMORY_PAGEABLE, trial->bytes)))
         buffer_fill(state->source);
@@ -123,6 +137,8 @@ static bool verify(struct trial *trial)
     word64 difference = 0;
     for (uint64_t i = 0; i < trial->bytes / sizeof(word64); i++)
         difference += pattern_word(i, state->source->pattern_seed) * state->passes;
+    for (uint64_t i = trial->bytes - trial->bytes % sizeof(word64); i < trial->bytes; i++)
+        difference += pattern_byte(i, state->source->pattern_seed) * state->passes;
     for (int member = 0; member < state->thread_count; member++)
         difference -= state->sums[member];
     return difference == 0 || trial_fail(trial, "wrong result: the sum is not that of the buffer");

@@ -11,6 +11,7 @@
 /* A launch empties the L1, so a buffer that might fit one is read again inside the timed kernel, all at once.
  */
 #define LARGEST_L1_BYTES (256 * KIB)
+#define LINE_BYTES (LINE_WORDS * sizeof(word64))
 
 enum {
     LAUNCHED = 1,
@@ -22,10 +23,15 @@ static const struct shape ONE_BLOCK = {1, 256};
 static bool setup(struct trial *trial)
 {
     struct chain_args *args = trial->state;
+    if (trial->bytes < 2 * LINE_BYTES)
+        return trial_skip(trial, "needs two or more lines of %zu bytes, so a multiple of that from %zu",
+                          LINE_BYTES, 2 * LINE_BYTES);
+    if (!trial_needs_multiple(trial, LINE_BYTES))
+        return false;
     const struct buffer *buffer = buffer_take(trial, trial->variant->params, trial->bytes);
     if (!buffer)
         return false;
-    word64 lines = trial->bytes / sizeof(word64) / LINE_WORDS;
+    word64 lines = trial->bytes / LINE_BYTES;
     *args = (struct chain_args){buffer->device, lines, trial->bytes <= LARGEST_L1_BYTES ? lines : 0, STEPS,
                                 gpu.counter_on_device};
     trial->items = STEPS;

@@ -6,6 +6,9 @@
  *
  * The size is that of one vector. Before Thor the CPU may not touch any managed memory while the GPU is busy,
  * so every stage ends with the GPU idle.
+ *
+ * Where a transfer brings the vectors to the GPU, the kernel finds them the same whatever the CPU did before.
+ * So for large ones the pass that times the kernel is abridged to the transfers and the launches.
  */
 #include "benchmarks/memory/memory.h"
 
@@ -23,6 +26,11 @@ enum {
     COMPUTED,
     RETURNED
 };
+
+#define LEAST_ABRIDGED_BYTES (2 * MIB)
+/* In managed memory saxpy's result grows with each abridged cycle, and must stay exact in a float. */
+#define MOST_CYCLES_ON_ONE_INPUT 64
+
 enum vector {
     X,
     Y,
@@ -49,6 +57,7 @@ struct state {
     struct buffer *on_cpu[VECTOR_COUNT];
     struct buffer *on_gpu[VECTOR_COUNT]; /* the same buffers unless they are copied */
     bool can_prefetch;
+    uint32_t written_in_cycle;
     uint32_t checksum;
 };
 
@@ -113,35 +122,71 @@ static void transfer(struct trial *trial, const struct state *state, bool to_gpu
     gpu_sync(trial);
 }
 
-static void cycle(struct trial *trial)
+static uint32_t element_count(const struct trial *trial)
 {
-    struct state *state = trial->state;
-    uint32_t count = (uint32_t)(trial->bytes / sizeof(float));
+    return (uint32_t)(trial->bytes / sizeof(float));
+}
+
+static void write_stage(struct trial *trial, struct state *state)
+{
+    state->written_in_cycle = (uint32_t)trial->operation_count;
+    write_inputs(state->on_cpu[X]->host, state->on_cpu[Y]->host, element_count(trial),
+                 state->written_in_cycle);
+}
+
+static void read_stage(struct trial *trial, struct state *state)
+{
+    /* After an error the GPU may still hold the pages. */
+    if (trial_ok(trial))
+        state->checksum = read_result(state->on_cpu[state->result]->host, element_count(trial));
+}
+
+static void launch_stage(struct trial *trial, const struct state *state)
+{
+    uint32_t count = element_count(trial);
     struct vector_args args = {state->on_gpu[X]->device, state->on_gpu[Y]->device,
                                state->on_gpu[state->result]->device, count};
-    write_inputs(state->on_cpu[X]->host, state->on_cpu[Y]->host, count, (uint32_t)trial->operation_count);
-    trial_mark(trial, WRITTEN);
-    transfer(trial, state, true);
-    trial_mark(trial, SENT);
     for (int pass = 0; pass < state->recipe.passes; pass++) {
         if (state->recipe.is_saxpy)
             LAUNCH(trial, saxpy, gpu_shape_for(count), args);
         else
             LAUNCH(trial, add_vectors, gpu_shape_for(count), args);
     }
+}
+
+static void prepare(struct trial *trial)
+{
+    if (trial->is_abridged && trial->operation_count % MOST_CYCLES_ON_ONE_INPUT == 0)
+        write_stage(trial, trial->state);
+}
+
+static void cycle(struct trial *trial)
+{
+    struct state *state = trial->state;
+    if (!trial->is_abridged)
+        write_stage(trial, state);
+    trial_mark(trial, WRITTEN);
+    transfer(trial, state, true);
+    trial_mark(trial, SENT);
+    launch_stage(trial, state);
     trial_mark(trial, LAUNCHED);
     gpu_sync(trial);
     trial_mark(trial, COMPUTED);
-    transfer(trial, state, false);
+    /* Managed pages must go back, or the next prefetch would have nothing to move. */
+    if (!trial->is_abridged || state->recipe.transfer == PREFETCH)
+        transfer(trial, state, false);
     trial_mark(trial, RETURNED);
-    /* After an error the GPU may still hold the pages. */
-    if (trial_ok(trial))
-        state->checksum = read_result(state->on_cpu[state->result]->host, count);
+    if (!trial->is_abridged)
+        read_stage(trial, state);
 }
 
 static bool setup(struct trial *trial)
 {
     struct state *state = trial->state;
+    if (!trial_needs_multiple(trial, sizeof(float)))
+        return false;
+    if (trial->bytes / sizeof(float) > UINT32_MAX)
+        return trial_skip(trial, "takes vectors of under 16GiB");
     state->recipe = *(const struct recipe *)trial->variant->params;
     state->result = state->recipe.is_saxpy ? Y : SUM;
     state->vector_count = (int)state->result + 1;
@@ -158,6 +203,8 @@ static bool setup(struct trial *trial)
     if (state->recipe.transfer == COPY && !state->recipe.is_saxpy)
         memset(state->on_cpu[state->result]->host, 0, trial->bytes);
     trial->kernel_count = state->recipe.passes;
+    trial->is_abridged =
+        trial->is_timed_on_device && state->recipe.transfer != SHARE && trial->bytes >= LEAST_ABRIDGED_BYTES;
     trial->touched_bytes =
         gpu_caches(state->on_gpu[X]->kind) ? (uint64_t)state->vector_count * trial->bytes : 0;
     if (state->recipe.transfer == PREFETCH) {
@@ -189,12 +236,30 @@ static void check_part(uint64_t start, uint64_t end, void *context)
     check->checksum += checksum;
 }
 
+/* How many times x the result holds. */
+static float factor_of_x(const struct trial *trial, const struct state *state)
+{
+    if (!state->recipe.is_saxpy)
+        return 1;
+    /* A copy brings a fresh y in every cycle, and a prefetch brings back the last result. */
+    uint32_t cycles = 1;
+    if (state->recipe.transfer == PREFETCH)
+        cycles = (uint32_t)trial->operation_count - state->written_in_cycle;
+    return (float)(SAXPY_FACTOR * state->recipe.passes) * (float)cycles;
+}
+
 static bool verify(struct trial *trial)
 {
-    const struct state *state = trial->state;
-    uint32_t count = (uint32_t)(trial->bytes / sizeof(float));
-    struct check check = {state->on_cpu[state->result]->host, (uint32_t)trial->operation_count - 1,
-                          state->recipe.is_saxpy ? (float)(SAXPY_FACTOR * state->recipe.passes) : 1};
+    struct state *state = trial->state;
+    if (trial->is_abridged) {
+        transfer(trial, state, false);
+        read_stage(trial, state);
+    }
+    if (!trial_ok(trial))
+        return false;
+    uint32_t count = element_count(trial);
+    struct check check = {state->on_cpu[state->result]->host, state->written_in_cycle,
+                          factor_of_x(trial, state)};
     team_divide(count, trial->bytes >= LARGE_BUFFER_BYTES, check_part, &check);
     if (check.wrong)
         return trial_fail(trial, "wrong result in %u of %u elements", check.wrong, count);
@@ -255,5 +320,6 @@ const struct benchmark memory_benchmark = {
     .default_sizes = "4KiB, 64KiB, 1MiB, 16MiB",
     .state_bytes = sizeof(struct state),
     .setup = setup,
+    .prepare = prepare,
     .verify = verify,
 };

@@ -1,4 +1,5 @@
 #include "analysis/holm.h"
+#include "plan/sizes.h"
 #include "report/advice.h"
 #include "report/section.h"
 #include "util/text.h"
@@ -99,13 +100,27 @@ static void winner_cell(struct table *table, const GArray *contests, uint64_t by
     table_text(table, "");
 }
 
+/* The size to show first: one that is off the stock ladder is the user's own, and 1 MiB is a small frame. */
+static uint64_t leading_bytes(const GArray *contests)
+{
+    for (guint i = 0; i < contests->len; i++) {
+        uint64_t bytes = g_array_index(contests, struct contest, i).bytes;
+        bool is_power_of_two = (bytes & (bytes - 1)) == 0;
+        if (!is_power_of_two)
+            return bytes;
+    }
+    return MIB;
+}
+
 /* Of the contest that the first chart shows. */
 static void say_range(struct document *document, const GArray *contests)
 {
+    uint64_t bytes = leading_bytes(contests);
     const struct contest *told = NULL;
     for (guint i = 0; i < contests->len; i++) {
         const struct contest *contest = &g_array_index(contests, struct contest, i);
-        told = !told || (contest->bytes == MIB && told->bytes != MIB) ? contest : told;
+        if (!told || (contest->bytes == bytes && told->bytes != bytes))
+            told = contest;
     }
     if (!told || told->cycles->len < 2 || document->format != FORMAT_HTML)
         return;
@@ -124,10 +139,10 @@ static void summarise(struct document *document, const struct result *result)
     say_range(document, contests);
     g_autoptr(GArray) passes = g_array_new(FALSE, FALSE, sizeof(int));
     struct table *table = document_table(document, "Fastest memory");
-    uint64_t sizes = 0;
+    g_autoptr(GArray) sizes = sizes_new();
     for (guint i = 0; i < contests->len; i++) {
         const struct contest *contest = &g_array_index(contests, struct contest, i);
-        sizes |= contest->bytes;
+        sizes_add(sizes, contest->bytes);
         if (i && contest[-1].passes == contest->passes)
             continue;
         g_autofree char *heading = g_strdup_printf("%s cycle, %d pass%s", contest->operation, contest->passes,
@@ -135,10 +150,10 @@ static void summarise(struct document *document, const struct result *result)
         table_column(table, heading, false);
         g_array_append_vals(passes, &contest->passes, 1);
     }
-    for (uint64_t bytes = 1; bytes; bytes <<= 1) {
-        if (sizes & bytes)
-            table_text(table, size_text(bytes).text);
-        for (guint p = 0; sizes & bytes && p < passes->len; p++)
+    for (guint i = 0; i < sizes->len; i++) {
+        uint64_t bytes = g_array_index(sizes, uint64_t, i);
+        table_text(table, size_text(bytes).text);
+        for (guint p = 0; p < passes->len; p++)
             winner_cell(table, contests, bytes, g_array_index(passes, int, p));
     }
 }
@@ -188,11 +203,13 @@ static void draw_contest(struct gallery *gallery, const struct contest *contest)
 static void draw(struct gallery *gallery, const struct result *result)
 {
     g_autoptr(GArray) contests = contests_of(result);
-    /* The size of a camera's frame first. */
-    for (int first = 1; first >= 0; first--)
-        for (guint i = 0; i < contests->len; i++)
-            if ((g_array_index(contests, struct contest, i).bytes == MIB) == first)
-                draw_contest(gallery, &g_array_index(contests, struct contest, i));
+    uint64_t first_bytes = leading_bytes(contests);
+    for (guint i = 0; i < contests->len; i++)
+        if (g_array_index(contests, struct contest, i).bytes == first_bytes)
+            draw_contest(gallery, &g_array_index(contests, struct contest, i));
+    for (guint i = 0; i < contests->len; i++)
+        if (g_array_index(contests, struct contest, i).bytes != first_bytes)
+            draw_contest(gallery, &g_array_index(contests, struct contest, i));
 }
 
 static const char *restriction_of(const char *kind, const struct facts *facts)

@@ -112,7 +112,7 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream_id, uint8_t 
     file->dropped += cupti_take_dropped(context, stream_id);
     tally_settle(file);
     pthread_mutex_unlock(&tally_lock);
-    free(buffer);
+    cupti_give_back(buffer);
 }
 
 /* A process may end by _exit(), as Python's workers do, and then only what was flushed before is known. */

@@ -2,20 +2,18 @@
 
 #include "gpu/device.h"
 #include "measure/buffer.h"
-#include "measure/figure.h"
 #include "measure/gpu_clock.h"
+#include "measure/sampler.h"
 #include "measure/topology.h"
-#include "util/bounds.h"
 #include "util/error.h"
 #include "util/text.h"
 #include "worker/registry.h"
 #include "worker/say.h"
+#include "worker/say_figures.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
-
     FIXED_ARGUMENTS = 4
 };
 
@@ -37,8 +35,9 @@ struct prerequisite {
 struct worker {
     const char *timer_choice;
     int64_t limit_ns;
-    double host_step_ns;
+
     bool pinned;
+    bool is_traced; /* CUPTI was loaded before the GPU was opened */
     struct prerequisite gpu;
     struct prerequisite timer_start;
     struct trial cupti_start;
@@ -86,6 +85,17 @@ static void start_timer(struct worker *worker)
         say(SAY_TIMER, worker->timer->name, cupti_result.note, NULL);
 }
 
+static void say_call_cost(const struct worker *worker, const char *state)
+{
+    if (text_equal(worker->timer_choice, "events"))
+        return;
+    topology_pin(0);
+    struct trial trial = {0};
+    struct call_cost cost = device_time_calls(&trial);
+    if (trial_ok(&trial))
+        say(SAY_CALL_COST, state, number_text(cost.launch_ns).text, number_text(cost.copy_ns).text, NULL);
+}
+
 static bool needs_cupti_first(const struct worker *worker, const struct task *task)
 {
     return task->phase == PHASE_DEVICE && !worker->timer_start.tried &&
@@ -100,6 +110,7 @@ static void meet_prerequisites(struct worker *worker, const struct task *task)
         topology_unpin();
         if (needs_cupti_first(worker, task)) {
             say(SAY_OPENING, "cupti", NULL);
+            worker->is_traced = true;
             device_attach_cupti(&worker->cupti_start);
         }
         say(SAY_OPENING, "gpu", NULL);
@@ -107,41 +118,14 @@ static void meet_prerequisites(struct worker *worker, const struct task *task)
     }
     if (task->phase == PHASE_DEVICE && trial_ok(&worker->gpu.result) && !worker->timer_start.tried) {
         worker->timer_start.tried = true;
+        if (!worker->is_traced)
+            say_call_cost(worker, "untraced");
         topology_unpin();
         start_timer(worker);
+        if (worker->timer && worker->timer->traced_events)
+            say_call_cost(worker, "traced");
     }
     worker->pinned = topology_pin(0);
-}
-
-static void say_samples(const struct metric *metric, const struct trial *trial, const struct samples *samples)
-{
-    g_autoptr(GString) values = g_string_new(NULL);
-    size_t kept = MIN(samples->count, LIMIT_KEPT_SAMPLES);
-    for (size_t i = 0; i < kept; i++)
-        text_append_item(values, " ", "%s",
-                         number_text(figure_sample(metric, trial, samples, i * samples->count / kept)).text);
-    say(SAY_SAMPLES, metric->name, values->str, NULL);
-}
-
-static void say_figures(const struct worker *worker, const struct task *task, const struct trial *trial,
-                        const struct samples *samples)
-{
-    bool on_device = task->phase == PHASE_DEVICE;
-    for (const struct metric *metric = task->variant->metrics; metric->name; metric++) {
-        if ((metric->span != SPAN_HOST) != on_device)
-            continue;
-        struct figure figure =
-            figure_reduce(metric, trial, samples, on_device ? worker->timer->step_ns : worker->host_step_ns);
-        g_autofree char *note = isnan(figure.value)
-                                    ? g_strdup_printf("a tail that needs %zu samples; lengthen sample_time",
-                                                      figure.samples_needed)
-                                    : g_strdup("");
-        say(SAY_FIGURE, metric->name, number_text((double)samples->count).text,
-            number_text(figure.value).text, number_text(figure.min).text, number_text(figure.p99).text,
-            number_text(figure.max).text, number_text(figure.step).text, note, NULL);
-        if (metric->keep_samples)
-            say_samples(metric, trial, samples);
-    }
 }
 
 static void say_end(const struct trial *trial, const struct samples *samples)
@@ -160,8 +144,11 @@ static void say_loading(bool is_loading)
 /* Returns whether this process is fit for further tasks. */
 static bool run_task(struct worker *worker, struct task *task)
 {
-    if (worker->gpu.tried && needs_cupti_first(worker, task))
+    if (worker->gpu.tried && needs_cupti_first(worker, task)) {
+        if (trial_ok(&worker->gpu.result))
+            say_call_cost(worker, "untraced");
         return false;
+    }
     meet_prerequisites(worker, task);
     say(SAY_BEGIN, NULL);
     static const struct samples none;
@@ -186,8 +173,12 @@ static bool run_task(struct worker *worker, struct task *task)
         trial_flag(&trial, FLAG_ONE_OFF);
     if (!worker->pinned)
         trial_flag(&trial, FLAG_UNPINNED);
-    if (trial_ok(&trial) && task->phase != PHASE_LOAD)
-        say_figures(worker, task, &trial, samples);
+    if (trial_ok(&trial) && task->phase == PHASE_HOST)
+        say_host_figures(&trial, samples);
+    if (trial_ok(&trial) && task->phase == PHASE_DEVICE) {
+        say_device_figures(&trial, samples, worker->timer);
+        say_host_side(&trial, samples, worker->timer);
+    }
     if (*trial.library[0])
         say(SAY_FACT, trial.library[0], trial.library[1], NULL);
     say(SAY_CLOCKS, number_text(trial.gpu_hz).text, number_text(trial.emc_hz).text, NULL);
@@ -212,7 +203,7 @@ static int watch_files(int argument_count, char **arguments, int64_t limit_ns)
 
 int tasks_run(int argument_count, char **arguments)
 {
-    struct worker worker = {.timer_choice = arguments[0], .host_step_ns = (double)clock_step_ns()};
+    struct worker worker = {.timer_choice = arguments[0]};
     uint64_t budget_bytes;
     int64_t governor_limit_ns;
     if (argument_count < FIXED_ARGUMENTS || !parse_integer(arguments[3], 0, INT64_MAX, &governor_limit_ns) ||

@@ -50,8 +50,10 @@ test_copies_count_each_byte_once() {
 test_host_times_are_taken_before_cupti_starts() {
     config c.ini '[launch]' 'variants = batch-100, spin-100us'
     JETMARK_DOUBLE="log=$PWD/log" jm 0 run c.ini -o run --repeats 1
-    same "$(sed '/subscribe/q' log | grep -c do_nothing)" 401
-    same "$(sed '1,/subscribe/d' log | grep -c do_nothing)" 1
+    # On either side, so many launches find the cost of tracing.
+    local probes=51
+    same "$(sed '/subscribe/q' log | grep -c do_nothing)" $((401 + probes))
+    same "$(sed '1,/subscribe/d' log | grep -c do_nothing)" $((1 + probes))
 }
 
 test_each_repeat_is_a_fresh_process() {

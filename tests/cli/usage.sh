@@ -26,7 +26,7 @@ run --repeat 3|did you mean '--repeats'
 run quik|did you mean 'quick'
 run --only launch/nul-kernel|did you mean 'launch/null-kernel'
 run --only memcpy/h2d-pined/64MiB|did you mean 'memcpy/h2d-pinned/64MiB'
-run --only memcpy/d2d/60MiB|the nearest is 64MiB
+run --only memcpy/d2d/60MB|write it as 64MiB
 run --repeats 0|--repeats: '0' is not a whole number from 1 to 1000
 run --repeats|--repeats
 run --timer wall|use one of auto, cupti, events
@@ -49,7 +49,7 @@ test_mistakes_in_a_config_are_placed() {
 [run]\nrepeets = 3|c.ini:2: unknown key 'repeets' in [run]; did you mean 'repeats'?
 [run]\n\n[lanch]|c.ini:3: unknown section [lanch]; did you mean [launch]?
 [memcpy]\n\nvariants = h2d-pined|c.ini:3: memcpy has no variant 'h2d-pined'; did you mean 'h2d-pinned'?
-[memcpy]\nsizes = 3M|c.ini:2: sizes: '3M' is not a power of two
+[memcpy]\nsizes = 3MB|c.ini:2: sizes: '3MB' is not a size
 [memcpy]\nsizes = 64MB|c.ini:2: sizes: '64MB' is not a size
 [memcpy]\nsizes = 1M..4K|runs backwards
 [launch]\nsizes = 1M|have no size

@@ -28,6 +28,7 @@ static CUpti_BuffersCallbackCompleteFunc complete_buffer;
 static bool enabled[CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL + 1];
 static bool calls_enabled;
 static bool has_context;
+static gulong tracing_us;
 static uint32_t correlation_id;
 static union record pending[RECORDS_PER_BUFFER];
 static size_t pending_count;
@@ -50,8 +51,11 @@ void trace_call(const char *name)
     if (!correlation_id)
         start_cuda();
     CUpti_CallbackData data = {++correlation_id, name};
-    if (calls_enabled)
-        on_call(NULL, CUPTI_CB_DOMAIN_RUNTIME_API, 0, &data);
+    if (!calls_enabled)
+        return;
+    on_call(NULL, CUPTI_CB_DOMAIN_RUNTIME_API, 0, &data);
+    if (tracing_us)
+        g_usleep(tracing_us);
 }
 
 void trace_return(const char *name)
@@ -137,6 +141,16 @@ CUptiResult cuptiGetResultString(CUptiResult result, const char **text)
     return CUPTI_SUCCESS;
 }
 
+/* By all processes that share the log. */
+static uint64_t subscriptions_so_far(void)
+{
+    g_autofree char *log = NULL;
+    if (!script_value("tracing-from") || !g_file_get_contents(script_value("log"), &log, NULL, NULL))
+        return 0;
+    g_auto(GStrv) parts = g_strsplit(log, "subscribe", -1);
+    return g_strv_length(parts) - 1;
+}
+
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback, void *user)
 {
     script_log("subscribe");
@@ -144,6 +158,8 @@ CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc ca
         raise(SIGKILL);
     if (script_says("cupti", "busy") || on_call)
         return (CUptiResult)39;
+    if (subscriptions_so_far() >= script_number("tracing-from"))
+        tracing_us = script_number("tracing-us");
     *handle = NULL;
     on_call = callback;
     return CUPTI_SUCCESS;

@@ -9,6 +9,9 @@
  *   alloc-fails=BYTES           allocations of that size fail
  *   memory-bytes=BYTES          allocations beyond that much in all fail
  *   corrupt-copy=BYTES          copies of that size flip one bit
+ *   corrupt-end=BYTES           copies of that size get their last byte wrong
+ *   tracing-us=N                each call takes that much longer once CUPTI traces
+ *   tracing-from=N              but only from the Nth subscription in the log on
  *   idle=KERNEL|graphs|all      reports success and computes nothing
  *   wrong=KERNEL                its first thread does nothing
  *   crash=, hang=, sticky=KERNEL   the process dies, stops, or loses its context
@@ -16,7 +19,7 @@
  *   cupti=old                   as before 11.7: it crashes if it attaches late, and withholds records until
  * forced cupti-drop=, cupti-lose=, cupti-untimed=, cupti-stretch=KERNEL   that kernel's records go wrong
  *   kernel-ns=N                 what CUPTI reports for every kernel
- *   slow=KERNEL                 it takes 2 ms more
+ *   slow=KERNEL                 it takes 2 ms more, or as long as slow-us=N says
  *   slow-call                   each launch call takes 2 ms
  *   power-hungry=KERNEL         it lowers the clock by 12% for 30 ms
  *   hungry-from=N               but only from its Nth launch on

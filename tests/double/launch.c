@@ -93,7 +93,7 @@ static void play_faults(const char *name)
     if (script_says("sticky", name))
         call_make_sticky();
     if (script_says("slow", name))
-        g_usleep(2000);
+        g_usleep(script_value("slow-us") ? script_number("slow-us") : 2000);
     if (script_says("power-hungry", name))
         clock_drop_for_power();
 }

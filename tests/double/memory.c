@@ -22,6 +22,7 @@ struct transfer {
     int value;
     size_t bytes;
     bool corrupt;
+    bool corrupts_end;
 };
 
 struct region {
@@ -177,6 +178,8 @@ static double transfer(void *data)
         memset(job->to, job->value, job->bytes);
     if (job->corrupt)
         job->to[job->bytes / 2 + 2] ^= 0x40;
+    if (job->corrupts_end)
+        job->to[job->bytes - 1] ^= 0x40;
     return COPY_CYCLES + (double)job->bytes / COPIED_BYTES_PER_CYCLE;
 }
 
@@ -210,8 +213,10 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaM
     for (size_t piece = 0, done = 0; piece < pieces; piece++) {
         size_t length = (bytes - done) / (pieces - piece);
         bool corrupt = !piece && bytes && bytes == script_number("corrupt-copy");
-        queue_transfer((struct transfer){(char *)to + done, (const char *)from + done, 0, length, corrupt},
-                       kind, stream);
+        bool corrupts_end = piece == pieces - 1 && bytes && bytes == script_number("corrupt-end");
+        queue_transfer(
+            (struct transfer){(char *)to + done, (const char *)from + done, 0, length, corrupt, corrupts_end},
+            kind, stream);
         done += length;
     }
     /* A pageable source has been read when the call returns, and a pageable target written. */

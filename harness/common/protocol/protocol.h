@@ -30,15 +30,23 @@
 #define SAY_NEEDS_ROOT "needs-root" /* root may cure the refusal of CUPTI that comes next */
 #define SAY_TIMER "timer"           /* "cupti" and its version, or "events" and why CUPTI was given up */
 #define SAY_NO_CUPTI "no-cupti"     /* why it was refused, where no other timer may be used */
-#define SAY_BEGIN "begin"           /* the next task has started */
-#define SAY_LOADING "loading"       /* 1 while a library loads, which no case limit bounds; then 0 */
-#define SAY_FIGURE "figure"         /* metric, samples, median, min, p99, max, step, note */
-#define SAY_SAMPLES "samples"       /* metric, blank-separated values */
+#define SAY_CALL_COST \
+    "call-cost" /* "traced" or "untraced", the ns of a launch and its wait, and of a copy and its wait */
+#define SAY_BEGIN "begin"     /* the next task has started */
+#define SAY_LOADING "loading" /* 1 while a library loads, which no case limit bounds; then 0 */
+#define SAY_FIGURE "figure"   /* metric, samples, median, min, p99, max, step, note */
+#define SAY_SAMPLES "samples" /* metric, blank-separated values */
+/* A traced task's figures and samples by the host's clock follow. Fields: how many calls and records were
+ * traced in an operation, and the shortest time in ns that one of those figures is of. */
+#define SAY_HOST_SIDE "host-side"
 #define SAY_END "end" /* ok, skipped or failed; start_ns, end_ns and count of the sampling; flags, note */
 #define SAY_CLOCKS "clocks" /* gpu_hz, emc_hz */
 
 /* Indexed by the worker's enum outcome, and by enum status, whose values are the same. */
 #define STATUS_WORDS "ok", "skipped", "failed"
+
+/* A launch or a copy, its record, and the wait for it. */
+#define TRACED_EVENTS_IN_A_ROUND_TRIP 3
 
 /* Loading CUPTI slows launch calls for the rest of a process, so tasks must come in this order. */
 enum phase {

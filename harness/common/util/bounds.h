@@ -12,5 +12,8 @@
 #define LIMIT_KEPT_SAMPLES 500
 /* Low enough that every run which can be planned can also be read back. */
 #define LIMIT_PLAN_ROWS 300000
+/* In one section of a config. */
+#define LIMIT_SIZES 200
+#define LIMIT_SIZE_BYTES (1ULL << 40)
 #define LIMIT_SETTINGS 1000
 #define LIMIT_RUNS 20000

@@ -58,6 +58,22 @@ bool parse_size(const char *text, uint64_t *bytes)
     return true;
 }
 
+bool parse_size_product(const char *text, uint64_t *bytes)
+{
+    g_auto(GStrv) factors = g_regex_split_simple("x|X|×", text, G_REGEX_RAW, 0);
+    double product = 1;
+    for (char **factor = factors; *factor; factor++) {
+        uint64_t value;
+        if (!parse_size(*factor, &value))
+            return false;
+        product *= (double)value;
+    }
+    if (!factors[0] || !(product < LARGEST_EXACT))
+        return false;
+    *bytes = (uint64_t)product;
+    return true;
+}
+
 bool parse_duration(const char *text, int64_t *duration_ns)
 {
     static const struct suffix suffixes[] = {{"ns", 1},  {"us", 1e3},   {"µs", 1e3},   {"ms", 1e6},

@@ -15,6 +15,7 @@ struct short_text {
 
 /* Each parser takes the whole string or returns false. Letter case and a blank before the unit are free. */
 bool parse_size(const char *text, uint64_t *bytes);            /* 64M, 64 MiB, 67108864 */
+bool parse_size_product(const char *text, uint64_t *bytes);    /* those, and 1920x1080x3 */
 bool parse_duration(const char *text, int64_t *duration_ns);   /* 20ms, 1.5 s, 2min */
 bool parse_frequency(const char *text, int64_t *frequency_hz); /* 612, 612MHz, 0.612 GHz */
 bool parse_percent(const char *text, double *fraction);        /* 5, 5%, 2.5 % */

@@ -138,6 +138,7 @@ static void selection_free(gpointer data)
     struct selection *selection = data;
     g_free(selection->benchmark);
     g_free(selection->variants);
+    g_clear_pointer(&selection->sizes, g_array_unref);
     g_free(selection);
 }
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "plan/ladder.h"
+#include "plan/sizes.h"
 #include "plan/threshold_rules.h"
 
 #define CONFIG_DEFAULT_THRESHOLD 0.05
@@ -15,7 +15,7 @@ struct selection {
     unsigned line;
     char *variants; /* a list of globs; NULL for all */
     unsigned variants_line;
-    size_set sizes;    /* 0 for the benchmark's own */
+    GArray *sizes;     /* NULL for the benchmark's own */
     int64_t warmup_ns; /* -1 for the run's */
     int64_t sample_ns; /* likewise */
 };

@@ -1,7 +1,7 @@
 #include "plan/config_key.h"
 
-#include "plan/ladder.h"
 #include "plan/metric_rule.h"
+#include "plan/sizes.h"
 #include "plan/threshold_rules.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -87,7 +87,9 @@ bool config_key_set(const struct config_key *key, void *holder, const char *valu
                fail(error, EXIT_BAD_INPUT, "'%s' is not a size of 1MiB or more; write it as 512MiB or 512M",
                     value);
     case KEY_SIZES:
-        return ladder_parse(value, field, error);
+        g_clear_pointer((GArray **)field, g_array_unref);
+        *(GArray **)field = sizes_parse(value, error);
+        return *(GArray **)field != NULL;
     case KEY_PERCENT:
         return (parse_percent(value, field) && *(double *)field > 0 && *(double *)field <= 10) ||
                fail(error, EXIT_BAD_INPUT, "'%s' is not a percentage above 0 and up to 1000; write it as 5%%",
@@ -121,7 +123,7 @@ char *config_key_text(const struct config_key *key, const void *holder)
     case KEY_SIZE:
         return *(const uint64_t *)field ? g_strdup(size_text(*(const uint64_t *)field).text) : NULL;
     case KEY_SIZES:
-        return *(const size_set *)field ? ladder_text(*(const size_set *)field) : NULL;
+        return *(GArray *const *)field ? sizes_text(*(GArray *const *)field) : NULL;
     case KEY_PERCENT:
         return *(const double *)field > 0
                    ? g_strdup_printf("%s%%", number_text(*(const double *)field * 100).text)

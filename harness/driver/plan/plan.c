@@ -27,31 +27,37 @@ static GHashTable *case_table_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, case_free);
 }
 
-static size_set default_sizes(const struct known_benchmark *benchmark)
+/* Empty if its cases have no size. */
+static GArray *default_sizes(const struct known_benchmark *benchmark)
 {
-    size_set sizes = 0;
-    if (*benchmark->default_sizes)
-        ladder_parse(benchmark->default_sizes, &sizes, NULL);
-    return sizes;
+    GArray *sizes = sizes_parse(benchmark->default_sizes, NULL);
+    return sizes ? sizes : sizes_new();
 }
 
 /* A case that is added twice keeps the later timing. */
-static void add_variant(struct planner *planner, const struct known_variant *variant, size_set sizes,
-                        const struct selection *selection)
+static void add_case(struct planner *planner, const struct known_variant *variant, uint64_t bytes,
+                     const struct selection *selection)
 {
     const struct config *config = planner->config;
-    sizes = variant->sizeless ? 0 : sizes;
-    uint64_t bytes = ladder_next(sizes, 0);
-    do {
-        struct planned_case *planned = g_new(struct planned_case, 1);
-        *planned = (struct planned_case){
-            .variant = variant,
-            .bytes = bytes,
-            .name = case_name(variant->benchmark->name, variant->name, bytes),
-            .warmup_ns = selection && selection->warmup_ns >= 0 ? selection->warmup_ns : config->warmup_ns,
-            .sample_ns = selection && selection->sample_ns >= 0 ? selection->sample_ns : config->sample_ns};
-        g_hash_table_replace(planner->cases, planned->name, planned);
-    } while ((bytes = ladder_next(sizes, bytes)));
+    struct planned_case *planned = g_new(struct planned_case, 1);
+    *planned = (struct planned_case){
+        .variant = variant,
+        .bytes = bytes,
+        .name = case_name(variant->benchmark->name, variant->name, bytes),
+        .warmup_ns = selection && selection->warmup_ns >= 0 ? selection->warmup_ns : config->warmup_ns,
+        .sample_ns = selection && selection->sample_ns >= 0 ? selection->sample_ns : config->sample_ns};
+    g_hash_table_replace(planner->cases, planned->name, planned);
+}
+
+static void add_variant(struct planner *planner, const struct known_variant *variant, const GArray *sizes,
+                        const struct selection *selection)
+{
+    if (variant->sizeless || !sizes->len) {
+        add_case(planner, variant, 0, selection);
+        return;
+    }
+    for (guint i = 0; i < sizes->len; i++)
+        add_case(planner, variant, g_array_index(sizes, uint64_t, i), selection);
 }
 
 static const char *nearest_benchmark(const GPtrArray *catalog, const char *name)
@@ -67,6 +73,7 @@ static bool add_variants(struct planner *planner, const struct known_benchmark *
                          const struct selection *selection, const char *pattern, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GArray) usual_sizes = default_sizes(benchmark);
     bool matched = false;
     for (guint i = 0; i < benchmark->variants->len; i++) {
         const struct known_variant *variant = benchmark->variants->pdata[i];
@@ -74,8 +81,7 @@ static bool add_variants(struct planner *planner, const struct known_benchmark *
         if (fnmatch(pattern, variant->name, FNM_CASEFOLD) != 0)
             continue;
         matched = true;
-        add_variant(planner, variant, selection->sizes ? selection->sizes : default_sizes(benchmark),
-                    selection);
+        add_variant(planner, variant, selection->sizes ? selection->sizes : usual_sizes, selection);
     }
     return matched || fail(error, EXIT_BAD_INPUT, "%s:%u: %s has no variant '%s'; did you mean '%s'?",
                            planner->config->path, selection->variants_line, benchmark->name, pattern,
@@ -115,11 +121,14 @@ static const struct selection *first_selection(const struct config *config, cons
     return NULL;
 }
 
-static void add_everything(struct planner *planner, size_set extra_sizes)
+/* At the usual sizes, and at one more unless that is 0. */
+static void add_everything(struct planner *planner, uint64_t extra_bytes)
 {
     for (guint b = 0; b < planner->catalog->len; b++) {
         const struct known_benchmark *benchmark = planner->catalog->pdata[b];
-        size_set sizes = *benchmark->default_sizes ? default_sizes(benchmark) | extra_sizes : 0;
+        g_autoptr(GArray) sizes = default_sizes(benchmark);
+        if (sizes->len && extra_bytes)
+            sizes_add(sizes, extra_bytes);
         for (guint v = 0; v < benchmark->variants->len; v++)
             add_variant(planner, benchmark->variants->pdata[v], sizes,
                         first_selection(planner->config, benchmark->name));
@@ -164,7 +173,7 @@ static bool unknown_case(const struct planner *everything, const char *pattern, 
         g_ptr_array_add(names, g_strdup(benchmark->name));
         for (guint v = 0; v < benchmark->variants->len; v++) {
             const struct known_variant *variant = benchmark->variants->pdata[v];
-            uint64_t bytes = *benchmark->default_sizes ? case_name_bytes(pattern) : 0;
+            uint64_t bytes = *benchmark->default_sizes ? case_pattern_bytes(pattern) : 0;
             g_ptr_array_add(names, case_name(benchmark->name, variant->name, bytes));
         }
     }
@@ -173,16 +182,27 @@ static bool unknown_case(const struct planner *everything, const char *pattern, 
                 text_nearest(pattern, names));
 }
 
+/* The third part of BENCHMARK/VARIANT/SIZE must be a size unless it is a glob. Others leave `bytes` at 0. */
+static bool read_named_size(const char *pattern, uint64_t *bytes, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(pattern, "/", 3);
+    bool has_plain_size =
+        g_strv_length(parts) == 3 && g_ascii_isdigit(parts[2][0]) && !strpbrk(parts[2], "*?[");
+    if (has_plain_size || case_pattern_bytes(pattern))
+        return sizes_parse_one(strrchr(pattern, '/') + 1, bytes, error);
+    return true;
+}
+
 static bool pick(const struct planner *listed, const char *pattern, struct planner *picked, GError **error)
 {
     if (copy_matches(listed->cases, pattern, picked->cases))
         return true;
-    size_set named_size = 0;
-    if (case_name_bytes(pattern) && !ladder_parse(strrchr(pattern, '/') + 1, &named_size, error))
+    uint64_t named_bytes = 0;
+    if (!read_named_size(pattern, &named_bytes, error))
         return false;
     g_autoptr(GHashTable) all_cases = case_table_new();
     struct planner everything = {listed->catalog, listed->config, all_cases};
-    add_everything(&everything, named_size);
+    add_everything(&everything, named_bytes);
     if (copy_matches(all_cases, pattern, picked->cases))
         return true;
     if (!names_unbuilt(listed->catalog, pattern))
@@ -207,29 +227,40 @@ static bool check_power_cases(const struct planner *listed, GError **error)
     return true;
 }
 
+static int smallest_first(gconstpointer a, gconstpointer b)
+{
+    uint64_t x = ((const struct planned_case *)a)->bytes;
+    uint64_t y = ((const struct planned_case *)b)->bytes;
+    return (x > y) - (x < y);
+}
+
+static void add_cases_of(struct plan *plan, const struct config *config, const GList *cases,
+                         const struct known_variant *variant)
+{
+    for (const GList *link = cases; link; link = link->next) {
+        struct planned_case *planned = link->data;
+        if (planned->variant != variant)
+            continue;
+        planned->wants_power = !variant->once && case_matches_any(config->power_cases, planned->name);
+        g_ptr_array_add(plan->cases, planned);
+        plan->needs_gpu |= variant->needs_gpu;
+        plan->has_host_cases |= !variant->needs_gpu;
+    }
+}
+
+/* Takes over the planner's cases. */
 static struct plan *gather(const struct planner *planner)
 {
     struct plan *plan = g_new0(struct plan, 1);
     plan->cases = g_ptr_array_new_with_free_func(case_free);
     plan->catalog = planner->catalog;
     plan->needs_gpu = planner->wants_unbuilt;
+    g_autoptr(GList) cases = g_list_sort(g_hash_table_get_values(planner->cases), smallest_first);
+    g_hash_table_steal_all(planner->cases);
     for (guint b = 0; b < planner->catalog->len; b++) {
         const struct known_benchmark *benchmark = planner->catalog->pdata[b];
-        for (guint v = 0; v < benchmark->variants->len; v++) {
-            const struct known_variant *variant = benchmark->variants->pdata[v];
-            uint64_t bytes = 0;
-            do {
-                g_autofree char *name = case_name(benchmark->name, variant->name, bytes);
-                struct planned_case *planned = g_hash_table_lookup(planner->cases, name);
-                if (!planned)
-                    continue;
-                g_hash_table_steal(planner->cases, name);
-                planned->wants_power = !variant->once && case_matches_any(planner->config->power_cases, name);
-                g_ptr_array_add(plan->cases, planned);
-                plan->needs_gpu |= variant->needs_gpu;
-                plan->has_host_cases |= !variant->needs_gpu;
-            } while ((bytes = ladder_next(~(size_set)0, bytes)));
-        }
+        for (guint v = 0; v < benchmark->variants->len; v++)
+            add_cases_of(plan, planner->config, cases, benchmark->variants->pdata[v]);
     }
     return plan;
 }

@@ -7,10 +7,11 @@
 #include "util/text.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_BARS = 80,
-    MOST_SIZE_TICKS = 8,
+    SIZE_AXIS_LETTERS = 62,
     DISTRIBUTION_POINTS = 100
 };
 
@@ -146,13 +147,24 @@ struct plot *chart_across(const char *name, const char *title, const GPtrArray *
     return plot;
 }
 
+/* At sizes that were measured, and as many of them as have room for their labels. */
 static void add_size_ticks(struct plot *plot, const GPtrArray *by_size)
 {
     double first = log2((double)((const struct series *)by_size->pdata[0])->key.bytes);
     double last = log2((double)((const struct series *)by_size->pdata[by_size->len - 1])->key.bytes);
-    int stride = MAX(2, (int)ceil((last - first + 1) / (MOST_SIZE_TICKS + 1)));
-    for (int power = (int)first; power <= (int)last; power += stride)
-        plot_tick(plot, exp2(power), size_text(UINT64_C(1) << power).text);
+    /* The axis goes on for half a doubling at either end. */
+    double doublings_a_letter = (last - first + 1) / SIZE_AXIS_LETTERS;
+    double free_from = -INFINITY;
+    for (guint i = 0; i < by_size->len; i++) {
+        uint64_t bytes = ((const struct series *)by_size->pdata[i])->key.bytes;
+        struct short_text label = size_text(bytes);
+        double half_width = (double)(strlen(label.text) + 1) * doublings_a_letter / 2;
+        double at = log2((double)bytes);
+        if (at - half_width < free_from)
+            continue;
+        plot_tick(plot, (double)bytes, label.text);
+        free_from = at + half_width;
+    }
 }
 
 struct plot *chart_curves(const struct chart *chart, const GPtrArray *curves, const GPtrArray *labels,

@@ -8,6 +8,7 @@ struct setting_run *setting_run_new(struct sweep *sweep, const struct step *step
     *run = (struct setting_run){.sweep = sweep,
                                 .setting = *step->setting,
                                 .record = step->subject->record,
+                                .shared_pass = shared_pass_new(),
                                 .conditions = conditions_unknown()};
     return run;
 }
@@ -20,6 +21,7 @@ void setting_run_leave(struct setting_run *run)
         notice("%s failed: %s", run->setting.name, run->refusal->message);
     g_clear_error(&run->refusal);
     sensors_free(run->sensors);
+    shared_pass_free(run->shared_pass);
     g_free(run);
 }
 

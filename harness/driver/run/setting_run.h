@@ -28,6 +28,7 @@ typedef struct setting_run {
     struct setting setting;
     struct record *record; /* of the step in hand */
     struct sensors *sensors;
+    struct shared_pass *shared_pass;
     struct conditions conditions;
     int64_t locked_hz[DOMAIN_COUNT]; /* 0 for a clock that is not locked */
     GError *refusal;                 /* why the setting does not hold; NULL while it does */

@@ -18,6 +18,7 @@ static struct monitor *start_watching(struct setting_run *run, const char *title
         monitor_start(run->sensors, sweep->request->config->interval_ns, sweep->has_heat_guard);
     sweep->measurer.monitor = monitor;
     sweep->measurer.sensors = run->sensors;
+    sweep->measurer.shared_pass = run->shared_pass;
     sweep->measurer.facts = run->record->run->facts;
     sweep->measurer.title = title;
     return monitor;

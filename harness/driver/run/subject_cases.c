@@ -41,19 +41,45 @@ static GPtrArray *tasks_of_cases(const struct subject *subject, const char *sett
     return tasks;
 }
 
+/* From the names of the cases to their tasks in that phase. */
+static GHashTable *tasks_by_case(const GPtrArray *tasks, enum phase phase)
+{
+    GHashTable *by_case = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < tasks->len; i++) {
+        struct task *task = tasks->pdata[i];
+        if (task->phase == phase)
+            g_hash_table_insert(by_case, task->planned.name, task);
+    }
+    return by_case;
+}
+
+static void put_off_untraced_passes(const struct shared_pass *shared, const GPtrArray *tasks)
+{
+    g_autoptr(GHashTable) device_tasks = tasks_by_case(tasks, PHASE_DEVICE);
+    for (guint i = 0; i < tasks->len; i++) {
+        struct task *task = tasks->pdata[i];
+        struct task *device_task = g_hash_table_lookup(device_tasks, task->planned.name);
+        if (task->phase == PHASE_HOST && device_task && shared_pass_is_expected(shared, task->planned.name)) {
+            task->shares_with = device_task;
+            device_task->shares_with = task;
+        }
+    }
+}
+
 static bool measure_cases(struct subject *subject, struct measurer *measurer, GPtrArray *tasks,
                           const struct step *step, GError **error)
 {
+    if (measurer->shared_pass)
+        put_off_untraced_passes(measurer->shared_pass, tasks);
     g_autoptr(GPtrArray) cases = plan_shuffled(subject->plan, subject->config->seed, step->repeat);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     for (enum phase phase = PHASE_HOST; phase <= PHASE_DEVICE; phase++) {
-        for (guint c = 0; c < cases->len; c++) {
-            for (guint t = 0; t < tasks->len; t++) {
-                struct task *task = tasks->pdata[t];
-                if (task->phase == phase &&
-                    task->planned.name == ((struct planned_case *)cases->pdata[c])->name)
-                    g_ptr_array_add(order, task);
-            }
+        g_autoptr(GHashTable) by_case = tasks_by_case(tasks, phase);
+        for (guint i = 0; i < cases->len; i++) {
+            const struct planned_case *planned = cases->pdata[i];
+            struct task *task = g_hash_table_lookup(by_case, planned->name);
+            if (task)
+                g_ptr_array_add(order, task);
         }
     }
     return workers_run(measurer, order, error);

@@ -13,6 +13,9 @@ struct task {
     GArray *rows;       /* struct row; a worker's device rows get their timer once the repeat is over */
     GPtrArray *samples; /* for each row, its raw samples as text, or NULL */
     bool finished;
+    /* Of a host task that is put off, the device task that may measure it too; and the other way. Else NULL.
+     */
+    struct task *shares_with;
     /* When it sampled, and how many operations; 0 unless it ended well. */
     int64_t start_ns;
     int64_t end_ns;

@@ -12,6 +12,10 @@
 #include <unistd.h>
 
 #define LONGEST_LOADING_NS (600 * NS_PER_S)
+/* A case may be tried twice; the third is a margin. */
+#define TRIES_ALLOWED_FOR 3
+/* They are its arguments, which must fit the system's limit. */
+#define MOST_TASKS_FOR_A_WORKER 5000
 
 /* One worker process and the tasks given to it. */
 struct attempt {
@@ -25,6 +29,11 @@ struct attempt {
         OPENING_CUPTI,
         DOING_TASK
     } doing;
+    enum {
+        FIGURES_ARE_OWN,
+        FIGURES_ARE_SHARED, /* those of the host task that was put off */
+        FIGURES_ARE_UNWANTED
+    } figures;
     bool is_loading;           /* a library, which the time limit of a case leaves out */
     const char *cupti_refusal; /* interned; NULL if there was none */
 };
@@ -36,6 +45,8 @@ static const char *timer_choice(const struct measurer *measurer)
 
 void measurer_name_timer(const struct measurer *measurer, GPtrArray *tasks)
 {
+    /* While it is still "auto" no device row has a figure, and they are named for the timer that is tried
+     * first. */
     const char *timer =
         g_intern_static_string(text_equal(timer_choice(measurer), "events") ? "events" : "cupti");
     for (guint t = 0; t < tasks->len; t++) {
@@ -73,27 +84,57 @@ void measurer_finish_task(struct measurer *measurer, struct task *task, enum sta
     task_finish(task, status, note);
 }
 
+static void take_host_side(struct attempt *attempt, const struct task *task, double traced_events,
+                           double shortest_ns)
+{
+    struct shared_pass *shared = attempt->measurer->shared_pass;
+    bool is_as_untraced = shared && shared_pass_judge(shared, task->planned.name, traced_events, shortest_ns);
+    attempt->figures = is_as_untraced && task->shares_with ? FIGURES_ARE_SHARED : FIGURES_ARE_UNWANTED;
+}
+
+/* An unknown word means failed. */
+static enum status status_named(const char *word)
+{
+    if (text_equal(word, status_name(STATUS_OK)))
+        return STATUS_OK;
+    return text_equal(word, status_name(STATUS_SKIPPED)) ? STATUS_SKIPPED : STATUS_FAILED;
+}
+
+static void take_end(struct measurer *measurer, struct task *task, char **fields)
+{
+    enum status status = status_named(fields[1]);
+    if (status == STATUS_OK)
+        task_take_window(task, fields[2]);
+    task_take_flags(task, flags_parse(fields[3]));
+    measurer_finish_task(measurer, task, status, fields[4]);
+}
+
+/* protocol/protocol.h has the fields of each line. The first is its word. */
 static void take_task_line(struct attempt *attempt, char **fields, guint count)
 {
     struct task *task = attempt->tasks->pdata[attempt->begun - 1];
-    if (count == 9 && text_equal(fields[0], SAY_FIGURE)) {
-        task_take_figure(task, fields + 1);
-    } else if (count == 3 && text_equal(fields[0], SAY_SAMPLES)) {
-        task_take_samples(task, fields[1], fields[2]);
+    struct task *host_task = attempt->figures == FIGURES_ARE_SHARED ? task->shares_with : NULL;
+    struct task *figures_task = attempt->figures == FIGURES_ARE_OWN ? task : host_task;
+    if (count == 9 && text_equal(fields[0], SAY_FIGURE) && figures_task) {
+        task_take_figure(figures_task, fields + 1);
+    } else if (count == 3 && text_equal(fields[0], SAY_SAMPLES) && figures_task) {
+        task_take_samples(figures_task, fields[1], fields[2]);
+    } else if (count == 3 && text_equal(fields[0], SAY_HOST_SIDE)) {
+        take_host_side(attempt, task, task_number(fields[1]), task_number(fields[2]));
     } else if (count == 3 && text_equal(fields[0], SAY_FACT)) {
         dictionary_set(attempt->measurer->facts->by_key, fields[1], fields[2]);
     } else if (count == 2 && text_equal(fields[0], SAY_LOADING)) {
         attempt->is_loading = text_equal(fields[1], "1");
     } else if (count == 3 && text_equal(fields[0], SAY_CLOCKS)) {
         task_take_clocks(task, task_number(fields[1]), task_number(fields[2]));
+        if (host_task)
+            task_take_clocks(host_task, task_number(fields[1]), task_number(fields[2]));
     } else if (count == 5 && text_equal(fields[0], SAY_END)) {
-        enum status status = STATUS_OK;
-        while (status < STATUS_FAILED && !text_equal(fields[1], status_name(status)))
-            status++;
-        if (status == STATUS_OK)
-            task_take_window(task, fields[2]);
-        task_take_flags(task, flags_parse(fields[3]));
-        measurer_finish_task(attempt->measurer, task, status, fields[4]);
+        take_end(attempt->measurer, task, fields);
+        if (host_task) {
+            task_flag(host_task, FLAG_TRACED);
+            take_end(attempt->measurer, host_task, fields);
+        }
         attempt->doing = DOING_NOTHING;
     }
 }
@@ -111,9 +152,11 @@ static int64_t patience_ns(const struct attempt *attempt)
         return limit_ns;
     if (attempt->is_loading)
         return MAX(limit_ns, LONGEST_LOADING_NS);
-    /* A case may be tried twice, each time after a wait for the clock. */
-    int64_t waits_ns = gpu_scaler(attempt->measurer) ? 3 * attempt->measurer->config->governor_ns : 0;
-    return limit_ns + waits_ns + 3 * task_planned_ns(attempt->tasks->pdata[attempt->begun - 1]);
+    /* Each try may follow a wait for the clock. */
+    int64_t waits_ns =
+        gpu_scaler(attempt->measurer) ? TRIES_ALLOWED_FOR * attempt->measurer->config->governor_ns : 0;
+    return limit_ns + waits_ns +
+           TRIES_ALLOWED_FOR * task_planned_ns(attempt->tasks->pdata[attempt->begun - 1]);
 }
 
 static int64_t take_line(char *line, void *context)
@@ -128,10 +171,14 @@ static int64_t take_line(char *line, void *context)
         g_autofree char *what = g_strdup_printf("%s  %s", attempt->measurer->title, task->planned.name);
         progress_show(&attempt->measurer->progress, what);
         attempt->doing = DOING_TASK;
+        attempt->figures = FIGURES_ARE_OWN;
     } else if (count == 2 && text_equal(fields[0], SAY_OPENING)) {
         attempt->doing = text_equal(fields[1], "gpu") ? OPENING_GPU : OPENING_CUPTI;
     } else if (count == 2 && text_equal(fields[0], SAY_CPUS) && attempt->measurer->monitor) {
         monitor_avoid(attempt->measurer->monitor, fields[1]);
+    } else if (count == 4 && text_equal(fields[0], SAY_CALL_COST) && attempt->measurer->shared_pass) {
+        shared_pass_note_calls(attempt->measurer->shared_pass, text_equal(fields[1], "traced"),
+                               task_number(fields[2]), task_number(fields[3]));
     } else if (count == 1 && text_equal(fields[0], SAY_NEEDS_ROOT)) {
         attempt->measurer->root_may_help = true;
     } else if (count == 3 && text_equal(fields[0], SAY_TIMER)) {
@@ -198,7 +245,7 @@ static bool is_to_blame(const struct attempt *attempt, guint index)
     return attempt->begun == 0;
 }
 
-/* Either fails some task or changes the timer, so a repeat always gets further. */
+/* If tasks remain, this either fails some task or changes the timer, so a repeat always gets further. */
 static void account_for_end(struct attempt *attempt, const struct process_result *result)
 {
     static const char *const subjects[] = {[DOING_NOTHING] = "the worker",
@@ -239,17 +286,30 @@ static bool check_timer_kept(const struct attempt *attempt, GError **error)
                 attempt->cupti_refusal, measurer->sudo_line);
 }
 
+/* A host task that was put off is due once its device task has ended without measuring it. */
+static bool is_due(const struct task *task)
+{
+    bool is_put_off = task->phase == PHASE_HOST && task->shares_with && !task->shares_with->finished;
+    return !task->finished && !is_put_off;
+}
+
+static GPtrArray *pending_tasks(struct measurer *measurer, const GPtrArray *tasks)
+{
+    GPtrArray *pending = g_ptr_array_new();
+    for (guint i = 0; i < tasks->len; i++) {
+        struct task *task = tasks->pdata[i];
+        if (!task->finished && measurer->no_gpu && task->planned.variant->needs_gpu)
+            measurer_finish_task(measurer, task, STATUS_SKIPPED, measurer->no_gpu);
+        if (is_due(task) && pending->len < MOST_TASKS_FOR_A_WORKER)
+            g_ptr_array_add(pending, task);
+    }
+    return pending;
+}
+
 bool workers_run(struct measurer *measurer, GPtrArray *tasks, GError **error)
 {
     for (;;) {
-        g_autoptr(GPtrArray) pending = g_ptr_array_new();
-        for (guint i = 0; i < tasks->len; i++) {
-            struct task *task = tasks->pdata[i];
-            if (!task->finished && measurer->no_gpu && task->planned.variant->needs_gpu)
-                measurer_finish_task(measurer, task, STATUS_SKIPPED, measurer->no_gpu);
-            if (!task->finished)
-                g_ptr_array_add(pending, task);
-        }
+        g_autoptr(GPtrArray) pending = pending_tasks(measurer, tasks);
         if (!pending->len)
             return true;
         if (gpu_scaler(measurer) && !scaler_locked(gpu_scaler(measurer)))

@@ -3,6 +3,7 @@
 
 #include "monitor/monitor.h"
 #include "run/progress.h"
+#include "run/shared_pass.h"
 #include "run/task.h"
 #include "util/facts.h"
 
@@ -20,9 +21,10 @@ struct measurer {
     bool root_may_help; /* with getting CUPTI */
     bool has_had_cupti; /* since this jetmark started */
     struct progress progress;
-    const char *title;             /* of the repeat in hand */
-    const struct sensors *sensors; /* for the files that the worker watches; NULL for none */
-    struct monitor *monitor;       /* NULL if no sensors are being read */
+    const char *title;               /* of the repeat in hand */
+    const struct sensors *sensors;   /* for the files that the worker watches; NULL for none */
+    struct shared_pass *shared_pass; /* of the setting in hand; NULL if every case takes both passes */
+    struct monitor *monitor;         /* NULL if no sensors are being read */
 };
 
 /* False only if no worker can be started, a signal came, or a resumed run is refused its timer; a case that

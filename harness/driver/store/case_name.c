@@ -19,12 +19,19 @@ uint64_t case_name_bytes(const char *name)
     return slash && g_ascii_isdigit(slash[1]) && parse_size(slash + 1, &bytes) ? bytes : 0;
 }
 
+uint64_t case_pattern_bytes(const char *pattern)
+{
+    const char *slash = strrchr(pattern, '/');
+    uint64_t bytes;
+    return slash && g_ascii_isdigit(slash[1]) && parse_size_product(slash + 1, &bytes) ? bytes : 0;
+}
+
 bool case_matches(const char *pattern, const char *name)
 {
     const int flags = FNM_CASEFOLD | FNM_LEADING_DIR;
     if (fnmatch(pattern, name, flags) == 0)
         return true;
-    uint64_t bytes = case_name_bytes(pattern);
+    uint64_t bytes = case_pattern_bytes(pattern);
     if (!bytes && !g_str_has_suffix(pattern, "/"))
         return false;
     int stem_length = (int)(strrchr(pattern, '/') - pattern);

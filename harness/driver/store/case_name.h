@@ -8,6 +8,8 @@ char *case_name(const char *benchmark, const char *variant, uint64_t bytes);
 
 /* The size that a case's name or pattern ends in, or 0. */
 uint64_t case_name_bytes(const char *name);
+/* The same for what a user typed, where the size may also be a product. */
+uint64_t case_pattern_bytes(const char *pattern);
 
 /*
  * Whether a glob picks the case. Letter case and the spelling of a size are free, and a pattern that stops

@@ -64,3 +64,9 @@ const struct device_timer *device_start_events(struct trial *trial)
 {
     return device_start_cupti(trial);
 }
+
+struct call_cost device_time_calls(struct trial *trial)
+{
+    device_open(trial);
+    return (struct call_cost){0};
+}

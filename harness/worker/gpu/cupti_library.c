@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <glob.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -21,6 +22,10 @@ enum {
 
 struct cupti cupti;
 static char reason[400];
+
+/* CUPTI asks for a buffer after every flush, in the next launch call, and mapping a new one takes up to 1 ms.
+ */
+static uint8_t *_Atomic spare_buffer;
 
 /* CUDA 13's CUPTI crashes instead of refusing when it cannot open these. */
 static bool profiling_nodes_closed(void)
@@ -84,9 +89,16 @@ struct cupti_refusal cupti_explain(CUptiResult result)
 
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size_bytes, size_t *record_limit)
 {
-    *buffer = malloc(BUFFER_BYTES);
+    *buffer = atomic_exchange(&spare_buffer, NULL);
+    if (!*buffer)
+        *buffer = malloc(BUFFER_BYTES);
     *size_bytes = *buffer ? BUFFER_BYTES : 0;
     *record_limit = 0;
+}
+
+void cupti_give_back(uint8_t *buffer)
+{
+    free(atomic_exchange(&spare_buffer, buffer));
 }
 
 struct cupti_refusal cupti_start(CUpti_CallbackFunc note_call, CUpti_BuffersCallbackCompleteFunc take_buffer,

@@ -35,9 +35,11 @@ struct cupti_refusal cupti_load(void);
 /* For a result other than success. */
 struct cupti_refusal cupti_explain(CUptiResult result);
 
-/* Starts tracing. `take_buffer` must free() each buffer. */
+/* Starts tracing. `take_buffer` must give each buffer back. */
 struct cupti_refusal cupti_start(CUpti_CallbackFunc note_call, CUpti_BuffersCallbackCompleteFunc take_buffer,
                                  const CUpti_ActivityKind *kinds, size_t kind_count);
+
+void cupti_give_back(uint8_t *buffer);
 
 void cupti_read_buffer(uint8_t *buffer, size_t valid_bytes, void (*take)(const CUpti_Activity *record));
 

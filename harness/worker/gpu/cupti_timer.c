@@ -39,6 +39,8 @@ static size_t dropped_count;
 static _Thread_local uint32_t newest_id;
 static struct window windows[DEVICE_SAMPLE_LIMIT];
 static enum span timed_span;
+static uint32_t id_at_begin;
+static size_t traced_event_count;
 
 static void CUPTIAPI note_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                const void *data)
@@ -68,7 +70,7 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream_id, uint8_t 
     cupti_read_buffer(buffer, valid_bytes, keep_record);
     dropped_count += cupti_take_dropped(context, stream_id);
     g_mutex_unlock(&lock);
-    free(buffer);
+    cupti_give_back(buffer);
 }
 
 static bool is_granted(struct trial *trial, struct cupti_refusal refusal)
@@ -99,6 +101,7 @@ static void begin(struct trial *trial, enum span span)
     g_array_set_size(records, 0);
     dropped_count = 0;
     g_mutex_unlock(&lock);
+    id_at_begin = newest_id;
 }
 
 static void open_window(struct trial *trial)
@@ -161,9 +164,15 @@ static void collect(struct trial *trial, double *durations_ns)
         trial_stop(trial, OUTCOME_FAILED,
                    "CUPTI dropped %zu records; shorten sample_time or try --timer events", dropped_count);
     match_records(trial);
+    traced_event_count = newest_id - id_at_begin + records->len;
     g_mutex_unlock(&lock);
     for (uint64_t i = 0; i < trial->sample_count; i++)
         durations_ns[i] = window_ns(trial, &windows[i]);
+}
+
+static double traced_events(const struct trial *trial)
+{
+    return (double)traced_event_count / (double)trial->sample_count;
 }
 
 bool device_attach_cupti(struct trial *trial)
@@ -192,8 +201,12 @@ static bool time_one_kernel(struct trial *trial)
 
 const struct device_timer *device_start_cupti(struct trial *trial)
 {
-    static struct device_timer timer = {
-        .name = "cupti", .begin = begin, .open = open_window, .close = close_window, .collect = collect};
+    static struct device_timer timer = {.name = "cupti",
+                                        .begin = begin,
+                                        .open = open_window,
+                                        .close = close_window,
+                                        .collect = collect,
+                                        .traced_events = traced_events};
     uint32_t version = 0;
     if (!device_attach_cupti(trial) || !time_one_kernel(trial) ||
         !cupti_ok(trial, cupti.get_version(&version)))

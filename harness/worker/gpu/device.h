@@ -19,6 +19,14 @@ void device_check_finished(struct trial *trial);
 void device_load(struct trial *trial);
 double device_count_hz(struct trial *trial);
 
+struct call_cost {
+    double launch_ns;
+    double copy_ns;
+};
+
+/* The median time of an empty kernel, and of a copy of one word, each with its wait. */
+struct call_cost device_time_calls(struct trial *trial);
+
 /* Checks for errors that the case left behind, and adds the flags that the device implies. */
 void device_end_case(struct trial *trial);
 

@@ -147,8 +147,10 @@ bool gpu_caches(const struct memory_kind *kind)
 
 bool gpu_fill(struct trial *trial, struct buffer *buffer)
 {
-    struct pattern_args args = {
-        .words = buffer->device, .count = buffer->bytes / sizeof(word64), .seed = buffer_fresh_seed()};
+    struct pattern_args args = {.words = buffer->device,
+                                .count = buffer->bytes / sizeof(word64),
+                                .seed = buffer_fresh_seed(),
+                                .tail_bytes = buffer->bytes % sizeof(word64)};
     buffer->pattern_seed = args.seed;
     return LAUNCH(trial, fill_pattern, gpu_shape_for(args.count), args) && gpu_sync(trial);
 }
@@ -158,13 +160,15 @@ bool gpu_check_pattern(struct trial *trial, struct buffer *buffer, uint64_t patt
     struct pattern_args args = {.words = buffer->device,
                                 .count = buffer->bytes / sizeof(word64),
                                 .seed = pattern_seed,
-                                .matches = gpu.counter_on_device};
+                                .matches = gpu.counter_on_device,
+                                .tail_bytes = buffer->bytes % sizeof(word64)};
     word64 matches = 0;
     if (!gpu_tally(trial, KERNEL_ADDRESS(count_matches), gpu_shape_for(args.count), &args, &matches))
         return false;
-    return matches == args.count ||
+    word64 wanted = args.count + args.tail_bytes;
+    return matches == wanted ||
            trial_fail(trial, "wrong result: only %llu of %llu words in the %s buffer are right", matches,
-                      args.count, buffer->kind->name);
+                      wanted, buffer->kind->name);
 }
 
 struct buffer *gpu_take_numbers(struct trial *trial, struct numbers numbers, uint64_t count)

@@ -13,6 +13,9 @@ KERNEL(fill_pattern, struct pattern_args)
 {
     for (word64 i = THREAD_INDEX; i < args.count; i += THREAD_COUNT)
         args.words[i] = pattern_word(i, args.seed);
+    word64 tail_index = args.count * sizeof(word64) + THREAD_INDEX;
+    if (THREAD_INDEX < args.tail_bytes)
+        ((unsigned char *)args.words)[tail_index] = pattern_byte(tail_index, args.seed);
 }
 
 KERNEL(fill_numbers, struct numbers_args)
@@ -33,6 +36,9 @@ KERNEL(count_matches, struct pattern_args)
     word64 matches = 0;
     for (word64 i = THREAD_INDEX; i < args.count; i += THREAD_COUNT)
         matches += args.words[i] == pattern_word(i, args.seed);
+    word64 tail_index = args.count * sizeof(word64) + THREAD_INDEX;
+    if (THREAD_INDEX < args.tail_bytes)
+        matches += ((const unsigned char *)args.words)[tail_index] == pattern_byte(tail_index, args.seed);
     if (matches)
         atomicAdd(args.matches, matches);
 }

@@ -13,7 +13,8 @@ struct pattern_args {
     word64 *words;
     word64 count;
     word64 seed;
-    word64 *matches; /* for the counting kernels to add to */
+    word64 *matches;   /* for the counting kernels to add to */
+    word64 tail_bytes; /* after the last whole word; each counts as one match */
 };
 
 struct gate_args {

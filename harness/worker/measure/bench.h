@@ -105,7 +105,8 @@ struct trial {
     void *state;
     uint64_t operation_count; /* finished so far, warm-up included */
     uint64_t sample_count;
-    bool sampling; /* the warm-up is over */
+    bool sampling;           /* the warm-up is over */
+    bool is_timed_on_device; /* this pass is for the device's metrics */
 
     /* For setup to fill in where the default of 1 is wrong. */
     double work;      /* per operation, in the unit above the line of its rates */
@@ -116,6 +117,7 @@ struct trial {
     uint64_t touched_bytes; /* on the GPU and in memory that it caches, to say whether the case fits in L2 */
     int64_t deadline_ns;
     bool uses_side_stream;
+    bool is_abridged; /* in such a pass, its operation leaves out what has no bearing on those metrics */
     double given;
     char library[2][32]; /* the name and version of one that the case opened, for run.csv */
 
@@ -158,6 +160,9 @@ void trial_stop(struct trial *trial, enum outcome outcome, const char *format, .
 /* Both are false, for `return trial_fail(...)`. Skipped means that this board cannot do it. */
 #define trial_fail(trial, ...) (trial_stop(trial, OUTCOME_FAILED, __VA_ARGS__), false)
 #define trial_skip(trial, ...) (trial_stop(trial, OUTCOME_SKIPPED, __VA_ARGS__), false)
+
+/* For a setup that cannot take any size: skips the case, and says why, unless its size is such a multiple. */
+bool trial_needs_multiple(struct trial *trial, uint64_t unit_bytes);
 
 /* A remark or a flag to store beside the figures. */
 void trial_note(struct trial *trial, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -28,14 +28,15 @@ static void touch_pages(uint64_t start, uint64_t end, void *memory)
 
 static bool pageable_allocate(struct trial *trial, struct buffer *buffer)
 {
-    int status = posix_memalign(&buffer->host, page_bytes(), buffer->bytes);
+    /* Whole pages, since pinning or moving the last one must not take other data along. */
+    uint64_t page_count = (buffer->bytes + page_bytes() - 1) / page_bytes();
+    int status = posix_memalign(&buffer->host, page_bytes(), page_count * page_bytes());
     if (status != 0)
         return trial_fail(trial, "cannot allocate %s: %s; close other programs or drop this size",
                           size_text(buffer->bytes).text, g_strerror(status));
     /* A page goes to the memory nearest the core that touches it first. */
     if (buffer->map_at_once)
-        team_divide(buffer->bytes / page_bytes(),
-                    buffer->bytes >= LARGE_BUFFER_BYTES && topology_has_one_memory(), touch_pages,
+        team_divide(page_count, buffer->bytes >= LARGE_BUFFER_BYTES && topology_has_one_memory(), touch_pages,
                     buffer->host);
     return true;
 }

@@ -51,6 +51,6 @@ void buffer_free_kept(void);
 
 /* Writes a pattern that no buffer has held before, through the host pointer. */
 void buffer_fill(struct buffer *buffer);
-/* Checks every word against a pattern, through the host pointer; fails the trial on a mismatch. */
+/* Checks every byte against a pattern, through the host pointer; fails the trial on a mismatch. */
 bool buffer_check(struct trial *trial, struct buffer *buffer, uint64_t pattern_seed);
 uint64_t buffer_fresh_seed(void);

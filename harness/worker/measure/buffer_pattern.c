@@ -45,10 +45,18 @@ static void check_part(uint64_t start, uint64_t end, void *context)
     pass->wrong_bits |= wrong_bits;
 }
 
+static uint64_t whole_words_bytes(const struct buffer *buffer)
+{
+    return buffer->bytes - buffer->bytes % sizeof(word64);
+}
+
 void buffer_fill(struct buffer *buffer)
 {
     struct pass pass = {buffer->host, buffer->pattern_seed = buffer_fresh_seed()};
     team_divide(buffer->bytes / sizeof(word64), buffer->bytes >= LEAST_SHARED_FILL_BYTES, fill_part, &pass);
+    unsigned char *bytes = buffer->host;
+    for (uint64_t i = whole_words_bytes(buffer); i < buffer->bytes; i++)
+        bytes[i] = pattern_byte(i, pass.seed);
 }
 
 bool buffer_check(struct trial *trial, struct buffer *buffer, uint64_t pattern_seed)
@@ -56,6 +64,9 @@ bool buffer_check(struct trial *trial, struct buffer *buffer, uint64_t pattern_s
     struct pass pass = {buffer->host, pattern_seed};
     bool is_large = buffer->bytes >= LARGE_BUFFER_BYTES;
     team_divide(buffer->bytes / sizeof(word64), is_large, check_part, &pass);
+    const unsigned char *bytes = buffer->host;
+    for (uint64_t i = whole_words_bytes(buffer); i < buffer->bytes; i++)
+        pass.wrong_bits |= bytes[i] ^ pattern_byte(i, pattern_seed);
     if (pass.wrong_bits)
         return trial_fail(trial, "wrong result: the %s buffer does not hold what was sent",
                           buffer->kind->name);

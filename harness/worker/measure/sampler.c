@@ -204,6 +204,7 @@ const struct samples *sampler_run(const struct benchmark *benchmark, struct tria
     trial->state = state;
     trial->work = trial->items = 1;
     trial->kernel_count = 1;
+    trial->is_timed_on_device = sampling->timer != NULL;
     trial->gpu_hz = trial->emc_hz = NAN;
     samples.count = 0;
     check_length(trial, sampling, trial->variant->pause_ns);

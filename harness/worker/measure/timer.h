@@ -15,6 +15,9 @@ struct device_timer {
     void (*settle)(struct trial *trial);
     /* One duration for each of the trial's samples, or a failed trial. */
     void (*collect)(struct trial *trial, double *durations_ns);
+    /* After collect: the calls and records that it traced for each sample. NULL for a timer that changes the
+     * operation. */
+    double (*traced_events)(const struct trial *trial);
 };
 
 /* Tracing keeps a record per kernel, so the device timers stop at fewer samples than the host's. */

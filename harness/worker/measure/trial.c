@@ -13,6 +13,15 @@ void trial_stop(struct trial *trial, enum outcome outcome, const char *format, .
     va_end(args);
 }
 
+bool trial_needs_multiple(struct trial *trial, uint64_t unit_bytes)
+{
+    if (trial->bytes % unit_bytes == 0)
+        return true;
+    uint64_t next_bytes = (trial->bytes / unit_bytes + 1) * unit_bytes;
+    return trial_skip(trial, "needs a multiple of %" G_GUINT64_FORMAT " bytes, such as %s", unit_bytes,
+                      size_text(next_bytes).text);
+}
+
 void trial_note(struct trial *trial, const char *format, ...)
 {
     if (!trial_ok(trial))
