@@ -1,16 +1,21 @@
 /* The user's own program, which jetmark measures itself. */
+#include "analysis/goal.h"
 #include "benchmarks/program/view_judging.h"
 #include "program/program_facts.h"
 #include "report/charts.h"
 #include "report/section.h"
 #include "store/lookup.h"
+#include "util/clock.h"
+#include "util/shell.h"
 #include "util/text.h"
 #include "view/headline.h"
 
 #include <math.h>
 #include <string.h>
 
-static const struct axis_value LABELS[] = {{"program:p50", "median frame"},
+static const struct axis_value LABELS[] = {{"program:end_to_end_p50", "median from end to end"},
+                                           {"program:end_to_end_p99", "p99 from end to end"},
+                                           {"program:p50", "median frame"},
                                            {"program:p99", "p99 frame"},
                                            {"program:p999", "p99.9 frame"},
                                            {"program:max", "longest frame"},
@@ -47,16 +52,40 @@ static void add_ranges(struct document *document, const struct result *result)
     }
 }
 
+static void say_periods(struct document *document, const struct series *median)
+{
+    const struct run *run = median->result->run;
+    double deadline_ns = facts_number(run->facts, FACT_FRAME_DEADLINE_NS);
+    if (series_beside(median, "end_to_end_p99"))
+        return;
+    if (isnan(deadline_ns)) {
+        document_text(
+            document,
+            "A period is the time from one frame's end to the next, and not how long a frame takes.");
+        return;
+    }
+    g_autoptr(GString) command = g_string_new("jetmark advise");
+    shell_append(command, run->path);
+    document_text(document,
+                  "There is a deadline, but " PERIOD_IS_NO_LATENCY ". Go by the rate: %s --min-rate %s",
+                  command->str, digits_text(NS_PER_S / deadline_ns).text);
+}
+
 static void say_frames(struct document *document, const struct series *median)
 {
     const struct series *missed = series_beside(median, "missed");
     const struct series *energy = series_beside(median, "energy_per_frame");
     double deadline_ns = facts_number(median->result->run->facts, FACT_FRAME_DEADLINE_NS);
     g_autoptr(GString) line = g_string_new(NULL);
+    bool is_period = flags_has(median->flags, FLAG_PERIOD);
+    if (facts_has(median->result->run->facts, FACT_FRAME_ORIGIN))
+        document_text(document, "A frame is %s.", facts_get(median->result->run->facts, FACT_FRAME_ORIGIN));
+    if (is_period)
+        say_periods(document, median);
     g_string_printf(
-        line, "The 99.9th percentile is %s, the longest frame %s, and the first, which is left out, %s.",
-        series_text(series_beside(median, "p999")).text, figure_text(median->peak, "ns").text,
-        series_text(series_beside(median, "first_frame")).text);
+        line, "The 99.9th percentile is %s, the longest %s %s, and the first, which is left out, %s.",
+        series_text(series_beside(median, "p999")).text, is_period ? "period" : "frame",
+        figure_text(median->peak, "ns").text, series_text(series_beside(median, "first_frame")).text);
     if (missed)
         g_string_append_printf(line, " In its worst repeat %.0f frame%s took over %s.",
                                series_highest(missed), text_plural(series_highest(missed)),
@@ -70,7 +99,7 @@ static void say_frames(struct document *document, const struct series *median)
     if (flags_has(median->flags, FLAG_STALLED))
         document_text(document,
                       "The frames stopped coming. The rate allows for that, and the percentiles cannot.");
-    if (program_waits_are_unchecked(median->result->run))
+    if (!is_period && program_waits_are_unchecked(median->result->run))
         document_text(
             document,
             "No trace showed the range's launches, so it was not checked that it waits for the GPU.");
@@ -135,6 +164,17 @@ static void draw(struct gallery *gallery, const struct result *result)
     gallery_add(gallery, plot);
 }
 
+static const char *period_label(const struct series *series)
+{
+    static const struct axis_value labels[] = {{"p50", "median period"},        {"p99", "p99 period"},
+                                               {"p999", "p99.9 period"},        {"max", "longest period"},
+                                               {"first_frame", "first period"}, {0}};
+    for (const struct axis_value *label = labels; label->name; label++)
+        if (flags_has(series->flags, FLAG_PERIOD) && text_equal(series->key.metric, label->name))
+            return label->label;
+    return NULL;
+}
+
 /* An interpreter is known by its script. */
 static char *name_of(const struct series *series)
 {
@@ -146,6 +186,7 @@ const struct view program_view = {
     .question = "How fast is your program?",
     .subject = "Your program",
     .metric_labels = LABELS,
+    .metric_label = period_label,
     .speeds = "program:*:host",
     .deadline = PROGRAM_TAILS,
     .costs = "program:power, program:energy_per_frame, program:gpu_busy",

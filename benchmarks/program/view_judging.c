@@ -58,7 +58,7 @@ static bool wait_is_unchecked(const struct series *figure)
 
 static enum tail_source tail_source(const struct series *series)
 {
-    if (text_equal(series->key.metric, "p99"))
+    if (text_equal(series->key.metric, "p99") || text_equal(series->key.metric, "end_to_end_p99"))
         return TAIL_IS_THE_FIGURE;
     bool has_tail =
         series->tails && text_equal(series->unit, "ns") && !is_a_median(series) && !is_tail(series);
@@ -91,3 +91,5 @@ const struct judging KERNEL_JUDGING = {
     .mismatch = mismatch_of_kernel,
     .cannot_count_like = pooled_beyond_repair,
 };
+
+const struct judging STAGE_JUDGING = {.faults = program_faults};

@@ -58,6 +58,9 @@ void frame_ring_put(struct frame_file *file, const struct frame_event *frame)
     struct frame_event *place = &file->ring[index % FRAME_RING_EVENTS];
     place->start_ns = frame->start_ns;
     place->end_ns = frame->end_ns;
+    place->payload = frame->payload;
+    place->process_id = frame->process_id;
+    place->launch_count = frame->launch_count;
     place->thread_id = frame->thread_id;
     place->is_first = frame->is_first;
     memcpy(place->name, frame->name, sizeof place->name);

@@ -25,6 +25,9 @@ struct frame_event {
     _Atomic uint64_t number; /* from 1; written last, so the rest is whole once this is right */
     int64_t start_ns;
     int64_t end_ns;
+    uint64_t payload; /* what this is depends on the source */
+    uint32_t process_id;
+    uint32_t launch_count;       /* of a wait: how many kernels and graphs its process has launched so far */
     uint32_t thread_id;          /* that began it */
     uint32_t is_first;           /* of its process, and so may hold start-up */
     char name[FRAME_NAME_BYTES]; /* of a longer one, the end */

@@ -1,5 +1,5 @@
 /*
- * The only names of benchmarks that the harness knows: the cases that it runs as probes, and the two that
+ * The only names of benchmarks that the harness knows: the cases that it runs as probes, and the three that
  * stand for a user's program. All else about a benchmark is in its own folder.
  */
 #pragma once
@@ -13,6 +13,7 @@
 
 #define PROGRAM_BENCHMARK "program"
 #define KERNEL_BENCHMARK "kernel"
+#define STAGE_BENCHMARK "stage"
 
 /* The timer of whatever the CPU's clock measures. */
 #define TIMER_HOST "host"

@@ -15,5 +15,7 @@
 /* In one section of a config. */
 #define LIMIT_SIZES 200
 #define LIMIT_SIZE_BYTES (1ULL << 40)
+/* Of a pipeline. */
+#define LIMIT_STAGES 64
 #define LIMIT_SETTINGS 1000
 #define LIMIT_RUNS 20000

@@ -45,6 +45,8 @@ FACT(PROGRAM_TRACED, "program_traced")
 FACT(PROGRAM_GPU, "program_gpu")
 FACT(PROGRAM_NAMES_APART, "program_names_apart")
 FACT(PER_FRAME_METRICS, "per_frame_metrics")
+FACT(FRAME_TIMES, "frame_times")
+FACT(FRAME_ORIGIN, "frame_origin")
 FACT(FRAME_DEADLINE_NS, "frame_deadline_ns")
 FACT(FRAME_WAITS_CHECKED, "frame_waits_checked")
 

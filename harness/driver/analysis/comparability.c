@@ -17,6 +17,10 @@ static const struct mismatch_words WORDS[MISMATCH_COUNT] = {
          "run again with --timer events"},
     [MISMATCH_RAIL] = {"rails differ", "watts and joules are of another rail", "make a new baseline"},
     [MISMATCH_UNIT] = {"units differ", "the two sides have different units", "use one unit"},
+    [MISMATCH_PERIOD] =
+        {"period and latency",
+         "one side has the time that a frame takes, and the other the time from one frame to the next",
+         "take the frames of both in the same way"},
     [MISMATCH_SINGLE_REPEAT] = {"one repeat", "one side has a single repeat, which shows no spread",
                                 "measure it with --repeats 5 or more"},
     [MISMATCH_UNTRACED] = {"not traced",
@@ -91,6 +95,8 @@ enum mismatch mismatch_of(const struct series *old, const struct series *now, co
         return MISMATCH_NONE;
     if (now->unit != old->unit)
         return MISMATCH_UNIT;
+    if (!series_are_alike(old, now))
+        return MISMATCH_PERIOD;
     if (mismatch_in_rails(old, now))
         return MISMATCH_RAIL;
     if (mismatch_in_counting(old, now))

@@ -26,3 +26,7 @@ bool goal_of_run(const struct run *run, struct goal *goal);
 
 /* Keeps all of it but the deadline, which is the program's. */
 void goal_store(const struct goal *goal, struct facts *facts);
+
+#define PERIOD_IS_NO_LATENCY                                                                          \
+    "the frames' times are periods, from one frame's end to the next, which neither meet nor miss a " \
+    "deadline"

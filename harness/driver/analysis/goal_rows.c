@@ -4,8 +4,11 @@
 #include "analysis/ranking.h"
 #include "protocol/names.h"
 #include "store/lookup.h"
+#include "util/clock.h"
 #include "util/error.h"
+#include "util/shell.h"
 #include "util/text.h"
+#include "util/units.h"
 #include "view/headline.h"
 
 #include <string.h>
@@ -114,22 +117,55 @@ static bool understates_time(const struct series *series)
     return flags_weigh(series->flags, FOR_GOAL, WEIGHT_TOO_LOW);
 }
 
+static bool is_period(const struct series *series)
+{
+    return flags_has(series->flags, FLAG_PERIOD);
+}
+
+static bool is_latency_or_time(const struct series *series)
+{
+    return is_time(series) && !is_period(series);
+}
+
+static bool has_any(bool (*fits)(const struct series *), const GPtrArray *all)
+{
+    g_autoptr(GPtrArray) kept = those_that(fits, all);
+    return kept->len > 0;
+}
+
+/* The first of those that its view names, passing over periods. */
+static GPtrArray *tails_of_workload(const struct run *run)
+{
+    g_auto(GStrv) patterns = text_split(view_of(workload_of(run))->deadline, ",");
+    for (char **pattern = patterns; *pattern; pattern++) {
+        g_autoptr(GPtrArray) tails = first_picked(run, *pattern);
+        if (tails->len && !is_period(tails->pdata[0]))
+            return g_steal_pointer(&tails);
+    }
+    return g_ptr_array_new();
+}
+
 /* The frames' tail; else its latencies, else all its times, the wall time being one; and last its rates. */
 static GPtrArray *workloads_figures(const struct run *run, const struct goal *goal)
 {
     g_autoptr(GPtrArray) own = workload_speeds(run->results);
     g_autoptr(GPtrArray) rates = those_that(is_rate, own);
-    g_autoptr(GPtrArray) tails = first_picked(run, view_of(workload_of(run))->deadline);
+    g_autoptr(GPtrArray) tails = tails_of_workload(run);
     bool has_deadline = !isnan(goal->deadline_ns);
     bool tail_understates = tails->len && understates_time(tails->pdata[0]);
     /* Without a deadline the rates come first, if they are what is asked for or the tail cannot be trusted.
      */
-    bool prefers_rates = !isnan(goal->min_rate) || tail_understates;
+    bool has_only_periods = !tails->len && has_any(is_period, own) && !has_any(is_latency_or_time, own);
+    bool prefers_rates = !isnan(goal->min_rate) || tail_understates || has_only_periods;
     if (!has_deadline && prefers_rates && rates->len)
         return g_steal_pointer(&rates);
     if (tails->len)
         return g_steal_pointer(&tails);
-    bool (*const kinds[])(const struct series *) = {is_latency, is_time, counts_frames, is_rate, NULL};
+    /* These are then refused for a deadline, which the rate must not be made to stand in for. */
+    if (has_only_periods)
+        return those_that(is_period, own);
+    bool (*const kinds[])(const struct series *) = {is_latency, is_latency_or_time, counts_frames, is_rate,
+                                                    NULL};
     return first_kind(kinds, own);
 }
 
@@ -212,6 +248,16 @@ static const struct series *lost_everywhere(const struct run *run, const struct 
     return NULL;
 }
 
+static bool refuse_deadline_for_period(const struct run *run, const struct goal *goal, GError **error)
+{
+    g_autoptr(GString) command = g_string_new("jetmark advise");
+    shell_append(command, run->path);
+    g_string_append_printf(command, " --min-rate %s", digits_text(NS_PER_S / goal->deadline_ns).text);
+    if (!isnan(goal->max_watts))
+        g_string_append_printf(command, " --max-watts %g", goal->max_watts);
+    return fail(error, EXIT_BAD_INPUT, PERIOD_IS_NO_LATENCY ". Go by the rate:\n  %s", command->str);
+}
+
 /* EXIT_REGRESSION is also the status of a goal that no setting is shown to meet. */
 static bool require_rows(const struct goal_rows *rows, const struct run *run, const struct goal *goal,
                          GError **error)
@@ -242,6 +288,8 @@ static bool require_rows(const struct goal_rows *rows, const struct run *run, co
                     "%s has no figure to choose by; measure your program with --frame or --metric, or the "
                     "config 'realtime', or name a figure with --by",
                     run->path);
+    if (!isnan(goal->deadline_ns) && is_period(figure))
+        return refuse_deadline_for_period(run, goal, error);
     if (!is_time(figure) && !is_rate(figure))
         return fail(error, EXIT_BAD_INPUT, "--by: %s is in %s; name a time or a rate", figure->key.metric,
                     figure->unit);

@@ -23,6 +23,7 @@ static struct track *track_new(const struct series *series)
     *track = (struct track){series->key,
                             series->case_name,
                             series->unit,
+                            flags_has(series->flags, FLAG_PERIOD),
                             series_direction(series),
                             g_array_new(FALSE, FALSE, sizeof(struct track_point)),
                             g_array_new(FALSE, FALSE, sizeof(struct level))};
@@ -81,7 +82,8 @@ static void add_series(struct builder *builder, const struct series *series, str
     bool had_something_to_lose = track || shares_program_faults;
     if (flags_any(disqualifying) && had_something_to_lose)
         note_invalid_run(builder->history, series, flags_first(disqualifying));
-    if (!flags_any(assessment.faults) && level_exists(series))
+    bool is_alike = !track || track->is_period == flags_has(series->flags, FLAG_PERIOD);
+    if (!flags_any(assessment.faults) && level_exists(series) && is_alike)
         add_point(builder, track, series);
 }
 

@@ -16,6 +16,7 @@ struct track {
     struct row_key key; /* first, so that a track can serve as its own hash key */
     const char *case_name;
     const char *unit;
+    bool is_period;
     int direction;
     GArray *points; /* struct track_point */
     GArray *levels; /* struct level, one for each point */

@@ -115,7 +115,10 @@ static const struct series *row_in(const struct result *result, const struct ser
     struct row_key key = model->key;
     key.setting = result->setting;
     const struct series *series = run_series(result->run, key);
-    return series && series->unit == model->unit ? series : NULL;
+    if (!series || series->unit != model->unit)
+        return NULL;
+    /* A row that failed has no times, and so is neither a period nor a latency. */
+    return series->status != STATUS_OK || series_are_alike(series, model) ? series : NULL;
 }
 
 /* A time that is known to understate the truth in every result tells none from another. */

@@ -5,6 +5,7 @@
 #include "cli/present.h"
 #include "cli/run_options.h"
 #include "util/paths.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 
@@ -57,8 +58,13 @@ enum exit_status command_run(const struct invocation *invocation, GError **error
                                                  : sweeps            ? "power-modes"
                                                                      : "default",
                                                  error);
-    if (measuring && invocation->program && measuring->config->deadline_ns && !measuring->config->frame)
-        notice("without --frame, no frames that miss the --deadline are counted");
+    if (measuring && invocation->program && measuring->config->deadline_ns) {
+        const struct config *config = measuring->config;
+        bool has_frames =
+            config->frame || config->frame_line || config->stages || text_equal(config->find_frames, "yes");
+        if (!has_frames)
+            notice("without --frame, no frames that miss the --deadline are counted");
+    }
     if (measuring && measuring_plan(measuring, error) &&
         measuring_follow(measuring, schedule_next_of_sweep, NULL, error))
         present(measuring, error);

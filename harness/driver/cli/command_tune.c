@@ -9,6 +9,7 @@
 #include "report/run_report.h"
 #include "run/schedule_tune.h"
 #include "util/bounds.h"
+#include "util/clock.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -56,6 +57,10 @@ static struct tuner *prepare(struct measuring *measuring, GError **error)
     else if (config->repeats < 2 || config->repeats > LIMIT_REPEATS / 2)
         error_set(error, EXIT_BAD_INPUT, "a goal is met by an interval, so tune needs from 2 to %d repeats",
                   LIMIT_REPEATS / 2);
+    else if (config->deadline_ns && config->frame_line && !config->stages && !config->metrics->len)
+        error_set(error, EXIT_BAD_INPUT,
+                  "with --frame-line " PERIOD_IS_NO_LATENCY "; in place of --deadline, give --min-rate %s",
+                  digits_text((double)NS_PER_S / (double)config->deadline_ns).text);
     if (*error || !measuring_plan(measuring, error) ||
         !settle_goal(invocation, request_record(&measuring->request), &goal, &budget, error))
         return NULL;

@@ -21,6 +21,10 @@ enum option_id {
     /* From here to OPTION_TRACE_AS_ROOT: those that need a program. */
     OPTION_NAME,
     OPTION_FRAME,
+    OPTION_FRAME_LINE,
+    OPTION_FIND_FRAMES,
+    OPTION_STAGE,
+    OPTION_SERVICE,
     OPTION_METRIC,
     OPTION_DEADLINE,
     OPTION_READY,

@@ -10,10 +10,10 @@
 #include <string.h>
 
 /* Each sets the config's key of the same name. */
-static const enum option_id OVERRIDES[] = {OPTION_REPEATS,   OPTION_TIMER,    OPTION_MODES, OPTION_CLOCKS,
-                                           OPTION_PRECISION, OPTION_NAME,     OPTION_FRAME, OPTION_METRIC,
-                                           OPTION_DEADLINE,  OPTION_DURATION, OPTION_SKIP,  OPTION_READY,
-                                           OPTION_MAX_PAUSE};
+static const enum option_id OVERRIDES[] = {OPTION_REPEATS,   OPTION_TIMER,     OPTION_MODES, OPTION_CLOCKS,
+                                           OPTION_PRECISION, OPTION_NAME,      OPTION_FRAME, OPTION_METRIC,
+                                           OPTION_DEADLINE,  OPTION_DURATION,  OPTION_SKIP,  OPTION_READY,
+                                           OPTION_MAX_PAUSE, OPTION_FRAME_LINE};
 
 bool run_options_check(const struct invocation *invocation, GError **error)
 {
@@ -68,7 +68,13 @@ static bool override(const struct invocation *invocation, struct config *config,
         for (char **value = invocation->values[OVERRIDES[i]]; value && *value; value++)
             if (!config_override(config, OPTIONS[OVERRIDES[i]].name, *value, error))
                 return false;
-    return true;
+    if (invocation_has(invocation, OPTION_FIND_FRAMES) &&
+        !config_override(config, "find-frames", "yes", error))
+        return false;
+    if (!invocation_has(invocation, OPTION_STAGE))
+        return true;
+    g_autofree char *stages = g_strjoinv(", ", invocation->values[OPTION_STAGE]);
+    return config_override(config, "stages", stages, error);
 }
 
 struct config *run_options_config(const struct invocation *invocation, const char *usual, GError **error)
@@ -136,9 +142,11 @@ static bool add_program(const struct invocation *invocation, char *const *argv, 
 {
     struct program *program = program_new(argv, config, invocation_value(invocation, OPTION_TIMEOUT),
                                           invocation_has(invocation, OPTION_TRACE_AS_ROOT), error);
-    if (program)
-        g_ptr_array_add(programs, program);
-    return program != NULL;
+    if (!program)
+        return false;
+    program->services = g_strdupv(invocation->values[OPTION_SERVICE]);
+    g_ptr_array_add(programs, program);
+    return true;
 }
 
 bool run_options_programs(const struct invocation *invocation, const struct config *config,

@@ -54,6 +54,19 @@ const struct option_spec OPTIONS[OPTION_COUNT] = {
                      "Call the case program/NAME, and not after PROGRAM's file."},
     [OPTION_FRAME] = {"frame", 0, "GLOB", WITH_PROGRAM,
                       "Each NVTX range of this name is a frame. It must include the wait for the GPU."},
+    [OPTION_FRAME_LINE] = {"frame-line", 0, "REGEX", WITH_PROGRAM,
+                           "Each line that PROGRAM prints and that matches is the end of a frame."},
+    [OPTION_FIND_FRAMES] =
+        {"find-frames", 0, NULL, WITH_PROGRAM,
+         "Find PROGRAM's frames: from GStreamer if it uses that, and else from its waits for the GPU."},
+    [OPTION_STAGE] =
+        {"stage", 0, "GLOB", WITH_PROGRAM,
+         "The NVTX ranges of this name are a stage of a pipeline. Give it once for each stage, in order.",
+         true},
+    [OPTION_SERVICE] = {"service", 0, "NAME", WITH_PROGRAM,
+                        "A systemd unit or a process that works for PROGRAM, and counts as its own. jetmark "
+                        "never starts or stops it. May be given several times.",
+                        true},
     [OPTION_METRIC] = {"metric", 0, "NAME:UNIT[:median|max|sum|last]=REGEX", WITH_PROGRAM,
                        "A figure that PROGRAM prints, such as 'speed:fps=([0-9.]+) FPS'. Of its matches the "
                        "median counts, or of a count the highest. May be given several times.",

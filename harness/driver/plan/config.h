@@ -49,6 +49,9 @@ typedef struct config {
     int64_t program_warmups;
     char *program_name;
     char *frame;
+    char *frame_line;
+    char *find_frames; /* "yes", "no" or NULL */
+    char *stages;      /* globs, separated by commas */
     char *ready;
     GPtrArray *metrics;  /* each NAME:UNIT=REGEX */
     int64_t deadline_ns; /* 0 if not given, like the next three */

@@ -79,7 +79,7 @@ static bool left_work_behind(const struct watch *watch, const struct execution *
     if (!report->left_processes)
         return false;
     const GPtrArray *printed = watch->spec->printed;
-    bool has_own_figures = watch->spec->program->frame || (printed && printed->len);
+    bool has_own_figures = program_has_frames(watch->spec->program) || (printed && printed->len);
     return !has_own_figures || report->leftovers_used_cpu ||
            execution->frames.latest_end_ns > report->end_ns ||
            last_figure_ns(printed) > report->end_ns + OUTPUT_LAG_NS;
@@ -132,7 +132,8 @@ struct execution execution_conclude(struct watch *watch, const struct process_re
     if (watch->spec->printed)
         take_printed(watch, &execution, due);
     bool knows_the_tool = watch->tools[0].knows_the_tool || watch->tools[1].knows_the_tool;
-    if (knows_the_tool && watch->spec->printed && !watch->spec->printed->len && !watch->spec->program->frame)
+    if (knows_the_tool && watch->spec->printed && !watch->spec->printed->len &&
+        !program_has_frames(watch->spec->program))
         flags_add(&execution.flags, FLAG_UNREAD);
     if (execution.stall)
         flags_add(&execution.flags, FLAG_STALLED);
@@ -141,7 +142,9 @@ struct execution execution_conclude(struct watch *watch, const struct process_re
         bool has_crashed = !execution.was_stopped && WIFSIGNALED(report->wait_status);
         execution.flags = (struct flags){has_crashed ? FLAG_BIT(FLAG_CRASHED) : 0};
     }
-    if (execution.frames.kinds) {
+    /* The tracer knows only of ranges, so with other frames what it counts is the whole window. */
+    bool is_traced_whole = watch->spec->variables && !watch->spec->program->frame;
+    if (execution.frames.kinds && !is_traced_whole) {
         execution.from_ns = execution.frames.from_ns;
         execution.until_ns = execution.frames.until_ns;
     }

@@ -1,6 +1,5 @@
 /*
- * Frames from NVTX ranges. This is jetmark's side of the frame file: it sets the window, and reads the frames
- * on a thread of its own. Without --frame it gives none, and only tells the tracer the window.
+ * Frames from NVTX ranges.  Without --frame it gives none, and only tells the tracer the window.
  */
 #pragma once
 

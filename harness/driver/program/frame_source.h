@@ -5,6 +5,7 @@
 #pragma once
 
 #include "program/frames.h"
+#include "program/program.h"
 
 /* A source's own struct begins with this. */
 struct frame_source {

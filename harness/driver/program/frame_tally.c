@@ -85,7 +85,8 @@ static void count_frame(const struct frame_tally *tally, struct frame_kind *kind
         return;
     kind->first_end_ns = kind->times.count ? MIN(kind->first_end_ns, event->end_ns) : event->end_ns;
     kind->last_end_ns = MAX(kind->last_end_ns, event->end_ns);
-    kind->missed += tally->deadline_ns && time_ns > tally->deadline_ns;
+    if (tally->deadline_ns && time_ns > tally->deadline_ns)
+        kind->missed++;
     histogram_add(&kind->times, time_ns);
 }
 
@@ -150,6 +151,17 @@ void frame_tally_add(struct frame_tally *tally, const struct frame_event *event)
         if (family->waiting->len == DECIDING_EVENTS)
             decide(tally, family);
     }
+}
+
+void frame_tally_add_end(struct frame_tally *tally, const char *name, int64_t *previous_end_ns,
+                         int64_t end_ns)
+{
+    tally->has_periods = true;
+    struct frame_event period = {.start_ns = *previous_end_ns, .end_ns = MAX(end_ns, *previous_end_ns)};
+    g_strlcpy(period.name, name, sizeof period.name);
+    if (period.start_ns)
+        frame_tally_add(tally, &period);
+    *previous_end_ns = period.end_ns;
 }
 
 static int by_name(gconstpointer a, gconstpointer b)

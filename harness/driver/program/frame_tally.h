@@ -29,6 +29,7 @@ struct frame_tally {
     int64_t window_end_ns;
     GPtrArray *kinds; /* struct frame_kind */
     bool has_too_many_kinds;
+    bool has_periods;
     int64_t latest_end_ns; /* of any frame, in the window or not */
     GHashTable *families;
     GHashTable *kinds_by_name;
@@ -41,6 +42,13 @@ void frame_tally_free(struct frame_tally *tally);
 
 /* The event's name must end in a NUL. */
 void frame_tally_add(struct frame_tally *tally, const struct frame_event *event);
+
+/*
+ * For a source that knows only when frames end: adds the period from `*previous_end_ns` to `end_ns` as a
+ * frame of that name, and moves the former on. It starts as 0, and the first end only sets it.
+ */
+void frame_tally_add_end(struct frame_tally *tally, const char *name, int64_t *previous_end_ns,
+                         int64_t end_ns);
 
 /* After the last frame: completes `kinds`, and orders them by name. */
 void frame_tally_settle(struct frame_tally *tally);

@@ -89,25 +89,30 @@ static int64_t family_start_ns(const struct frame_tally *tally, const struct fra
     return start_ns;
 }
 
-static struct frame_figures figures_of(const struct frame_kind *kind, int64_t idle_ns)
+struct frame_figures frame_figures_of_times(const struct histogram *times)
 {
-    const struct histogram *times = &kind->times;
     guint sample_count = (guint)MIN(times->count, LIMIT_KEPT_SAMPLES);
     GArray *sample_ns = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(double)), sample_count);
     histogram_sample(times, &g_array_index(sample_ns, double, 0), sample_count);
-    /* Counting from end to end is exact at any pace, but would overlook a silence at either end. */
-    double span_ns = (double)(kind->last_end_ns - kind->first_end_ns + idle_ns);
-    return (struct frame_figures){.name = g_strdup(kind->name),
-                                  .count = times->count,
+    return (struct frame_figures){.count = times->count,
                                   .min_ns = (double)times->min_ns,
                                   .p50_ns = histogram_quantile_ns(times, 0.5),
                                   .p99_ns = histogram_quantile_ns(times, 0.99),
                                   .p999_ns = histogram_quantile_ns(times, 0.999),
                                   .max_ns = (double)times->max_ns,
-                                  .first_frame_ns = (double)kind->first_frame_ns,
-                                  .per_s = (double)(times->count - 1) * NS_PER_S / span_ns,
-                                  .missed = (double)kind->missed,
                                   .sample_ns = sample_ns};
+}
+
+static struct frame_figures figures_of(const struct frame_kind *kind, int64_t idle_ns)
+{
+    struct frame_figures figures = frame_figures_of_times(&kind->times);
+    figures.name = g_strdup(kind->name);
+    figures.first_frame_ns = (double)kind->first_frame_ns;
+    figures.missed = (double)kind->missed;
+    /* Counting from end to end is exact at any pace, but would overlook a silence at either end. */
+    double span_ns = (double)(kind->last_end_ns - kind->first_end_ns + idle_ns);
+    figures.per_s = (double)(kind->times.count - 1) * NS_PER_S / span_ns;
+    return figures;
 }
 
 static void figures_clear(gpointer data)
@@ -197,7 +202,9 @@ static char *why_no_figures(const struct frame_tally *tally, const char *pattern
 
 struct frames frames_of_tally(const struct frame_tally *tally, const char *pattern, struct due_time due)
 {
-    struct frames frames = {.failure = why_no_figures(tally, pattern), .latest_end_ns = tally->latest_end_ns};
+    struct frames frames = {.failure = why_no_figures(tally, pattern),
+                            .latest_end_ns = tally->latest_end_ns,
+                            .are_periods = tally->has_periods};
     if (frames.failure)
         return frames;
     frames.kinds = g_array_new(FALSE, FALSE, sizeof(struct frame_figures));
@@ -213,12 +220,35 @@ struct frames frames_of_tally(const struct frame_tally *tally, const char *patte
     return frames;
 }
 
+static void stage_clear(gpointer data)
+{
+    g_free(((struct stage_figures *)data)->name);
+}
+
+GArray *stages_new(void)
+{
+    GArray *stages = g_array_new(FALSE, FALSE, sizeof(struct stage_figures));
+    g_array_set_clear_func(stages, stage_clear);
+    return stages;
+}
+
 void frames_clear(struct frames *frames)
 {
+    g_free(frames->origin);
+    g_clear_pointer(&frames->pipeline.stages, g_array_unref);
+    figures_clear(&frames->pipeline.end_to_end);
     g_free(frames->failure);
     g_free(frames->stall);
     g_clear_pointer(&frames->kinds, g_array_unref);
     *frames = (struct frames){0};
+}
+
+void frames_take_over(struct frames *frames, struct frames own)
+{
+    own.pipeline = frames->pipeline;
+    frames->pipeline = (struct pipeline){0};
+    frames_clear(frames);
+    *frames = own;
 }
 
 bool frames_leave_work_pending(const struct frames *traced, const struct frames *untraced)

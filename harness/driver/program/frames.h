@@ -2,7 +2,6 @@
 #pragma once
 
 #include "program/frame_tally.h"
-#include "program/program.h"
 
 /* Of the frames of one name. The times are NaN for a name whose frames had stopped before the window. */
 struct frame_figures {
@@ -27,6 +26,23 @@ struct wait_counts {
     double work_ns;
 };
 
+struct stage_figures {
+    char *name;
+    uint64_t count;
+    double p50_ns;
+    double p99_ns;
+    double per_s;
+    double busy_percent; /* of the time, for each of the threads that work on it */
+};
+
+/* What is known of a program that works in stages. */
+struct pipeline {
+    GArray *stages;                  /* struct stage_figures, in order; NULL if there are none */
+    struct frame_figures end_to_end; /* its count is 0 if frames could not be followed through */
+    bool knows_drops;
+    double dropped_percent;
+};
+
 struct frames {
     char *failure; /* why there are no figures, with a remedy; NULL if there are */
     GArray *kinds; /* struct frame_figures, by name; NULL if there are no figures */
@@ -38,9 +54,22 @@ struct frames {
     int64_t latest_end_ns; /* of any frame */
     char *stall;           /* "no frame ended for 1.50 s"; NULL if there was none */
     struct wait_counts waits;
+    bool are_periods; /* their times are from one frame's end to the next one's, and so no latencies */
+    char *origin;     /* what was taken for a frame, to follow "A frame is"; NULL if the user named it */
+    struct pipeline pipeline;
 };
 
 struct frames frames_of_tally(const struct frame_tally *tally, const char *pattern, struct due_time due);
+/* The figures of any times, but for the name, the rate and the frames missed. The histogram must not be
+ * empty. */
+struct frame_figures frame_figures_of_times(const struct histogram *times);
+
+/* An empty array that owns its struct stage_figures. */
+GArray *stages_new(void);
+
+/* Puts another source's frames in the place of these. What these know of a pipeline stays. */
+void frames_take_over(struct frames *frames, struct frames own);
+
 void frames_clear(struct frames *frames);
 
 /* Whether the range ends before the GPU work that is launched in it does, which only a trace can show. */

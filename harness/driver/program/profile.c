@@ -226,14 +226,14 @@ static const char *gated_metric(const struct program *program)
 {
     if (program->frame)
         return "per_frame";
-    return program_has_window(program) ? "mean" : "total";
+    return program_leaves_out_startup(program) ? "mean" : "total";
 }
 
 void profile_rows(const struct profile *profile, const struct program *program, const char *setting,
                   int repeat, GArray *rows)
 {
     bool is_partial = profile->incomplete || profile->execution.failure;
-    double frames = frames_of_slowest_name(&profile->execution.frames);
+    double frames = program->frame ? frames_of_slowest_name(&profile->execution.frames) : NAN;
     const char *gated = gated_metric(program);
     for (guint i = 0; i < profile->kernels->len; i++) {
         const struct kernel *kernel = profile->kernels->pdata[i];

@@ -34,10 +34,29 @@ static bool read_timeout(const char *text, int64_t *timeout_ns, GError **error)
            fail(error, EXIT_BAD_INPUT, "--timeout: '%s' is not a time above 0; write it as 90 or 5min", text);
 }
 
+static bool take_frame_options(struct program *program, const struct config *config, GError **error)
+{
+    program->frame = g_strdup(config->frame);
+    program->frame_line = config->frame_line ? line_regex_parse(config->frame_line, NULL) : NULL;
+    program->finds_frames = text_equal(config->find_frames, "yes");
+    program->stages = config->stages ? text_split(config->stages, ",") : NULL;
+    if (program->finds_frames && (program->frame || program->frame_line || program->stages))
+        return fail(error, EXIT_BAD_INPUT,
+                    "--find-frames is for a program whose frames you cannot name; leave it out beside "
+                    "--frame, --frame-line or --stage");
+    if (program->frame && program->frame_line)
+        return fail(error, EXIT_BAD_INPUT,
+                    "--frame and --frame-line both say what a frame is; give one of them");
+    return true;
+}
+
 static bool take_config(struct program *program, const struct config *config, GError **error)
 {
-    const char *taken = config->frame ? "p50 p99 p999 max first_frame rate missed energy_per_frame" : "";
-    program->frame = g_strdup(config->frame);
+    if (!take_frame_options(program, config, error))
+        return false;
+    const char *taken = "";
+    if (program_has_frames(program))
+        taken = "p50 p99 p999 max first_frame rate missed energy_per_frame end_to_end_p50 end_to_end_p99";
     program->ready = config->ready ? line_regex_parse(config->ready, NULL) : NULL;
     program->deadline_ns = config->deadline_ns;
     program->duration_ns = config->duration_ns;
@@ -87,6 +106,9 @@ void program_free(struct program *program)
     g_strfreev(program->argv);
     g_free(program->name);
     g_free(program->frame);
+    g_clear_pointer(&program->frame_line, g_regex_unref);
+    g_strfreev(program->stages);
+    g_strfreev(program->services);
     g_clear_pointer(&program->ready, g_regex_unref);
     g_ptr_array_unref(program->metrics);
     g_free(program);
@@ -109,6 +131,11 @@ char *program_options(const struct program *program)
                            command);
 }
 
+bool program_has_frames(const struct program *program)
+{
+    return program->frame || program->frame_line || program->finds_frames || program->stages;
+}
+
 bool program_has_window(const struct program *program)
 {
     return program->ready || program->skip_ns || program->duration_ns;
@@ -121,12 +148,12 @@ bool program_start_is_given(const struct program *program)
 
 bool program_lines_are_timed(const struct program *program)
 {
-    return program->ready || program->metrics->len;
+    return program->ready || program->frame_line || program->metrics->len;
 }
 
 bool program_leaves_out_startup(const struct program *program)
 {
-    return program->frame || program_has_window(program);
+    return program_has_frames(program) || program_has_window(program);
 }
 
 /* What an interpreter runs says more than its own name; NULL for any other program. */

@@ -13,8 +13,12 @@ typedef struct program {
     char *name;  /* of its case */
     int64_t timeout_ns;
     bool trace_as_root;
-    /* From the config. The times are 0 and the rest NULL where not given. */
+    char **services; /* as typed; NULL if there are none */
+                     /* From the config. The times are 0 and the rest NULL where not given. */
     char *frame;
+    GRegex *frame_line;
+    bool finds_frames;
+    char **stages; /* globs, in order */
     GRegex *ready;
     GPtrArray *metrics; /* struct metric_rule */
     int64_t deadline_ns;
@@ -28,6 +32,9 @@ struct program *program_new(char *const *argv, const struct config *config, cons
                             bool trace_as_root, GError **error);
 void program_free(struct program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* From any source. */
+bool program_has_frames(const struct program *program);
 
 /* A window is a part of each execution that alone is measured: it has --ready, --skip or --duration. */
 bool program_has_window(const struct program *program);

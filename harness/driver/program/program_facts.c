@@ -42,6 +42,14 @@ void program_note_waits_checked(struct run *run)
     facts_set(run->facts, FACT_FRAME_WAITS_CHECKED, "yes");
 }
 
+void program_note_frames(struct run *run, const struct frames *frames)
+{
+    if (!frames->kinds)
+        return;
+    facts_set(run->facts, FACT_FRAME_TIMES, frames->are_periods ? "periods" : "latencies");
+    facts_set(run->facts, FACT_FRAME_ORIGIN, frames->origin);
+}
+
 bool program_prints_per_frame(const struct run *run, const char *metric)
 {
     return text_has_word(facts_get(run->facts, FACT_PER_FRAME_METRICS), metric);

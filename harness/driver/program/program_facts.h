@@ -1,6 +1,7 @@
 /* What a run has learnt about its program, beyond the figures. */
 #pragma once
 
+#include "program/frames.h"
 #include "store/run.h"
 
 /* Its use of the GPU, from no evidence to the most use. */
@@ -22,6 +23,9 @@ bool gpu_use_fell_back(enum gpu_use before, enum gpu_use after);
 /* Whether the program may use the GPU, and no trace has shown if its frames wait for that. */
 bool program_waits_are_unchecked(const struct run *run);
 void program_note_waits_checked(struct run *run);
+
+/* Records whether its frames' times are latencies or periods, and what was taken for a frame. */
+void program_note_frames(struct run *run, const struct frames *frames);
 
 /* Whether a printed time came for each frame, and is no average. */
 bool program_prints_per_frame(const struct run *run, const char *metric);

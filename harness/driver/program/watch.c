@@ -1,6 +1,7 @@
 #include "program/watch.h"
 
 #include "program/frame_channel.h"
+#include "program/line_frames.h"
 #include "program/printed.h"
 #include "util/clock.h"
 
@@ -20,14 +21,23 @@ static void open_window(struct watch *watch)
     }
 }
 
+/* Takes NULL for a source that could not be opened. */
+static bool add_source(struct watch *watch, struct frame_source *source)
+{
+    if (source)
+        g_ptr_array_add(watch->frame_sources, source);
+    return source != NULL;
+}
+
+/* They finish in this order, and each sees what those before it have found. */
 static bool open_frame_sources(struct watch *watch, GError **error)
 {
-    if (!program_leaves_out_startup(watch->spec->program))
-        return true;
-    struct frame_source *channel = frame_channel_open(watch->spec->program, error);
-    if (channel)
-        g_ptr_array_add(watch->frame_sources, channel);
-    return channel != NULL;
+    const struct program *program = watch->spec->program;
+    if (program_leaves_out_startup(program) && !add_source(watch, frame_channel_open(program, error)))
+        return false;
+    if (program->frame_line)
+        add_source(watch, line_frames_open(program));
+    return true;
 }
 
 bool watch_begin(struct watch *watch, const struct execution_spec *spec, GError **error)
@@ -110,12 +120,13 @@ int watch_take_tick(void *context)
         return 0;
     int64_t now_ns = clock_now_ns();
     bool is_traced = watch->spec->variables != NULL;
- int64_t wait_ns = is_traced ? TRACER_WAIT_NS : 0;
+    int64_t wait_ns = is_traced ? TRACER_WAIT_NS : 0;
     if (now_ns - wait_ns >= watch->until_ns) {
         watch->sent_ctrl_c = true;
         return SIGINT;
     }
-    /* The process's own time-out has a grace for stopping it after its window. One that never got ready gets none. */
+    /* The process's own time-out has a grace for stopping it after its window. One that never got ready gets
+     * none. */
     watch->timed_out = watch->from_ns == FRAME_NEVER && now_ns > watch->give_up_ns;
     return watch->timed_out ? SIGTERM : 0;
 }

@@ -31,7 +31,8 @@ void frame_rows_add(struct task *task, const struct program *program, struct row
 {
     for (const struct frame_metric *metric = FRAME_METRICS; metric->name; metric++) {
         bool needs_deadline = metric->offset == IN_FIGURES(missed);
-        if (program->deadline_ns || !needs_deadline)
+        /* Only a range is sure to be a latency, which alone can miss a deadline. */
+        if (!needs_deadline || (program->deadline_ns && program->frame))
             program_rows_add(task, template_row, metric->name, metric->unit, metric->flag_bits);
     }
 }
@@ -133,6 +134,8 @@ void frame_rows_fill(struct task *task, const struct frames *frames, const struc
     for (guint i = 0; has_names && i < frames->kinds->len; i++)
         add_named_frames(task, frames->kinds, &g_array_index(frames->kinds, struct frame_figures, i));
     fail_missing_names(task, run);
+    if (frames->are_periods)
+        frame_rows_flag_times(task, FLAG_PERIOD);
     const GArray *sample_ns = frames->worst.sample_ns;
     if (sample_ns)
         program_rows_keep_samples(task, "p99", &g_array_index(sample_ns, double, 0), sample_ns->len);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program/frames.h"
+#include "program/program.h"
 #include "run/task.h"
 #include "store/run.h"
 

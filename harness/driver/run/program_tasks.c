@@ -8,7 +8,7 @@
 
 static void add_own_rows(struct task *task, const struct program *program, struct row template_row)
 {
-    if (program->frame)
+    if (program_has_frames(program))
         frame_rows_add(task, program, template_row);
     for (guint i = 0; i < program->metrics->len; i++) {
         const struct metric_rule *rule = program->metrics->pdata[i];
@@ -28,7 +28,7 @@ static void add_own_rows(struct task *task, const struct program *program, struc
 /* Their names, separated by blanks. */
 static const char *energy_metrics(const struct program *program)
 {
-    if (program->frame)
+    if (program_has_frames(program))
         return ENERGY_WATTS " energy_per_frame";
     /* A window holds no whole executions to share its joules among. */
     return program_has_window(program) ? ENERGY_WATTS : ENERGY_WATTS_AND_JOULES;
@@ -39,9 +39,14 @@ static void add_trace_rows(struct task *task, const struct program *program, str
     template_row.key.timer = g_intern_static_string("cupti");
     bool is_whole_execution = !program_leaves_out_startup(program);
     program_rows_add(task, template_row, "gpu_time", "ns", is_whole_execution ? 0 : FLAG_BIT(FLAG_DETAIL));
-    program_rows_add(task, template_row, "gpu_busy", "%", 0);
+    /* Only ranges and a given start tell the tracer when start-up is over, and frames are not to be judged by
+     * that. */
+    bool would_count_startup =
+        program_has_frames(program) && !program->frame && !program_start_is_given(program);
+    if (!would_count_startup)
+        program_rows_add(task, template_row, "gpu_busy", "%", 0);
     /* The overhead is traced against untraced time, and a duration makes two wall times equal. */
-    bool has_time_to_compare = program->frame || !program->duration_ns;
+    bool has_time_to_compare = program_has_frames(program) || !program->duration_ns;
     if (has_time_to_compare)
         program_rows_add(task, template_row, "tracing_overhead", "%", 0);
 }

@@ -6,6 +6,7 @@
 #include "plan/settings.h"
 #include "program/profile.h"
 #include "restore/boot_unit.h"
+#include "run/pipeline_rows.h"
 #include "run/task.h"
 #include "store/finished.h"
 #include "util/bounds.h"
@@ -28,7 +29,7 @@ guint route_row_count(const struct request *request)
 
 static bool check_row_limit(const struct request *request, guint setting_count, GError **error)
 {
-    guint kernel_rows = request->program ? PROFILE_MOST_ROWS : 0;
+    guint kernel_rows = request->program ? PROFILE_MOST_ROWS + PIPELINE_MOST_ROWS : 0;
     int64_t rows_per_repeat = route_row_count(request) + kernel_rows;
     int64_t rows = rows_per_repeat * config_most_repeats(request->config) * setting_count;
     if (rows > LIMIT_PLAN_ROWS)

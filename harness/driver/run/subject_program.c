@@ -2,7 +2,9 @@
  * traced. */
 #include "program/launch.h"
 #include "program/printed.h"
+#include "program/program_facts.h"
 #include "run/frame_rows.h"
+#include "run/pipeline_rows.h"
 #include "run/printed_rows.h"
 #include "run/program_rows.h"
 #include "run/program_tasks.h"
@@ -135,9 +137,13 @@ static void finish_untraced(struct program_job *job)
 {
     struct subject *subject = job->subject;
     struct task *own = job->own;
-    if (subject->program->frame)
+    if (program_has_frames(subject->program)) {
         frame_rows_fill(own, &job->last.frames, subject->record->run);
+        pipeline_rows_fill(own, subject->program, &job->last.frames.pipeline, subject->record->run);
+        program_note_frames(subject->record->run, &job->last.frames);
+    }
     printed_rows_fill(own, subject->program, job->printed, subject->record->run);
+    pipeline_rows_add_stages(own, &job->last.frames.pipeline);
     task_take_flags(own, job->flags);
     g_autofree char *remark = remark_on(job);
     if (*remark && !job->failure && !subject->has_remarked)

@@ -77,7 +77,7 @@ const struct series *result_counterpart(const struct result *result, const struc
     struct row_key key = series->key;
     key.setting = result->setting;
     const struct series *found = find_ok(result->run, key);
-    return found && found->unit == series->unit ? found : NULL;
+    return found && series_are_alike(found, series) ? found : NULL;
 }
 
 const struct series *series_beside(const struct series *series, const char *metric)

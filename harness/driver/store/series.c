@@ -202,3 +202,8 @@ bool series_has_zero_rate(const struct series *series)
             return true;
     return false;
 }
+
+bool series_are_alike(const struct series *a, const struct series *b)
+{
+    return a->unit == b->unit && flags_has(a->flags, FLAG_PERIOD) == flags_has(b->flags, FLAG_PERIOD);
+}

@@ -77,3 +77,6 @@ bool series_matches_any(const struct series *series, char *const *patterns);
 
 /* Whether it is a rate, and 0 in some repeat. */
 bool series_has_zero_rate(const struct series *series);
+
+/* Whether two rows of one key measure the same thing: in one unit, and not a period beside a latency. */
+bool series_are_alike(const struct series *a, const struct series *b);

@@ -10,6 +10,7 @@
 #undef HOST_BENCHMARK
 
 extern const struct view program_view;
+extern const struct view stage_view;
 extern const struct view kernel_view;
 
 #define HOST_BENCHMARK(name, summary) {#name, &name##_view},
@@ -18,6 +19,7 @@ static const struct {
     const struct view *view;
 } VIEWS[] = {
     {PROGRAM_BENCHMARK, &program_view},
+    {STAGE_BENCHMARK, &stage_view},
     {KERNEL_BENCHMARK, &kernel_view},
 #include "benchmarks/table.h"
 };
@@ -94,7 +96,9 @@ const char *view_label(const struct series *series)
 
 const char *view_metric_label(const struct series *series)
 {
-    return label_in(view_of(series->key.benchmark)->metric_labels, series, series->key.metric);
+    const struct view *view = view_of(series->key.benchmark);
+    const char *label = view->metric_label ? view->metric_label(series) : NULL;
+    return label ? label : label_in(view->metric_labels, series, series->key.metric);
 }
 
 const char *view_quantity(const struct series *series)

@@ -106,8 +106,9 @@ struct view {
                                      private */
     bool cases_vary;              /* from one run to the next, so one that is gone is not lost */
     const struct judging *judging;
-    char *(*name)(const struct series *series);   /* what a verdict calls its case */
-    char *(*remark)(const struct series *series); /* for its line in a check; may return NULL */
+    char *(*name)(const struct series *series);               /* what a verdict calls its case */
+    const char *(*metric_label)(const struct series *series); /* ahead of metric_labels; may return NULL */
+    char *(*remark)(const struct series *series);             /* for its line in a check; may return NULL */
 
     /* For what cannot be declared. Each adds nothing if the result lacks the figures. */
     void (*summarise)(struct document *document, const struct result *result);
