@@ -44,6 +44,8 @@ MEASURE_SOURCES := $(call sources,worker/measure)
 WORKER_SOURCES := $(call sources,worker) $(HOST_BENCHMARKS)
 RANGE_SOURCES := $(patsubst %,harness/tracer/%.c,frames open_frames frame_ring)
 FRAME_SOURCES := $(RANGE_SOURCES) harness/tracer/shared_frames.c
+WAIT_SOURCES := $(call sources,hook) harness/tracer/frame_ring.c harness/tracer/shared_frames.c
+GUEST_LIBRARIES := $(BUILD)/libjetmark-frames.so $(BUILD)/libjetmark-waits.so
 TRACE_SOURCES := $(filter-out $(RANGE_SOURCES),$(call sources,tracer)) harness/worker/gpu/cupti_library.c
 
 DATA_FOLDERS := configs plots reference deploy results/baselines
@@ -68,7 +70,7 @@ clean:
 
 include mk/cuda.mk
 
-programs: $(BUILD)/jetmark $(BUILD)/jetmark-worker $(TRACER) $(BUILD)/libjetmark-frames.so $(BUILD)/share
+programs: $(BUILD)/jetmark $(BUILD)/jetmark-worker $(TRACER) $(GUEST_LIBRARIES) $(BUILD)/share
 	@$(if $(NVCC),:,echo 'jetmark: no CUDA toolkit was found, so only the cases that need no GPU are built.' >&2)
 	@$(if $(NVCC),:,[ ! -e /etc/nv_tegra_release ] || $(BUILD)/jetmark info >/dev/null)
 
@@ -107,6 +109,12 @@ $(BUILD)/libjetmark-frames.so: $(FRAME_SOURCES) $(wildcard harness/tracer/*.h ha
 	$(call say,LINK,$@)
 	@$(CC) $(PROJECT_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(filter-out -fsanitize% --coverage,$(CFLAGS)) $(LDFLAGS) \
 		-fPIC -fvisibility=hidden -shared $(FRAME_SOURCES) -pthread -o $@
+
+# Its dlsym() must end in a jump, whatever CFLAGS says, so it takes none of them.
+$(BUILD)/libjetmark-waits.so: $(WAIT_SOURCES) $(wildcard harness/hook/*.h harness/tracer/*.h harness/common/protocol/*.h) $(BUILD)/settings
+	$(call say,LINK,$@)
+	@$(CC) $(PROJECT_CFLAGS) $(WARNINGS) $(CPPFLAGS) -O2 -g -foptimize-sibling-calls $(LDFLAGS) \
+		-fPIC -fvisibility=hidden -shared $(WAIT_SOURCES) -ldl -pthread -o $@
 
 # jetmark looks for its data here.
 $(BUILD)/share: Makefile

@@ -16,7 +16,7 @@ install: all
 	install -d "$(TO)/bin" "$(TO)/lib/jetmark" "$(TO)/share/jetmark" "$(TO)/share/doc/jetmark" \
 		"$(TO)/share/man/man1" "$(TO)/share/bash-completion/completions"
 	install -m 755 $(BUILD)/jetmark "$(TO)/bin/"
-	install -m 755 $(BUILD)/jetmark-worker $(TRACER) $(BUILD)/libjetmark-frames.so "$(TO)/lib/jetmark/"
+	install -m 755 $(BUILD)/jetmark-worker $(TRACER) $(GUEST_LIBRARIES) "$(TO)/lib/jetmark/"
 	cp -R $(DATA_FOLDERS) "$(TO)/share/jetmark/"
 	cp -R README.md CHANGELOG.md LICENSE docs "$(TO)/share/doc/jetmark/"
 	cp -R CONTRIBUTING.md examples "$(TO)/share/doc/jetmark/"

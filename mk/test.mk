@@ -70,6 +70,14 @@ $(BUILD)/double/libjetmark-trace.so: $(call objects,double,$(TRACE_SOURCES))
 $(USER_PROGRAMS): $(BUILD)/double/%: $(BUILD)/double/tests/programs/%.c.o $(DOUBLE)
 	@$(LINK) $< $(DOUBLE_LIBS) $(LIBS) -pthread -o $@
 
+$(BUILD)/double/toy/libcuda.so.1: $(BUILD)/double/tests/programs/toy_driver.c.o
+	@mkdir -p $(@D) && $(LINK) -shared -Wl,-soname,$(@F) $^ -o $@
+
+$(BUILD)/double/toy-loop: $(BUILD)/double/tests/programs/toy_loop.c.o $(BUILD)/double/toy/libcuda.so.1
+	@$(LINK) $^ -Wl,-rpath,$(abspath $(BUILD))/double/toy -ldl -o $@
+
+test-programs: $(BUILD)/double/toy-loop
+
 $(BUILD)/known: tests/programs/known.cu
 	@mkdir -p $(@D)
 	$(NVCC) $(GENCODE) -Wno-deprecated-gpu-targets $(NVCCFLAGS) $< -o $@
@@ -104,7 +112,7 @@ $(BUILD)/double/jetmark-stepped: $(call objects,common,$(CLI_SOURCES) $(DRIVER_S
 	@$(LINK) $^ $(WRAPPED:%=-Wl,--wrap=%) $(LIBS) -o $@
 
 # jetmark runs the worker that lies beside it.
-$(BUILD)/double/jetmark $(BUILD)/no-cuda/jetmark: $(BUILD)/jetmark $(BUILD)/libjetmark-frames.so | $(BUILD)/share
+$(BUILD)/double/jetmark $(BUILD)/no-cuda/jetmark: $(BUILD)/jetmark $(GUEST_LIBRARIES) | $(BUILD)/share
 	@mkdir -p $(@D) && cp -f $^ $(@D) && ln -sfn ../share $(@D)/share
 
 $(BUILD)/unit/%: $(BUILD)/double/tests/unit/%.c.o $(call objects,common,$(DRIVER_SOURCES) $(MEASURE_SOURCES) $(COMMON_SOURCES))

@@ -122,7 +122,12 @@ static void summarise(struct document *document, const struct result *result)
     /* A program that is only run for a --duration has no speed. */
     const struct series *power = line->len ? NULL : series_beside(first, "power");
     if (power)
-        g_string_printf(line, "power %s; for its speed, give --frame or --metric", series_text(power).text);
+        g_string_printf(line, "power %s; for its speed, give --find-frames, --frame or --metric",
+                        series_text(power).text);
+    bool is_start_up = flags_has(first->flags, FLAG_START_UP);
+    if (is_start_up)
+        g_string_append_printf(line, ", of which about %s%% is start-up, before its loop of frames begins",
+                               facts_get(result->run->facts, FACT_START_UP_PERCENT));
     const char *script = facts_get(result->run->facts, FACT_PROGRAM_SCRIPT);
     g_autofree char *answer =
         g_strconcat(first->case_name, *script ? " " : "", script, line->len ? ": " : "", line->str, NULL);
@@ -131,6 +136,10 @@ static void summarise(struct document *document, const struct result *result)
         document_text(document, "%s.", answer);
     else
         document_verdict(document, TONE_PLAIN, "%s", answer);
+    if (is_start_up) {
+        g_autofree char *command = PROGRAM_JUDGING.command_instead(first);
+        document_text(document, "To measure the frames: %s", command);
+    }
     if (figures->len && *first->note)
         document_text(document, "Note: %s.", first->note);
     if (series_beside(first, "first_frame") && series_beside(first, "p50"))

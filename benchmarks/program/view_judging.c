@@ -75,7 +75,17 @@ static struct flags deadline_doubts(const struct series *series)
     return doubts;
 }
 
+static char *command_instead(const struct series *series)
+{
+    const struct facts *facts = series->result->run->facts;
+    const char *program =
+        facts_has(facts, FACT_PROGRAM_ARGUMENTS) ? facts_get(facts, FACT_PROGRAM_ARGUMENTS) : "PROGRAM";
+    const char *modes = series->result->run->results->len > 1 ? " --modes all" : "";
+    return g_strdup_printf("%sjetmark run%s --find-frames -- %s", *modes ? "sudo " : "", modes, program);
+}
+
 const struct judging PROGRAM_JUDGING = {
+    .command_instead = command_instead,
     .faults = program_faults,
     .lacks_repeats = program_row_lacks_repeats,
     .is_owed = program_row_is_owed,

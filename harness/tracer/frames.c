@@ -234,7 +234,7 @@ static void free_the_lock(void)
 
 static void attach(void)
 {
-    struct frame_file *file = shared_frames_map();
+    struct frame_file *file = shared_frames_map(FRAME_FILE_VARIABLE);
     if (!file)
         return;
     header = &file->header;

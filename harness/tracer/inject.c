@@ -225,7 +225,7 @@ int InitializeInjection(void)
 {
     if (file || !map_file())
         return 1;
-    struct frame_file *frame_file = shared_frames_map();
+    struct frame_file *frame_file = shared_frames_map(FRAME_FILE_VARIABLE);
     frames = frame_file ? &frame_file->header : NULL;
     frame_work_init(frames);
     began_ns = clock_now_ns();

@@ -5,9 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-struct frame_file *shared_frames_map(void)
+struct frame_file *shared_frames_map(const char *variable)
 {
-    const char *path = getenv(FRAME_FILE_VARIABLE);
+    const char *path = getenv(variable);
     int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
     if (fd < 0)
         return NULL;

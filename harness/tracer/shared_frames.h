@@ -2,5 +2,5 @@
 
 #include "protocol/frame_file.h"
 
-/* This execution's file, mapped; NULL if it has none. */
-struct frame_file *shared_frames_map(void);
+/* The file that this variable names, mapped; NULL if there is none. */
+struct frame_file *shared_frames_map(const char *variable);

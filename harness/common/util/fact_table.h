@@ -49,6 +49,7 @@ FACT(FRAME_TIMES, "frame_times")
 FACT(FRAME_ORIGIN, "frame_origin")
 FACT(FRAME_DEADLINE_NS, "frame_deadline_ns")
 FACT(FRAME_WAITS_CHECKED, "frame_waits_checked")
+FACT(START_UP_PERCENT, "start_up_percent")
 
 /* A Jetson. */
 FACT(MODULE, "module")

@@ -268,6 +268,10 @@ static bool require_rows(const struct goal_rows *rows, const struct run *run, co
         return fail(error, EXIT_BAD_INPUT,
                     "--by: %s has no figure '%s'; its summary.csv has the cases and metrics", run->path,
                     goal->by);
+    if (!goal->by && workload_start_up_row(run)) {
+        g_autofree char *text = workload_start_up_text(workload_start_up_row(run));
+        return fail(error, EXIT_BAD_INPUT, "%s", text);
+    }
     if (!isnan(goal->max_watts) && !loads->len)
         return fail(error, EXIT_REGRESSION,
                     "%s has no watts; measure with 'jetmark run --modes all' on a board whose rails 'jetmark "

@@ -4,6 +4,8 @@
 #include "report/goal_report.h"
 #include "report/overview.h"
 #include "report/run_report.h"
+#include "util/text.h"
+#include "view/workload.h"
 
 #include <math.h>
 
@@ -11,6 +13,11 @@ static void advise_in_general(struct document *document, const struct run *run)
 {
     overview_caveats(document, run, false);
     guint before = document->blocks->len;
+    const struct series *start_up = workload_start_up_row(run);
+    if (start_up) {
+        g_autofree char *text = workload_start_up_text(start_up);
+        document_text(document, "Nothing is ranked by your program: %s", text);
+    }
     run_report_advice(document, run, NULL);
     if (!document_says_something(document, before))
         document_text(
@@ -84,20 +91,35 @@ static enum exit_status recommend(struct document *document, const struct invoca
     return best ? EXIT_DONE : EXIT_REGRESSION;
 }
 
+/* With no goal, --by can only say that a time which is mostly start-up is to rank the settings after all. */
+static bool accept_start_up(struct run *run, const char *metric)
+{
+    bool was_named = false;
+    for (guint i = 0; i < run->series->len; i++) {
+        struct series *series = run->series->pdata[i];
+        if (flags_has(series->flags, FLAG_START_UP) && text_equal(series->key.metric, metric)) {
+            flags_remove(&series->flags, FLAG_START_UP);
+            was_named = true;
+        }
+    }
+    return was_named;
+}
+
 enum exit_status command_advise(const struct invocation *invocation, GError **error)
 {
     struct goal goal = GOAL_NONE;
     if (!goal_options_read(invocation, &goal, error))
         return EXIT_BAD_INPUT;
     bool has_goal = goal_is_given(&goal);
-    if (!has_goal && (goal.by || invocation_has(invocation, OPTION_OUTPUT))) {
+    g_autoptr(Run) run = run_load(invocation->operands[0], error);
+    if (!run)
+        return EXIT_BAD_INPUT;
+    bool has_idle_by = goal.by && !accept_start_up(run, goal.by);
+    if (!has_goal && (has_idle_by || invocation_has(invocation, OPTION_OUTPUT))) {
         error_set(error, EXIT_BAD_INPUT,
                   "--by and -o go with a goal; add --deadline, --min-rate or --max-watts");
         return EXIT_BAD_INPUT;
     }
-    g_autoptr(Run) run = run_load(invocation->operands[0], error);
-    if (!run)
-        return EXIT_BAD_INPUT;
     g_autoptr(Document) document = document_for_stdout(invocation->format);
     enum exit_status status = EXIT_DONE;
     if (has_goal)

@@ -57,6 +57,7 @@ struct frames {
     bool are_periods; /* their times are from one frame's end to the next one's, and so no latencies */
     char *origin;     /* what was taken for a frame, to follow "A frame is"; NULL if the user named it */
     struct pipeline pipeline;
+    int64_t loop_began_ns; /* of a loop in the waits for the GPU, also where no frames were asked for; or 0 */
 };
 
 struct frames frames_of_tally(const struct frame_tally *tally, const char *pattern, struct due_time due);

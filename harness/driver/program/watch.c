@@ -3,6 +3,7 @@
 #include "program/frame_channel.h"
 #include "program/line_frames.h"
 #include "program/printed.h"
+#include "program/wait_frames.h"
 #include "util/clock.h"
 
 #include <signal.h>
@@ -37,7 +38,9 @@ static bool open_frame_sources(struct watch *watch, GError **error)
         return false;
     if (program->frame_line)
         add_source(watch, line_frames_open(program));
-    return true;
+    bool watches_waits =
+        program->finds_frames || (watch->spec->looks_for_a_loop && wait_frames_are_possible());
+    return !watches_waits || add_source(watch, wait_frames_open(program, error));
 }
 
 bool watch_begin(struct watch *watch, const struct execution_spec *spec, GError **error)

@@ -1,4 +1,5 @@
-/* Follows a program while it runs: reads what it prints, opens and ends the time measured, and times it out. */
+/* Follows a program while it runs: reads what it prints, opens and ends the time measured, and times it out.
+ */
 #pragma once
 
 #include "program/death_notice.h"
@@ -16,6 +17,7 @@ struct execution_spec {
     GPtrArray *printed;           /* struct printed_figure, to add to; or NULL */
     const char *const *variables; /* name, value, ..., NULL: added to its environment. May be NULL */
     bool as_root;                 /* otherwise under sudo it runs as the user who asked */
+    bool looks_for_a_loop;        /* although no frames are asked for */
     struct device_watch *devices; /* to look for them meanwhile; or NULL */
 };
 

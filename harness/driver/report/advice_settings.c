@@ -149,7 +149,8 @@ void advice_settings(struct advice *advice, const struct run *run)
     g_autoptr(GHashTable) works = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; results->len > 1 && i < figures->len; i++) {
         const struct figure *figure = &g_array_index(figures, struct figure, i);
-        bool is_no_speed = flags_weigh(figure->series->flags, FOR_RANKING, WEIGHT_TOO_LOW);
+        bool is_no_speed = flags_weigh(figure->series->flags, FOR_RANKING, WEIGHT_TOO_LOW) ||
+                           flags_has(figure->series->flags, FLAG_START_UP);
         if (figure->headline->work && !is_no_speed &&
             g_hash_table_add(works, (gpointer)figure->headline->work))
             advise_work(advice, results, figure, chosen);

@@ -134,6 +134,28 @@ static void take_profile(struct program_job *job, const struct profile *profile,
     g_ptr_array_set_size(task->samples, (gint)task->rows->len);
 }
 
+static bool is_judged_by_wall_time(const struct program_job *job)
+{
+    const struct row *wall = task_row(job->own, "wall");
+    return wall && !flags_has(wall->flags, FLAG_DETAIL);
+}
+
+static void note_start_up(struct program_job *job, const struct execution *traced)
+{
+    if (!traced->frames.loop_began_ns || traced->failure)
+        return;
+    double start_up_ns = (double)(traced->frames.loop_began_ns - traced->start_ns);
+    double share = start_up_ns / (double)(traced->end_ns - traced->start_ns);
+    if (share > 0.5)
+        facts_set_number(job->measurer->facts, FACT_START_UP_PERCENT, round(100 * share));
+}
+
+void program_trace_flag_start_up(struct program_job *job)
+{
+    if (is_judged_by_wall_time(job) && facts_has(job->measurer->facts, FACT_START_UP_PERCENT))
+        flags_add(&task_row(job->own, "wall")->flags, FLAG_START_UP);
+}
+
 static void fail_trace(struct program_job *job)
 {
     measurer_finish_task(job->measurer, job->trace, STATUS_FAILED, job->failure ? job->failure : "");
@@ -151,7 +173,11 @@ bool program_trace(struct program_job *job, const struct step *step)
         fail_trace(job);
         return true;
     }
-    g_autoptr(Profile) profile = profile_take(program_job_spec(job, "traced"));
+    struct execution_spec spec = program_job_spec(job, "traced");
+    spec.looks_for_a_loop = is_judged_by_wall_time(job);
+    g_autoptr(Profile) profile = profile_take(spec);
+    if (spec.looks_for_a_loop)
+        note_start_up(job, &profile->execution);
     if (!job->failure) {
         if (profile->unavailable && !is_worth_tracing_again(subject, profile))
             subject->untraceable = g_intern_string(profile->unavailable);

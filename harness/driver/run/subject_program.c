@@ -176,6 +176,7 @@ static bool measure_program(struct subject *subject, struct measurer *measurer, 
         g_ptr_array_remove_index(tasks, PHASE_DEVICE);
     if (subject->program->frame && !job.has_checked_waits)
         program_trace_inherit_work_pending(&job);
+    program_trace_flag_start_up(&job);
     program_job_clear(&job);
     return interrupt_check(error);
 }

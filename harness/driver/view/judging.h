@@ -48,6 +48,9 @@ struct judging {
     /* Whether it did so in a way that cannot be made again. */
     bool (*cannot_count_like)(const struct series *old, const struct series *now);
 
+    /* For a row that is flagged as start-up: the command that measures what matters. */
+    char *(*command_instead)(const struct series *series);
+
     enum tail_source (*tail_source)(const struct series *series);
     /* What stands in the way of holding the row to a deadline. */
     struct flags (*deadline_doubts)(const struct series *series);

@@ -59,3 +59,21 @@ bool workload_is_timed(const struct series *series)
 {
     return view_of(series->key.benchmark)->speeds && !text_equal(series->key.timer, "cupti");
 }
+
+const struct series *workload_start_up_row(const struct run *run)
+{
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        if (flags_has(series->flags, FLAG_START_UP) && judging_of(series)->command_instead)
+            return series;
+    }
+    return NULL;
+}
+
+char *workload_start_up_text(const struct series *series)
+{
+    g_autofree char *command = judging_of(series)->command_instead(series);
+    return g_strdup_printf("the %s time is mostly start-up, so it ranks settings only with --by %s. To "
+                           "measure the frames:\n  %s",
+                           series->key.metric, series->key.metric, command);
+}

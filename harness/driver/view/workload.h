@@ -23,5 +23,11 @@ bool workload_faults_reach(const struct series *series);
 /* Whether the row is a time or a rate of the whole workload, or its watts. Its traced rows are not. */
 bool workload_is_timed(const struct series *series);
 
+/* A row of the run that would rank it if it were not mostly start-up; NULL if there is none. */
+const struct series *workload_start_up_row(const struct run *run);
+
+/* Says why that row ranks nothing, and what to do. */
+char *workload_start_up_text(const struct series *series);
+
 /* Never NULL; a view that declares none gets an empty one. */
 const struct judging *judging_of(const struct series *series);
