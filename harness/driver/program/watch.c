@@ -1,6 +1,7 @@
 #include "program/watch.h"
 
 #include "program/frame_channel.h"
+#include "program/gst_frames.h"
 #include "program/line_frames.h"
 #include "program/printed.h"
 #include "program/wait_frames.h"
@@ -38,6 +39,10 @@ static bool open_frame_sources(struct watch *watch, GError **error)
         return false;
     if (program->frame_line)
         add_source(watch, line_frames_open(program));
+    struct program_output output = {watch_take_output, watch};
+    if (program->finds_frames &&
+        !add_source(watch, gst_frames_open(program, watch->spec->as_root, output, error)))
+        return false;
     bool watches_waits =
         program->finds_frames || (watch->spec->looks_for_a_loop && wait_frames_are_possible());
     return !watches_waits || add_source(watch, wait_frames_open(program, error));
@@ -113,10 +118,20 @@ void watch_take_output(int stream, const char *bytes, size_t size_bytes, void *c
         take_byte(watch, stream, bytes[i]);
 }
 
+static void let_sources_catch_up(const struct watch *watch)
+{
+    for (guint i = 0; i < watch->frame_sources->len; i++) {
+        struct frame_source *source = watch->frame_sources->pdata[i];
+        if (source->catch_up)
+            source->catch_up(source);
+    }
+}
+
 /* Returns the signal that is due to the supervisor, or 0. */
 int watch_take_tick(void *context)
 {
     struct watch *watch = context;
+    let_sources_catch_up(watch);
     if (watch->spec->devices)
         device_watch_look(watch->spec->devices);
     if (watch->sent_ctrl_c || watch->timed_out)
@@ -136,6 +151,7 @@ int watch_take_tick(void *context)
 
 void watch_take_last_lines(struct watch *watch)
 {
+    let_sources_catch_up(watch);
     for (int stream = 0; stream < OUTPUT_COUNT; stream++)
         take_byte(watch, stream, '\n');
 }

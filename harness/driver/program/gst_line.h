@@ -1,0 +1,51 @@
+/* Reads one line of GStreamer's debug log. Versions 1.14 to 1.22 write the same records. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What a record has for a pad or an element that does not exist, and for a time that a buffer lacks. */
+#define GST_NO_INDEX UINT32_MAX
+#define GST_NO_TIME UINT64_MAX
+
+enum {
+    GST_NAME_BYTES = 64,
+    GST_TRACE_LEVEL = 7
+};
+
+enum gst_line_kind {
+    GST_LINE_DEBUG,         /* not of the tracers' category */
+    GST_LINE_ABOUT_TRACERS, /* of that category, but no record */
+    GST_LINE_STATS_BEGIN,   /* likewise, and it shows that the stats tracer is at work */
+    GST_LINE_OTHER_TRACER,  /* a record, but not of the stats tracer, as all below are */
+    GST_LINE_UNUSED,
+    GST_LINE_ELEMENT,
+    GST_LINE_PAD,
+    GST_LINE_BUFFER,
+    GST_LINE_LATE /* an element has thrown away a buffer that came too late */
+};
+
+struct gst_line {
+    enum gst_line_kind kind;
+    int64_t elapsed_ns; /* since its process started GStreamer; 0 if the line does not say */
+    uint32_t process_id;
+    int level;
+    /* Of the records that have them. */
+    uint32_t element;
+    uint32_t pad;
+    uint32_t peer_element;
+    uint32_t peer_pad;
+    uint64_t thread;
+    uint64_t stamp_ns; /* a buffer's place in its stream */
+    uint64_t duration_ns;
+    bool is_bin;
+    bool is_input; /* of a pad */
+    char name[GST_NAME_BYTES];
+    char type[GST_NAME_BYTES];
+};
+
+/* Takes any text. */
+struct gst_line gst_line_read(const char *text);
+
+/* Of a number or a name such as WARNING; 0 if it is neither. */
+int gst_line_level(const char *word);
