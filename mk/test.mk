@@ -32,7 +32,8 @@ test-thorough:
 # people's programs, which are fetched. No test installs a package itself: they run side by side, and apt cannot.
 test-delivery:
 	@scripts/need-packages $(TEST_PACKAGES) git man-db dpkg-dev procps openssh-server ansible-core ansible-lint \
-		curl bzip2 python3-pip python3-pandas systemd chromium fonts-liberation fonts-dejavu-core
+		curl bzip2 python3-pip python3-pandas systemd chromium fonts-liberation fonts-dejavu-core \
+		gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good python3-gi gir1.2-gstreamer-1.0
 	@$(MAKE) $(JOBS) test-programs
 	@tests/run $(BUILD) $(wildcard tests/delivery/*.sh)
 

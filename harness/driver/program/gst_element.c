@@ -45,6 +45,7 @@ void gst_element_hold(struct gst_element *element, struct gst_arrival arrival)
 {
     if (!element->arrivals)
         element->arrivals = g_new0(struct gst_arrival, KEPT_ARRIVALS);
+    element->last_input_ns = arrival.entered_ns;
     element->arrival_count++;
     arrival.number = element->arrival_count;
     element->arrivals[arrival.number % KEPT_ARRIVALS] = arrival;
@@ -54,6 +55,9 @@ const struct gst_arrival *gst_element_find(const struct gst_element *element, ui
 {
     /* Two streams may well have the same stamps. */
     if (stamp_ns == GST_NO_TIME || element->has_stuck_stamps || element->input_count != 1)
+        return NULL;
+    /* A muxer stamps its buffers anew, and a match would be chance. */
+    if (element->role == GST_ROLE_PACKS)
         return NULL;
     uint64_t kept_count = MIN(element->arrival_count, KEPT_ARRIVALS);
     for (uint64_t age = 0; age < kept_count; age++) {

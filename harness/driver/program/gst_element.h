@@ -34,10 +34,13 @@ struct gst_element {
     uint64_t arrival_count;
     bool has_stuck_stamps;
     uint64_t last_left_number;
+    int64_t last_input_ns;
     int64_t last_output_ns;
 
     /* Within the window. */
     uint64_t in_count;
+    int64_t first_counted_ns; /* of those */
+    int64_t last_counted_ns;
     uint64_t out_count;
     uint64_t leaked_count;
     bool hides_drops;

@@ -115,7 +115,9 @@ static void time_across_threads(const struct gst_hop *hop, const struct gst_arri
     /* A full queue keeps the thread until a buffer leaves it. */
     if (thread->inside)
         free_ns = MAX(free_ns, thread->inside->last_output_ns);
-    int64_t work_ns = hop->at_ns - MIN(MAX(free_ns, arrival->entered_ns), hop->at_ns);
+    /* Muxers and decoders keep a buffer until the next has come, and that wait is no work either. */
+    int64_t began_ns = MAX(free_ns, element->last_input_ns);
+    int64_t work_ns = MAX(hop->at_ns - began_ns, 0);
     if (arrival->entered_ns < thread->entered_ns)
         element->busy_or_paced_ns += work_ns;
     else
@@ -172,19 +174,30 @@ static void end_frame(const struct gst_flow *flow, const struct gst_hop *hop, in
     frame_tally_add_end(flow->tally, end->name, &end->previous_end_ns, hop->at_ns);
     if (!is_in_window(flow, hop->at_ns))
         return;
-    if (!end->first_ns) {
-        end->first_ns = hop->at_ns;
+    if (!end->has_opened) {
+        end->has_opened = true;
         return;
     }
+    if (end->count)
+        end->played_ns += played_ns_of(hop);
+    else
+        end->first_ns = hop->at_ns;
     end->last_ns = hop->at_ns;
     end->count++;
-    end->played_ns += played_ns_of(hop);
     if (!born_ns)
         return;
     int64_t latency_ns = MAX(hop->at_ns - born_ns, 1);
     histogram_add(&end->latencies, latency_ns);
     if (flow->deadline_ns && latency_ns > flow->deadline_ns)
         end->missed++;
+}
+
+static void count_input(struct gst_element *element, int64_t at_ns)
+{
+    if (!element->in_count)
+        element->first_counted_ns = at_ns;
+    element->last_counted_ns = at_ns;
+    element->in_count++;
 }
 
 static void enter(const struct gst_flow *flow, const struct gst_hop *hop, int64_t born_ns)
@@ -194,7 +207,7 @@ static void enter(const struct gst_flow *flow, const struct gst_hop *hop, int64_
     bool repeats_stamp = has_stamps && hop->stamp_ns == input->last_stamp_ns;
     input->stamps_move |= has_stamps && !repeats_stamp;
     if (is_in_window(flow, hop->at_ns))
-        hop->to->in_count++;
+        count_input(hop->to, hop->at_ns);
     /* The slices or packets of one frame share its stamp. */
     if (repeats_stamp && input->stamps_move)
         return;

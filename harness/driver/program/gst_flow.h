@@ -10,11 +10,12 @@ struct gst_end {
     struct gst_element *element;
     struct gst_element *upstream;
     int64_t previous_end_ns;
-    /* Within the window, but for the first frame there. */
+    bool has_opened; /* by the first frame in the window, which may hold start-up */
+    /* Of the others in the window. */
     int64_t first_ns;
     int64_t last_ns;
     uint64_t count;
-    double played_ns;           /* how much of the stream they are */
+    double played_ns;           /* how much of the stream lies between the first and the last */
     struct histogram latencies; /* of those that were followed from their source */
     uint64_t missed;
 };

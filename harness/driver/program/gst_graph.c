@@ -91,6 +91,14 @@ static void add_element(struct gst_graph *graph, struct key process, const struc
         add(graph->elements, process, line->element, gst_element_new(line->name, line->type, line->is_bin));
 }
 
+/* A bin passes on its children's messages as its own. */
+static void rename_element(const struct gst_graph *graph, struct key process, const struct gst_line *line)
+{
+    struct gst_element *element = find(graph->elements, process, line->element);
+    if (element && element->role != GST_ROLE_BIN && *line->name)
+        g_strlcpy(element->name, line->name, sizeof element->name);
+}
+
 static void add_pad(struct gst_graph *graph, struct key process, const struct gst_line *line)
 {
     struct gst_pad *pad = find_or_add(graph, graph->pads, process, line->pad, sizeof *pad);
@@ -135,6 +143,8 @@ bool gst_graph_take(struct gst_graph *graph, unsigned log_number, const struct g
     struct key process = {log_number, line->process_id, 0};
     if (line->kind == GST_LINE_ELEMENT)
         add_element(graph, process, line);
+    else if (line->kind == GST_LINE_NAME)
+        rename_element(graph, process, line);
     else if (line->kind == GST_LINE_PAD)
         add_pad(graph, process, line);
     return line->kind == GST_LINE_BUFFER && find_hop(graph, process, line, hop);

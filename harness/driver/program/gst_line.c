@@ -82,10 +82,9 @@ static uint64_t number_of(const char *record, const char *key)
 }
 
 /* Names reach the terminal and the run's files, so only plain characters are kept. */
-static void copy_name(const char *record, const char *key, char name[GST_NAME_BYTES])
+static void copy_name(const char *value, char name[GST_NAME_BYTES])
 {
-    const char *value = value_of(record, key);
-    size_t length = strcspn(value, ",;\n");
+    size_t length = strcspn(value, ",;\\\n");
     g_strlcpy(name, value, MIN(length + 1, GST_NAME_BYTES));
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.", '_');
 }
@@ -107,6 +106,21 @@ static enum gst_line_kind read_buffer(const char *record, struct gst_line *line)
     return GST_LINE_BUFFER;
 }
 
+static enum gst_line_kind read_message(const char *record, struct gst_line *line)
+{
+    line->element = (uint32_t)number_of(record, ", element-ix=");
+    const char *subject = value_of(record, ", name=");
+    if (g_str_has_prefix(subject, "qos,"))
+        return GST_LINE_LATE;
+    /* In 1.14 an element is recorded before it gets the user's name. It tells that when it is linked. */
+    const char *before_name = "\\\\\\)\\\\\\ ";
+    const char *owner = g_str_has_prefix(subject, "structure-change,") ? strstr(subject, before_name) : NULL;
+    if (!owner)
+        return GST_LINE_UNUSED;
+    copy_name(owner + strlen(before_name), line->name);
+    return GST_LINE_NAME;
+}
+
 static enum gst_line_kind read_record(const char *record, struct gst_line *line)
 {
     if (g_str_has_prefix(record, "buffer, thread-id="))
@@ -114,8 +128,8 @@ static enum gst_line_kind read_record(const char *record, struct gst_line *line)
     if (g_str_has_prefix(record, "new-element, ")) {
         line->element = (uint32_t)number_of(record, ", ix=");
         line->is_bin = number_of(record, ", is-bin=") == 1;
-        copy_name(record, ", name=", line->name);
-        copy_name(record, ", type=", line->type);
+        copy_name(value_of(record, ", name="), line->name);
+        copy_name(value_of(record, ", type="), line->type);
         return GST_LINE_ELEMENT;
     }
     if (g_str_has_prefix(record, "new-pad, ")) {
@@ -124,11 +138,8 @@ static enum gst_line_kind read_record(const char *record, struct gst_line *line)
         line->is_input = number_of(record, ", pad-direction=") == INPUT_DIRECTION;
         return GST_LINE_PAD;
     }
-    if (g_str_has_prefix(record, "message, ")) {
-        line->element = (uint32_t)number_of(record, ", element-ix=");
-        copy_name(record, ", name=", line->name);
-        return text_equal(line->name, "qos") ? GST_LINE_LATE : GST_LINE_UNUSED;
-    }
+    if (g_str_has_prefix(record, "message, "))
+        return read_message(record, line);
     bool is_of_stats = g_str_has_prefix(record, "event, ") || g_str_has_prefix(record, "query, ") ||
                        g_str_has_prefix(record, "element-query, ");
     return is_of_stats ? GST_LINE_UNUSED : GST_LINE_OTHER_TRACER;

@@ -1,4 +1,4 @@
-/* Reads one line of GStreamer's debug log. Versions 1.14 to 1.22 write the same records. */
+/* Reads one line of GStreamer's debug log. Versions 1.14 and 1.22 write the same records. */
 #pragma once
 
 #include <stdbool.h>
@@ -20,6 +20,7 @@ enum gst_line_kind {
     GST_LINE_OTHER_TRACER,  /* a record, but not of the stats tracer, as all below are */
     GST_LINE_UNUSED,
     GST_LINE_ELEMENT,
+    GST_LINE_NAME, /* an element's, which may have changed since it was made */
     GST_LINE_PAD,
     GST_LINE_BUFFER,
     GST_LINE_LATE /* an element has thrown away a buffer that came too late */

@@ -120,14 +120,17 @@ static struct stage_figures stage_of(const struct gst_element *element, int64_t 
         busy_ns += element->busy_or_paced_ns;
     if (element->role == GST_ROLE_QUEUE || element->role == GST_ROLE_WAITS)
         busy_ns = 0;
-    uint64_t count = element->times.count;
-    if (element->role == GST_ROLE_SINK)
-        count = element->in_count - 1;
+    double per_s = (double)element->times.count * NS_PER_S / whole_ns;
+    /* Not all of a sink's buffers are timed. */
+    if (element->role == GST_ROLE_SINK) {
+        int64_t inputs_ns = MAX(element->last_counted_ns - element->first_counted_ns, span_ns);
+        per_s = (double)(element->in_count - 1) * NS_PER_S / (double)inputs_ns;
+    }
     return (struct stage_figures){.name = g_strdup(element->name),
                                   .count = element->times.count,
                                   .p50_ns = histogram_quantile_ns(&element->times, 0.5),
                                   .p99_ns = histogram_quantile_ns(&element->times, 0.99),
-                                  .per_s = (double)count * NS_PER_S / whole_ns,
+                                  .per_s = per_s,
                                   .busy_percent = CLAMP(100 * (double)busy_ns / whole_ns, 0, 100)};
 }
 
