@@ -51,6 +51,8 @@ static bool tail_is_known(const struct series *figure)
 
 static bool wait_is_unchecked(const struct series *figure)
 {
+    if (view_picks("program:end_to_end_p50, program:end_to_end_p99, stage", figure))
+        return program_stage_waits_are_unchecked(figure->result->run);
     bool is_of_ranges = !flags_has(figure->flags, FLAG_PRINTED) &&
                         g_regex_match_simple("^(p50|p99|p999|max)(\\.|$)", figure->key.metric, 0, 0);
     return is_of_ranges && program_waits_are_unchecked(figure->result->run);
@@ -102,4 +104,4 @@ const struct judging KERNEL_JUDGING = {
     .cannot_count_like = pooled_beyond_repair,
 };
 
-const struct judging STAGE_JUDGING = {.faults = program_faults};
+const struct judging STAGE_JUDGING = {.faults = program_faults, .deadline_doubts = deadline_doubts};

@@ -1,38 +1,50 @@
 /*
  * libjetmark-frames.so, which NVTX loads into the user's program. It is a guest there: it uses the C library
  * alone, prints nothing, takes no signal, and does not lock for a range. This file has NVTX's entry points,
- * and tells which ranges are frames.
+ * and tells which ranges are frames or stages.
  */
 #include "tracer/nvtx_abi.h"
 #include "tracer/open_frames.h"
 #include "tracer/shared_frames.h"
 
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <wchar.h>
 
 enum {
     NAME_BYTES = 512
 };
 
+struct pattern {
+    char glob[FRAME_PATTERN_BYTES];
+    size_t literal_bytes; /* with which the glob begins */
+    bool names_a_domain;
+    uint32_t role;
+};
+
 static struct frame_header *header;
-static char pattern[FRAME_PATTERN_BYTES];
-static size_t literal_bytes; /* with which the pattern begins */
-static bool names_a_domain;
+static struct frame_header *stage_header; /* NULL if there are no stages */
+static struct pattern patterns[1 + FRAME_MOST_STAGES];
+static int pattern_count;
+static uint32_t all_roles;
 
 /* A handle points at the domain's name. The first is the default domain. */
 typedef char domain_name[64];
 static domain_name domains[MOST_DOMAINS];
 static pthread_mutex_t domains_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* The handle of a registered string is its frame's name, or else this. */
-static const char NO_FRAME[] = "";
+/* The handle of a registered string is a struct range, which is this one if it has no role. */
+static const struct range NO_ROLE;
 
-/* Where a frame's name is put together. */
+/* Where a range and its name are put together. */
 struct name_room {
+    struct range range;
     char narrowed[NAME_BYTES];
     char with_domain[sizeof(domain_name) + NAME_BYTES];
 };
@@ -43,27 +55,28 @@ static int index_of(const domain_name *domain)
     return index < MOST_DOMAINS ? (int)index : 0;
 }
 
-static void note_seen(const char *name)
+static void note_seen(struct frame_header *in, const char *name)
 {
     uint32_t hash = 1;
     for (const char *c = name; *c; c++)
         hash = hash * 31 + (unsigned char)*c;
     hash |= 1U << 31;
-    for (int i = 0; i < FRAME_SEEN_NAMES && header->seen[i].hash != hash; i++) {
-        if (!header->seen[i].hash &&
-            atomic_compare_exchange_strong(&header->seen[i].hash, &(uint32_t){0}, hash)) {
-            memcpy(header->seen[i].name, name, strnlen(name, sizeof header->seen[i].name - 1));
+    for (int i = 0; i < FRAME_SEEN_NAMES && in->seen[i].hash != hash; i++) {
+        if (!in->seen[i].hash && atomic_compare_exchange_strong(&in->seen[i].hash, &(uint32_t){0}, hash)) {
+            memcpy(in->seen[i].name, name, strnlen(name, sizeof in->seen[i].name - 1));
             return;
         }
     }
 }
 
-static bool fits(const char *name)
+static bool fits(const struct pattern *pattern, const char *name)
 {
-    const char *rest = pattern + literal_bytes;
-    if (strncmp(name, pattern, literal_bytes) != 0)
+    const char *rest = pattern->glob + pattern->literal_bytes;
+    if (strncmp(name, pattern->glob, pattern->literal_bytes) != 0)
         return false;
-    return !*rest ? !name[literal_bytes] : strcmp(rest, "*") == 0 || fnmatch(pattern, name, 0) == 0;
+    if (!*rest)
+        return !name[pattern->literal_bytes];
+    return strcmp(rest, "*") == 0 || fnmatch(pattern->glob, name, 0) == 0;
 }
 
 static const char *with_domain(const domain_name *domain, const char *name, struct name_room *room)
@@ -78,16 +91,32 @@ static const char *with_domain(const domain_name *domain, const char *name, stru
     return room->with_domain;
 }
 
-/* The name under which the range counts as a frame, which is DOMAIN:NAME in a domain; NULL if it is none. */
-static const char *frame_name(const domain_name *domain, const char *name, struct name_room *room)
+/* Names are kept only while an error may yet have to list them. */
+static void note_name(const char *name, uint32_t roles)
+{
+    bool is_passed_over = all_roles & ~roles & ROLE_FRAME;
+    if (is_passed_over && !atomic_load_explicit(&header->matched, memory_order_relaxed))
+        note_seen(header, name);
+    if (stage_header &&
+        atomic_load_explicit(&stage_header->matched, memory_order_relaxed) != (all_roles & ROLES_OF_STAGES))
+        note_seen(stage_header, name);
+}
+
+/* NULL if it has no role. In a domain, its name is DOMAIN:NAME. */
+static const struct range *range_called(const domain_name *domain, const char *name, struct name_room *room)
 {
     if (!name)
         return NULL;
-    if (fits(name) || (names_a_domain && fits(with_domain(domain, name, room))))
-        return with_domain(domain, name, room);
-    if (!atomic_load_explicit(&header->matched, memory_order_relaxed))
-        note_seen(name);
-    return NULL;
+    uint32_t roles = 0;
+    for (const struct pattern *pattern = patterns; pattern < patterns + pattern_count; pattern++)
+        if (fits(pattern, name) ||
+            (pattern->names_a_domain && fits(pattern, with_domain(domain, name, room))))
+            roles |= pattern->role;
+    note_name(name, roles);
+    if (!roles)
+        return NULL;
+    room->range = (struct range){with_domain(domain, name, room), roles, FRAME_NO_NUMBER};
+    return &room->range;
 }
 
 /* As UTF-8, whatever the program's locale. */
@@ -105,26 +134,65 @@ static const char *narrow(const wchar_t *wide, char name[NAME_BYTES])
     return name;
 }
 
-static const char *wide_frame_name(const domain_name *domain, const wchar_t *wide, struct name_room *room)
+static const struct range *wide_range(const domain_name *domain, const wchar_t *wide, struct name_room *room)
 {
-    return frame_name(domain, narrow(wide, room->narrowed), room);
+    return range_called(domain, narrow(wide, room->narrowed), room);
 }
 
-static const char *event_frame_name(const domain_name *domain, const struct nvtx_event *event,
-                                    struct name_room *room)
+static const struct range *range_of_message(const domain_name *domain, const struct nvtx_event *event,
+                                            struct name_room *room)
 {
-    if (!event || event->size_bytes < sizeof *event)
-        return NULL;
     switch (event->message_type) {
     case NVTX_REGISTERED:
-        return event->message == NO_FRAME ? NULL : event->message;
+        return event->message == &NO_ROLE ? NULL : event->message;
     case NVTX_WIDE:
-        return wide_frame_name(domain, event->message, room);
+        return wide_range(domain, event->message, room);
     case NVTX_ASCII:
-        return frame_name(domain, event->message, room);
+        return range_called(domain, event->message, room);
     default:
         return NULL;
     }
+}
+
+/* A whole number is the same in every type. Any other, such as a time stamp, is known by its bits. */
+static uint64_t number_of_real(double real)
+{
+    if (real > -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real)
+        return (uint64_t)(int64_t)real;
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+static uint64_t frame_number_of(const struct nvtx_event *event)
+{
+    switch (event->payload_type) {
+    case NVTX_UINT64:
+    case NVTX_INT64:
+        return event->payload.as_uint64;
+    case NVTX_UINT32:
+        return event->payload.as_uint32;
+    case NVTX_INT32:
+        return (uint64_t)(int64_t)event->payload.as_int32;
+    case NVTX_DOUBLE:
+        return number_of_real(event->payload.as_double);
+    case NVTX_FLOAT:
+        return number_of_real(event->payload.as_float);
+    default:
+        return FRAME_NO_NUMBER;
+    }
+}
+
+static const struct range *event_range(const domain_name *domain, const struct nvtx_event *event,
+                                       struct name_room *room)
+{
+    if (!event || event->size_bytes < sizeof *event)
+        return NULL;
+    const struct range *range = range_of_message(domain, event, room);
+    if (!range)
+        return NULL;
+    room->range = (struct range){range->name, range->roles, frame_number_of(event)};
+    return &room->range;
 }
 
 static const domain_name *domain_create(const char *name)
@@ -146,28 +214,32 @@ static const domain_name *domain_create_wide(const wchar_t *wide)
 }
 
 /* NVTX never gives a registered string back, so the copy lasts as long as the process. */
-static const char *handle_of(const char *name)
+static const struct range *handle_of(const struct range *range)
 {
-    const char *copy = name ? strdup(name) : NULL;
-    return copy ? copy : NO_FRAME;
+    struct range *copy = range ? malloc(sizeof *copy + strlen(range->name) + 1) : NULL;
+    if (!copy)
+        return &NO_ROLE;
+    *copy = *range;
+    copy->name = memcpy(copy + 1, range->name, strlen(range->name) + 1);
+    return copy;
 }
 
-static const char *register_ascii(const domain_name *domain, const char *name)
+static const struct range *register_ascii(const domain_name *domain, const char *name)
 {
     struct name_room room;
-    return handle_of(frame_name(domain, name, &room));
+    return handle_of(range_called(domain, name, &room));
 }
 
-static const char *register_wide(const domain_name *domain, const wchar_t *name)
+static const struct range *register_wide(const domain_name *domain, const wchar_t *name)
 {
     struct name_room room;
-    return handle_of(wide_frame_name(domain, name, &room));
+    return handle_of(wide_range(domain, name, &room));
 }
 
 static uint64_t domain_start(const domain_name *domain, const struct nvtx_event *event)
 {
     struct name_room room;
-    return open_frames_start(event_frame_name(domain, event, &room));
+    return open_frames_start(event_range(domain, event, &room));
 }
 
 static void domain_end(const domain_name *domain, uint64_t id)
@@ -179,7 +251,7 @@ static void domain_end(const domain_name *domain, uint64_t id)
 static int domain_push(const domain_name *domain, const struct nvtx_event *event)
 {
     struct name_room room;
-    return open_frames_push(index_of(domain), event_frame_name(domain, event, &room));
+    return open_frames_push(index_of(domain), event_range(domain, event, &room));
 }
 
 static int domain_pop(const domain_name *domain)
@@ -195,13 +267,13 @@ static uint64_t start_event(const struct nvtx_event *event)
 static uint64_t start_ascii(const char *name)
 {
     struct name_room room;
-    return open_frames_start(frame_name(NULL, name, &room));
+    return open_frames_start(range_called(NULL, name, &room));
 }
 
 static uint64_t start_wide(const wchar_t *name)
 {
     struct name_room room;
-    return open_frames_start(wide_frame_name(NULL, name, &room));
+    return open_frames_start(wide_range(NULL, name, &room));
 }
 
 static int push_event(const struct nvtx_event *event)
@@ -212,13 +284,13 @@ static int push_event(const struct nvtx_event *event)
 static int push_ascii(const char *name)
 {
     struct name_room room;
-    return open_frames_push(0, frame_name(NULL, name, &room));
+    return open_frames_push(0, range_called(NULL, name, &room));
 }
 
 static int push_wide(const wchar_t *name)
 {
     struct name_room room;
-    return open_frames_push(0, wide_frame_name(NULL, name, &room));
+    return open_frames_push(0, wide_range(NULL, name, &room));
 }
 
 static int pop(void)
@@ -232,16 +304,45 @@ static void free_the_lock(void)
     pthread_mutex_init(&domains_lock, NULL);
 }
 
+static void add_pattern(const char *glob, uint32_t role)
+{
+    if (!*glob)
+        return;
+    struct pattern *pattern = &patterns[pattern_count++];
+    memcpy(pattern->glob, glob, sizeof pattern->glob - 1);
+    pattern->literal_bytes = strcspn(pattern->glob, "*?[\\");
+    pattern->names_a_domain = strchr(pattern->glob, ':') != NULL;
+    pattern->role = role;
+    all_roles |= role;
+}
+
+/* NULL if there are no stages. */
+static struct frame_file *map_stage_file(void)
+{
+    const char *path = getenv(STAGE_FILE_VARIABLE);
+    int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return NULL;
+    void *mapped = MAP_FAILED;
+    if (lseek(fd, 0, SEEK_END) == sizeof(struct frame_file))
+        mapped =
+            mmap(NULL, sizeof(struct frame_file), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd, 0);
+    close(fd);
+    return mapped == MAP_FAILED ? NULL : mapped;
+}
+
 static void attach(void)
 {
     struct frame_file *file = shared_frames_map(FRAME_FILE_VARIABLE);
     if (!file)
         return;
     header = &file->header;
-    memcpy(pattern, header->pattern, sizeof pattern - 1);
-    literal_bytes = strcspn(pattern, "*?[\\");
-    names_a_domain = strchr(pattern, ':') != NULL;
-    open_frames_init(file);
+    add_pattern(header->pattern, ROLE_FRAME);
+    struct frame_file *stage_file = map_stage_file();
+    stage_header = stage_file ? &stage_file->header : NULL;
+    for (int i = 0; stage_header && i < FRAME_MOST_STAGES; i++)
+        add_pattern(stage_header->stage_patterns[i], 1U << i);
+    open_frames_init(file, stage_file);
     pthread_atfork(NULL, NULL, free_the_lock);
 }
 

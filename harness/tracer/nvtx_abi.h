@@ -27,11 +27,28 @@ enum nvtx_message {
     NVTX_WIDE,
     NVTX_REGISTERED
 };
+enum nvtx_payload {
+    NVTX_UINT64 = 1,
+    NVTX_INT64,
+    NVTX_DOUBLE,
+    NVTX_UINT32,
+    NVTX_INT32,
+    NVTX_FLOAT
+};
 
 struct nvtx_event {
     uint16_t version;
     uint16_t size_bytes;
-    uint32_t category_colour_and_payload[7];
+    uint32_t category_and_colour[3];
+    int32_t payload_type;
+    int32_t reserved;
+    union {
+        uint64_t as_uint64;
+        double as_double;
+        uint32_t as_uint32;
+        int32_t as_int32;
+        float as_float;
+    } payload;
     int32_t message_type;
     const void *message;
 };

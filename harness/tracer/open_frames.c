@@ -27,6 +27,7 @@ struct mark_reference {
 
 struct open_frame {
     struct frame_event event;
+    uint32_t roles;
     struct mark_reference mark;
 };
 
@@ -43,8 +44,9 @@ struct thread {
 };
 
 static struct frame_file *file;
+static struct frame_file *stage_file;
 static bool is_traced;
-static atomic_bool had_first_frame;
+static _Atomic uint32_t ended_roles;
 
 static struct started_frame {
     _Atomic uint64_t id; /* 0 for a free place */
@@ -97,28 +99,55 @@ static struct mark_reference new_mark(int64_t start_ns)
     return (struct mark_reference){mark, serial};
 }
 
-static void begin(struct open_frame *frame, struct thread *thread, const char *name)
+static bool is_inside_a_frame(const struct thread *thread)
 {
-    size_t length = strlen(name);
-    size_t kept = length < FRAME_NAME_BYTES ? length : FRAME_NAME_BYTES - 1;
-    memcpy(frame->event.name, name + length - kept, kept + 1);
-    frame->event.thread_id = thread->id;
-    frame->mark = (struct mark_reference){0};
-    if (!file->header.matched)
+    for (int i = 0; i < thread->pushed_count; i++)
+        if (thread->pushed[i].frame.roles & ROLE_FRAME)
+            return true;
+    return false;
+}
+
+static void note_begun(uint32_t roles)
+{
+    if ((roles & ROLE_FRAME) && !file->header.matched)
         file->header.matched = 1;
+    uint32_t stage_set = roles & ROLES_OF_STAGES;
+    if (stage_set && (stage_set & ~stage_file->header.matched))
+        stage_file->header.matched |= stage_set;
+}
+
+static void begin(struct open_frame *frame, struct thread *thread, const struct range *range, uint32_t roles)
+{
+    size_t length = strlen(range->name);
+    size_t kept = length < FRAME_NAME_BYTES ? length : FRAME_NAME_BYTES - 1;
+    memcpy(frame->event.name, range->name + length - kept, kept + 1);
+    frame->event.thread_id = thread->id;
+    frame->event.payload = range->frame_number;
+    frame->event.stage_set = roles & ROLES_OF_STAGES;
+    frame->roles = roles;
+    frame->mark = (struct mark_reference){0};
+    note_begun(roles);
     frame->event.start_ns = clock_now_ns();
     /* Work that is launched in nested frames is the outermost one's to wait for. */
-    if (is_traced && !thread->pushed_count)
+    if (is_traced && (roles & ROLE_FRAME) && !is_inside_a_frame(thread))
         frame->mark = thread->mark = new_mark(frame->event.start_ns);
+}
+
+static void hand_over(struct frame_file *to, struct frame_event *event, uint32_t roles)
+{
+    event->is_first = !(ended_roles & roles) && !(atomic_fetch_or(&ended_roles, roles) & roles);
+    frame_ring_put(to, event);
 }
 
 static void finish(struct open_frame *frame)
 {
     frame->event.end_ns = clock_now_ns();
-    frame->event.is_first = !had_first_frame && !atomic_exchange(&had_first_frame, true);
     if (is_open(frame->mark))
         frame->mark.mark->end_ns = frame->event.end_ns;
-    frame_ring_put(file, &frame->event);
+    if (frame->roles & ROLE_FRAME)
+        hand_over(file, &frame->event, ROLE_FRAME);
+    if (frame->event.stage_set)
+        hand_over(stage_file, &frame->event, frame->event.stage_set);
 }
 
 static bool differ_only_in_numbers(const char *a, const char *b)
@@ -131,27 +160,33 @@ static bool differ_only_in_numbers(const char *a, const char *b)
     }
 }
 
-/* A range inside a frame of its own name is a part of that frame. */
-static bool is_inside_namesake(const struct thread *thread, const char *name)
+/* A range inside a frame of its own name is a part of that frame, and one inside its own stage a part of
+ * that. */
+static uint32_t own_roles(const struct thread *thread, const struct range *range)
 {
-    for (int i = 0; i < thread->pushed_count; i++)
-        if (differ_only_in_numbers(thread->pushed[i].frame.event.name, name))
-            return true;
-    return false;
+    uint32_t roles = range->roles;
+    for (int i = 0; i < thread->pushed_count; i++) {
+        const struct open_frame *outer = &thread->pushed[i].frame;
+        roles &= ~(outer->roles & ROLES_OF_STAGES);
+        if ((roles & outer->roles & ROLE_FRAME) && differ_only_in_numbers(outer->event.name, range->name))
+            roles &= ~ROLE_FRAME;
+    }
+    return roles;
 }
 
-int open_frames_push(int domain, const char *name)
+int open_frames_push(int domain, const struct range *range)
 {
     struct thread *thread = own_thread();
     if (!thread)
         return -1;
     int depth = thread->depths[domain]++;
-    if (!name || thread->pushed_count == MOST_PUSHED_FRAMES || is_inside_namesake(thread, name))
+    uint32_t roles = range ? own_roles(thread, range) : 0;
+    if (!roles || thread->pushed_count == MOST_PUSHED_FRAMES)
         return depth;
     struct pushed_frame *pushed = &thread->pushed[thread->pushed_count];
     pushed->domain = domain;
     pushed->depth = depth;
-    begin(&pushed->frame, thread, name);
+    begin(&pushed->frame, thread, range, roles);
     thread->pushed_count++;
     return depth;
 }
@@ -185,15 +220,16 @@ static uint64_t next_id(void)
     return id;
 }
 
-uint64_t open_frames_start(const char *name)
+uint64_t open_frames_start(const struct range *range)
 {
-    struct thread *thread = name ? own_thread() : NULL;
-    if (!thread || is_inside_namesake(thread, name))
+    struct thread *thread = range ? own_thread() : NULL;
+    uint32_t roles = thread ? own_roles(thread, range) : 0;
+    if (!roles)
         return NO_FRAME_ID;
     uint64_t id = next_id();
     struct started_frame *place = &started[id % MOST_STARTED_FRAMES];
     atomic_store_explicit(&place->id, id, memory_order_relaxed);
-    begin(&place->frame, thread, name);
+    begin(&place->frame, thread, range, roles);
     return id;
 }
 
@@ -214,12 +250,13 @@ static void forget_parent(void)
         thread->pushed_count = 0;
         thread->id = (uint32_t)syscall(SYS_gettid);
     }
-    had_first_frame = false;
+    ended_roles = 0;
 }
 
-void open_frames_init(struct frame_file *shared_file)
+void open_frames_init(struct frame_file *file_of_frames, struct frame_file *file_of_stages)
 {
-    file = shared_file;
+    file = file_of_frames;
+    stage_file = file_of_stages;
     pthread_key_create(&thread_key, free);
     pthread_atfork(NULL, NULL, forget_parent);
     is_traced = getenv(TRACE_FOLDER_VARIABLE) != NULL;

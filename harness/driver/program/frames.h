@@ -32,7 +32,20 @@ struct stage_figures {
     double p50_ns;
     double p99_ns;
     double per_s;
-    double busy_percent; /* of the time, for each of the threads that work on it */
+    double busy_percent;        /* of the time, for each of the threads that work on it */
+    double thread_busy_percent; /* the same with their work on other stages; 0 if that is not known */
+};
+
+/* What the payloads of the stages' NVTX ranges are good for. */
+enum numbering {
+    NUMBERING_UNSOUGHT, /* the stages are no ranges, or there are none */
+    NUMBERING_FOLLOWED,
+    NUMBERING_ABSENT,
+    NUMBERING_REPEATED,
+    NUMBERING_UNMATCHED,
+    NUMBERING_OUT_OF_ORDER,
+    NUMBERING_TOO_FEW,
+    NUMBERING_COUNT
 };
 
 /* What is known of a program that works in stages. */
@@ -41,6 +54,7 @@ struct pipeline {
     struct frame_figures end_to_end; /* its count is 0 if frames could not be followed through */
     bool knows_drops;
     double dropped_percent;
+    enum numbering numbering;
 };
 
 struct frames {

@@ -2,6 +2,7 @@
 
 #include "plan/metric_rule.h"
 #include "program/program_facts.h"
+#include "protocol/frame_file.h"
 #include "util/clock.h"
 #include "util/error.h"
 #include "util/paths.h"
@@ -34,6 +35,28 @@ static bool read_timeout(const char *text, int64_t *timeout_ns, GError **error)
            fail(error, EXIT_BAD_INPUT, "--timeout: '%s' is not a time above 0; write it as 90 or 5min", text);
 }
 
+static bool check_stages(char **globs, GError **error)
+{
+    guint count = g_strv_length(globs);
+    if (!count)
+        return fail(error, EXIT_BAD_INPUT, "--stage: the glob is empty; give the name of an NVTX range");
+    if (count > FRAME_MOST_STAGES)
+        return fail(
+            error, EXIT_BAD_INPUT,
+            "--stage: %u stages are too many; name at most %d, with the first and the last among them", count,
+            FRAME_MOST_STAGES);
+    for (guint i = 0; i < count; i++) {
+        if (strlen(globs[i]) >= FRAME_PATTERN_BYTES)
+            return fail(error, EXIT_BAD_INPUT,
+                        "--stage: glob %u is longer than %d bytes; put a * for a part of it", i + 1,
+                        FRAME_PATTERN_BYTES - 1);
+        if (g_strv_contains((const char *const *)globs + i + 1, globs[i]))
+            return fail(error, EXIT_BAD_INPUT,
+                        "--stage: '%s' is given twice; give each stage a range of its own name", globs[i]);
+    }
+    return true;
+}
+
 static bool take_frame_options(struct program *program, const struct config *config, GError **error)
 {
     program->frame = g_strdup(config->frame);
@@ -47,7 +70,7 @@ static bool take_frame_options(struct program *program, const struct config *con
     if (program->frame && program->frame_line)
         return fail(error, EXIT_BAD_INPUT,
                     "--frame and --frame-line both say what a frame is; give one of them");
-    return true;
+    return !program->stages || check_stages(program->stages, error);
 }
 
 static bool take_config(struct program *program, const struct config *config, GError **error)

@@ -4,6 +4,8 @@
 #include "util/text.h"
 
 static const char *const WORDS[] = {"", "unopened", "idle", "opened", "worked"};
+static const char *const NUMBERING_WORDS[NUMBERING_COUNT] = {
+    "", "followed", "absent", "repeated", "unmatched", "out-of-order", "too-few"};
 
 enum gpu_use gpu_use_of(const struct run *run)
 {
@@ -30,11 +32,15 @@ bool gpu_use_fell_back(enum gpu_use before, enum gpu_use after)
     return after == GPU_USE_IDLE && before == GPU_USE_WORKED;
 }
 
-bool program_waits_are_unchecked(const struct run *run)
+static bool may_use_the_gpu(const struct run *run)
 {
     enum gpu_use use = gpu_use_of(run);
-    bool has_no_gpu_work = use == GPU_USE_UNOPENED || use == GPU_USE_IDLE;
-    return !has_no_gpu_work && !facts_is_yes(run->facts, FACT_FRAME_WAITS_CHECKED);
+    return use != GPU_USE_UNOPENED && use != GPU_USE_IDLE;
+}
+
+bool program_waits_are_unchecked(const struct run *run)
+{
+    return may_use_the_gpu(run) && !facts_is_yes(run->facts, FACT_FRAME_WAITS_CHECKED);
 }
 
 void program_note_waits_checked(struct run *run)
@@ -48,6 +54,22 @@ void program_note_frames(struct run *run, const struct frames *frames)
         return;
     facts_set(run->facts, FACT_FRAME_TIMES, frames->are_periods ? "periods" : "latencies");
     facts_set(run->facts, FACT_FRAME_ORIGIN, frames->origin);
+    /* A repeat whose frames were followed must not hide why another's were not. */
+    if (frames->pipeline.numbering > program_numbering(run))
+        facts_set(run->facts, FACT_FRAME_NUMBERS, NUMBERING_WORDS[frames->pipeline.numbering]);
+}
+
+enum numbering program_numbering(const struct run *run)
+{
+    for (enum numbering numbering = NUMBERING_FOLLOWED; numbering < NUMBERING_COUNT; numbering++)
+        if (text_equal(facts_get(run->facts, FACT_FRAME_NUMBERS), NUMBERING_WORDS[numbering]))
+            return numbering;
+    return NUMBERING_UNSOUGHT;
+}
+
+bool program_stage_waits_are_unchecked(const struct run *run)
+{
+    return program_numbering(run) != NUMBERING_UNSOUGHT && may_use_the_gpu(run);
 }
 
 bool program_prints_per_frame(const struct run *run, const char *metric)

@@ -27,6 +27,11 @@ void program_note_waits_checked(struct run *run);
 /* Records whether its frames' times are latencies or periods, and what was taken for a frame. */
 void program_note_frames(struct run *run, const struct frames *frames);
 
+/* What came of its stages' numbers. It is NUMBERING_UNSOUGHT unless the stages are NVTX ranges. */
+enum numbering program_numbering(const struct run *run);
+/* Whether the program may use the GPU, and its stages are ranges, whose waits for that no trace checks. */
+bool program_stage_waits_are_unchecked(const struct run *run);
+
 /* Whether a printed time came for each frame, and is no average. */
 bool program_prints_per_frame(const struct run *run, const char *metric);
 void program_note_per_frame(struct run *run, const char *metric);

@@ -4,6 +4,7 @@
 #include "program/gst_frames.h"
 #include "program/line_frames.h"
 #include "program/printed.h"
+#include "program/stage_ranges.h"
 #include "program/wait_frames.h"
 #include "util/clock.h"
 
@@ -39,6 +40,8 @@ static bool open_frame_sources(struct watch *watch, GError **error)
         return false;
     if (program->frame_line)
         add_source(watch, line_frames_open(program));
+    if (program->stages && !add_source(watch, stage_ranges_open(program, error)))
+        return false;
     struct program_output output = {watch_take_output, watch};
     if (program->finds_frames &&
         !add_source(watch, gst_frames_open(program, watch->spec->as_root, output, error)))

@@ -86,9 +86,11 @@ void pipeline_rows_add_stages(struct task *task, const struct pipeline *pipeline
         } figures[] = {{"p50", "ns", stage->p50_ns, 0},
                        {"p99", "ns", stage->p99_ns, FLAG_BIT(FLAG_TAIL)},
                        {"rate", "frames/s", stage->per_s, 0},
-                       {"busy", "%", stage->busy_percent, 0}};
+                       {"busy", "%", stage->busy_percent, 0},
+                       {"thread_busy", "%", stage->thread_busy_percent, FLAG_BIT(FLAG_DETAIL)}};
+        size_t known_count = G_N_ELEMENTS(figures) - (stage->thread_busy_percent > 0 ? 0 : 1);
         g_autofree char *word = stage_word(pipeline->stages, place);
-        for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        for (size_t i = 0; i < known_count; i++) {
             struct row_key key =
                 row_key_make(own.key.setting, STAGE_BENCHMARK, word, 0, figures[i].metric, TIMER_HOST);
             struct row *row = task_add_row(task, key, figures[i].unit, own.repeat);
