@@ -97,7 +97,8 @@ static bool write_facts(const struct run *run, const struct scrubber *scrubber, 
 /* The metrics that jetmark names itself, such as max, are nobody's secret. */
 static const char *scrub_metric(const struct scrubber *scrubber, const char *metric)
 {
-    bool is_ours = text_has_word("max min mean total calls share rate wall power energy missed", metric);
+    bool is_ours = text_has_word(
+        "max min mean total calls share rate wall power energy missed dropped busy thread_busy", metric);
     return is_ours ? metric : scrub_name(scrubber, metric);
 }
 
@@ -225,8 +226,10 @@ static char *scrub_entry(const struct scrubber *scrubber, const char *section, c
         value = scrub_metric_rule(scrubber, entry->value);
     else if (text_equal(entry->key, "name"))
         value = g_strdup(scrub_name(scrubber, entry->value));
+    else if (text_has_word("frame stages", entry->key))
+        value = scrub_pattern(scrubber, entry->value, "*");
     else
-        value = scrub_pattern(scrubber, entry->value, text_equal(entry->key, "frame") ? "*" : ".*?");
+        value = scrub_pattern(scrubber, entry->value, ".*?");
     return config_quote(value);
 }
 
