@@ -87,9 +87,10 @@ static void say_frames(struct document *document, const struct series *median)
         series_text(series_beside(median, "p999")).text, is_period ? "period" : "frame",
         figure_text(median->peak, "ns").text, series_text(series_beside(median, "first_frame")).text);
     if (missed)
-        g_string_append_printf(line, " In its worst repeat %.0f frame%s took over %s.",
+        g_string_append_printf(line, " In its worst repeat %.0f frame%s took over %s%s.",
                                series_highest(missed), text_plural(series_highest(missed)),
-                               figure_text(deadline_ns, "ns").text);
+                               figure_text(deadline_ns, "ns").text,
+                               series_beside(median, "end_to_end_p99") ? " from end to end" : "");
     if (energy)
         g_string_append_printf(line, " A frame costs %s.", series_text(energy).text);
     document_text(document, "%s", line->str);
