@@ -1,5 +1,5 @@
 /* ranges WAY COUNT: prints the nanoseconds that an empty NVTX range takes, and the most memory that the
- * process had. */
+ * process had. The way "stages" has two numbered ranges for each frame, and drops every eighth frame. */
 #ifdef HAS_NVTX
 #include <nvToolsExt.h>
 #include <stdio.h>
@@ -14,11 +14,36 @@ static double now_ns(void)
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
+static void numbered_range(const char *name, long number)
+{
+    nvtxEventAttributes_t event = {.version = NVTX_VERSION,
+                                   .size = sizeof event,
+                                   .payloadType = NVTX_PAYLOAD_TYPE_INT64,
+                                   .payload.llValue = number,
+                                   .messageType = NVTX_MESSAGE_TYPE_ASCII,
+                                   .message.ascii = name};
+    nvtxRangePushEx(&event);
+    nvtxRangePop();
+}
+
+static void run_stages(long count)
+{
+    for (long i = 0; i < count; i++) {
+        numbered_range("grab", i);
+        if (i % 8 != 7)
+            numbered_range("detect", i);
+    }
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3)
         return 2;
     long count = strtol(argv[2], NULL, 10);
+    if (strcmp(argv[1], "stages") == 0) {
+        run_stages(count);
+        return 0;
+    }
     int starts = strcmp(argv[1], "start") == 0;
     const char *name = strcmp(argv[1], "other") == 0 ? "resize" : "detect";
     for (int i = 0; i < 3; i++)

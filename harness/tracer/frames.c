@@ -71,6 +71,9 @@ static void note_seen(struct frame_header *in, const char *name)
 
 static bool fits(const struct pattern *pattern, const char *name)
 {
+    /* This settles it for most ranges, and saves them a call. */
+    if (pattern->literal_bytes && name[0] != pattern->glob[0])
+        return false;
     const char *rest = pattern->glob + pattern->literal_bytes;
     if (strncmp(name, pattern->glob, pattern->literal_bytes) != 0)
         return false;
