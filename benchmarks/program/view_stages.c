@@ -53,8 +53,8 @@ static char *limit_text(const struct series *busiest)
             "takes turns with other stages, and together they keep its thread busy for %s.",
             name, time.text, share.text, series_text(thread_share(busiest)).text);
     return g_strdup_printf(
-        "The slowest stage is %s, which takes %s. It is busy for only %s of the time, so the "
-        "input, or work outside the stages, sets the pace.",
+        "The slowest stage is %s, which takes %s. It is busy for only %s of the time, so the pace "
+        "is set by the input, by waits between the stages or by work outside them.",
         name, time.text, share.text);
 }
 

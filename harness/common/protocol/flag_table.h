@@ -94,7 +94,7 @@ FLAG(TAIL_UNKNOWN, "tail-unknown", NO_BEARING, NO_BEARING, RESERVATION, NO_BEARI
      "mark the frames for --frame, or print the time of each")
 FLAG(WAIT_UNCHECKED, "wait-unchecked", NO_BEARING, NO_BEARING, RESERVATION, NO_BEARING,
      "the wait for the GPU was not checked", "may end its range before the GPU's work, since no trace showed its launches",
-     "see that it waits inside the range, or measure with sudo and --trace-as-root")
+     "see that it waits inside the range; a deadline on --frame is checked with sudo and --trace-as-root")
 FLAG(DRIFTED, "drifted", NO_BEARING, RESERVATION, RESERVATION, NO_BEARING,
      "its speed drifted during the search", "changed its speed during the search",
      "let the board and the program settle, and tune again")
