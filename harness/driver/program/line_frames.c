@@ -46,7 +46,8 @@ static void take_line(struct frame_source *source, const char *line, int64_t rea
 static char *why_no_frames(const struct line_frames *lines)
 {
     if (!lines->match_count)
-        return g_strdup("no line matched --frame-line; program.log has what the program printed");
+        return g_strdup("no line matched --frame-line; program.log has what the program printed, "
+                        "and lines that it still held in a buffer are lost");
     if (!lines->in_window_count && lines->previous_end_ns > lines->tally->window_end_ns)
         return g_strdup(
             "the lines for --frame-line came only after the time measured, perhaps from a buffer; "
