@@ -36,6 +36,14 @@ test_each_way_to_mark_a_frame_agrees_with_pythons_clock() {
     has run/repeats.csv "'detect', 'resize'"
 }
 
+test_the_payloads_of_two_processes_give_the_latency_from_end_to_end() {
+    prepare
+    cp "$ROOT/tests/programs/stages.py" .
+    as_ordinary_user 0 --stage grab --stage vision:detect -- "$python" stages.py
+    holds "$(figure end_to_end_p50) >= 0.95 * $(own_quantile 1 0.5) && $(figure end_to_end_p50) <= 1.05 * $(own_quantile 1 0.5)"
+    holds "$(figure dropped) >= 17 && $(figure dropped) <= 23"
+}
+
 test_a_node_is_stopped_by_a_keyboard_interrupt() {
     prepare
     as_ordinary_user 0 --frame detect --ready ready --duration 1s -- "$python" node.py annotate 0
