@@ -25,6 +25,8 @@ static const struct axis_value LABELS[] = {{"program:end_to_end_p50", "median fr
                                            {"program:wall", "wall time"},
                                            {"program:energy_per_frame", "energy per frame"},
                                            {"program:gpu_busy", "GPU busy"},
+                                           {"program:peak_memory:proc", "peak memory"},
+                                           {"program:cpu:proc", "CPU"},
                                            {0}};
 
 /* The rows of one name among ranges of several, such as rate.cam0. */
@@ -107,6 +109,22 @@ static void say_frames(struct document *document, const struct series *median)
     add_ranges(document, median->result);
 }
 
+static void say_usage(struct document *document, const struct result *result)
+{
+    g_autoptr(GPtrArray) figures = result_select(result, "program:*:proc");
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) notes = g_string_new(NULL);
+    for (guint i = 0; i < figures->len; i++) {
+        const struct series *series = figures->pdata[i];
+        const char *words = text_equal(series->unit, "bytes") ? "of memory at its peak" : "on average";
+        text_append_item(line, " and ", "%s %s", series_text(series).text, words);
+        if (*series->note)
+            g_string_append_printf(notes, "; %s", series->note);
+    }
+    if (line->len)
+        document_text(document, "It used %s%s.", line->str, notes->str);
+}
+
 static void summarise(struct document *document, const struct result *result)
 {
     g_autoptr(GPtrArray) figures = result_select(result, "program:*:host");
@@ -145,6 +163,7 @@ static void summarise(struct document *document, const struct result *result)
         document_text(document, "Note: %s.", first->note);
     if (series_beside(first, "first_frame") && series_beside(first, "p50"))
         say_frames(document, series_beside(first, "p50"));
+    say_usage(document, result);
     const struct series *busy = series_beside(first, "gpu_busy");
     const struct series *overhead = series_beside(first, "tracing_overhead");
     if (busy && overhead)

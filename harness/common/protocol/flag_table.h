@@ -47,7 +47,7 @@ FLAG(WORK_PENDING, "work-pending", TOO_LOW, TOO_LOW, TOO_LOW, TOO_LOW,
 /* What happened to the board. */
 FLAG(BUSY, "busy", RESERVATION, DISQUALIFIES, DISQUALIFIES, RESERVATION,
      "other load", "shared the board with other programs",
-     "stop what 'jetmark doctor' names, and measure again")
+     "stop what 'jetmark doctor' names, and measure again; if it works for your program, give --service")
 FLAG(HOT, "hot", RESERVATION, RESERVATION, DISQUALIFIES, RESERVATION,
      "overheated", "overheated", "check the fan and the heat sink, let the board cool, and measure again")
 FLAG(OVER_CURRENT, "over-current", RESERVATION, RESERVATION, DISQUALIFIES, RESERVATION,

@@ -17,3 +17,5 @@
 
 /* The timer of whatever the CPU's clock measures. */
 #define TIMER_HOST "host"
+/* That of what the kernel counts for a program's processes. */
+#define TIMER_PROC "proc"

@@ -215,8 +215,20 @@ static const struct multiple {
     {0},
 };
 
+/* These are not among the multiples, since a printed figure in MiB is stored as it is. */
+static struct scale bytes_for_reading(double bytes)
+{
+    static const struct scale scales[] = {{"GiB", GIB}, {"MiB", MIB}, {"KiB", KIB}};
+    for (size_t i = 0; i < G_N_ELEMENTS(scales); i++)
+        if (fabs(bytes) >= scales[i].factor)
+            return scales[i];
+    return (struct scale){"bytes", 1};
+}
+
 struct scale unit_for_reading(const char *stored_unit, double value)
 {
+    if (strcmp(stored_unit, "bytes") == 0)
+        return bytes_for_reading(value);
     struct scale scale = {stored_unit, 1};
     for (const struct multiple *multiple = MULTIPLES; multiple->name; multiple++) {
         if (multiple->is_spelling || strcmp(multiple->stored, stored_unit) != 0)

@@ -144,9 +144,8 @@ static bool add_program(const struct invocation *invocation, char *const *argv, 
                                           invocation_has(invocation, OPTION_TRACE_AS_ROOT), error);
     if (!program)
         return false;
-    program->services = g_strdupv(invocation->values[OPTION_SERVICE]);
     g_ptr_array_add(programs, program);
-    return true;
+    return program_take_services(program, invocation->values[OPTION_SERVICE], error);
 }
 
 bool run_options_programs(const struct invocation *invocation, const struct config *config,

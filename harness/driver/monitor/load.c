@@ -2,6 +2,7 @@
 
 #include "board/clocks.h"
 #include "board/sysfs.h"
+#include "monitor/census.h"
 #include "monitor/nvml.h"
 #include "util/clock.h"
 #include "util/interrupt.h"
@@ -16,6 +17,8 @@
 #define BUSY_GPU_SHARE 0.1
 /* The kernel counts CPU time in ticks, so a short window can be out by a few. */
 #define TICK_ERROR_S 0.05
+/* Feeding the GPU takes at least this much of a core. An idle desktop, which also holds it, takes less. */
+#define FEEDING_CORES 0.01
 #define GPU_POLL_NS (20 * NS_PER_MS)
 
 static double own_cpu_s(int who)
@@ -38,17 +41,18 @@ static double ticks_s(const char *text, guint first, guint last)
     return ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
-struct cpu_mark load_cpu_mark(void)
+struct cpu_mark load_cpu_mark(struct service *service)
 {
+    double ours_s = service ? family_cpu_s(service_look(service)) : 0;
+    ours_s += own_cpu_s(RUSAGE_SELF) + own_cpu_s(RUSAGE_CHILDREN);
     g_autofree char *stat = sysfs_text("/proc/stat");
     /* user, nice and system */
-    return (struct cpu_mark){clock_now_ns(),
-                             ticks_s(stat, 1, 3) - own_cpu_s(RUSAGE_SELF) - own_cpu_s(RUSAGE_CHILDREN)};
+    return (struct cpu_mark){clock_now_ns(), ticks_s(stat, 1, 3) - ours_s, service};
 }
 
 static double other_cores_since(struct cpu_mark mark)
 {
-    struct cpu_mark now = load_cpu_mark();
+    struct cpu_mark now = load_cpu_mark(mark.service);
     return (now.others_s - mark.others_s - TICK_ERROR_S) * NS_PER_S / (double)(now.time_ns - mark.time_ns);
 }
 
@@ -77,9 +81,31 @@ static double lasting_gpu_share(int64_t patience_ns)
     return share;
 }
 
-bool load_gpu_busy(int64_t patience_ns)
+static bool holds_gpu(pid_t pid)
 {
-    return lasting_gpu_share(patience_ns) > BUSY_GPU_SHARE;
+    g_autofree char *proc = sysfs_path("/proc");
+    return processes_gpu_hold(proc, pid) == GPU_HELD;
+}
+
+/* The GPU's load does not say whose it is, so it is the service's if nobody else that holds the GPU is at
+ * work. */
+static bool others_feed_gpu(const struct census *census, struct service *service)
+{
+    g_autoptr(GArray) workers = census_workers_since(census, service);
+    for (guint i = 0; i < workers->len; i++) {
+        const struct census_entry *worker = &g_array_index(workers, struct census_entry, i);
+        if (worker->cores >= FEEDING_CORES && holds_gpu(worker->process.pid))
+            return true;
+    }
+    return false;
+}
+
+bool load_gpu_busy(int64_t patience_ns, struct service *service)
+{
+    bool service_holds_gpu = service && service_gpu_hold(service) == GPU_HELD;
+    g_autoptr(Census) census = service_holds_gpu ? census_take() : NULL;
+    bool is_in_use = lasting_gpu_share(patience_ns) > BUSY_GPU_SHARE;
+    return is_in_use && (!service_holds_gpu || others_feed_gpu(census, service));
 }
 
 /* A load that comes in bursts, as a camera's does, shows only in the mean. */
@@ -106,27 +132,13 @@ static void append_process(GString *names, const char *folder)
     text_append_item(names, ", ", "%s (pid %s)", name ? name : "unnamed", strrchr(folder, '/') + 1);
 }
 
-static bool holds_gpu(const char *folder)
-{
-    g_autofree char *descriptors = g_strconcat(folder, "/fd", NULL);
-    g_autofree char *real = sysfs_path(descriptors);
-    g_autoptr(GDir) dir = g_dir_open(real, 0, NULL);
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *link = g_build_filename(real, name, NULL);
-        g_autofree char *target = g_file_read_link(link, NULL);
-        if (target && g_regex_match_simple("^/dev/(nvhost-.*gpu|nvgpu/|nvidia[0-9])", target, 0, 0))
-            return true;
-    }
-    return false;
-}
-
 char *load_describe(int64_t window_ns)
 {
     g_autoptr(GPtrArray) processes = sysfs_glob("/proc/[0-9]*");
     g_autofree double *before_s = g_new(double, processes->len);
     for (guint i = 0; i < processes->len; i++)
         before_s[i] = process_cpu_s(processes->pdata[i]);
-    struct cpu_mark mark = load_cpu_mark();
+    struct cpu_mark mark = load_cpu_mark(NULL);
     double share = mean_gpu_share(window_ns);
     double cores = other_cores_since(mark);
     if (!(share > BUSY_GPU_SHARE) && !(cores > BUSY_CORES))
@@ -135,9 +147,10 @@ char *load_describe(int64_t window_ns)
     g_autofree char *self = g_strdup_printf("/proc/%d", (int)getpid());
     for (guint i = 0; i < processes->len && names->len < 200; i++) {
         const char *folder = processes->pdata[i];
+        pid_t pid = (pid_t)g_ascii_strtoll(strrchr(folder, '/') + 1, NULL, 10);
         bool uses_cpu = (process_cpu_s(folder) - before_s[i]) * NS_PER_S > (double)window_ns * BUSY_CORES / 2;
         if (!text_equal(folder, self) &&
-            ((cores > BUSY_CORES && uses_cpu) || (share > BUSY_GPU_SHARE && holds_gpu(folder))))
+            ((cores > BUSY_CORES && uses_cpu) || (share > BUSY_GPU_SHARE && holds_gpu(pid))))
             append_process(names, folder);
     }
     GString *text = g_string_new(NULL);

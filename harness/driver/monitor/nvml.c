@@ -79,6 +79,14 @@ double nvml_process_count(void)
     return status == NVML_SUCCESS || status == NVML_ERROR_INSUFFICIENT_SIZE ? (double)count : NAN;
 }
 
+int nvml_processes(struct nvml_process processes[NVML_MOST_PROCESSES])
+{
+    unsigned count = NVML_MOST_PROCESSES;
+    if (!nvml.processes || nvml.processes(nvml.device, &count, processes) != NVML_SUCCESS)
+        return -1;
+    return (int)count;
+}
+
 double nvml_load(void)
 {
     unsigned percent[2];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Each figure is NaN where NVML does not answer. */
 struct nvml_reading {
@@ -21,3 +22,20 @@ struct nvml_reading nvml_read(void);
 /* How many processes hold a compute context, and the GPU's load from 0 to 1; NaN if unknown. */
 double nvml_process_count(void);
 double nvml_load(void);
+
+/* NVML's own layout. */
+struct nvml_process {
+    unsigned pid;
+    uint64_t used_bytes;
+    unsigned gpu_instance;
+    unsigned compute_instance;
+};
+
+#define NVML_UNKNOWN_BYTES UINT64_MAX
+
+enum {
+    NVML_MOST_PROCESSES = 128
+};
+
+/* Fills in those that hold a compute context, and returns how many; -1 if unknown. */
+int nvml_processes(struct nvml_process processes[NVML_MOST_PROCESSES]);

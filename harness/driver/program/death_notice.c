@@ -19,12 +19,3 @@ enum death_notice death_notice_in(const char *line)
         return DEATH_NONE;
     return strstr(line, "Killed") ? DEATH_KILLED : DEATH_CRASHED;
 }
-
-int64_t deaths_for_lack_of_memory(void)
-{
-    static const char key[] = "\noom_kill ";
-    g_autofree char *counters = NULL;
-    const char *line =
-        g_file_get_contents("/proc/vmstat", &counters, NULL, NULL) ? strstr(counters, key) : NULL;
-    return line ? g_ascii_strtoll(line + strlen(key), NULL, 10) : -1;
-}

@@ -4,8 +4,6 @@
  */
 #pragma once
 
-#include <stdint.h>
-
 enum death_notice {
     DEATH_NONE,
     DEATH_KILLED, /* for lack of memory, or by a script that tidies up */
@@ -14,6 +12,3 @@ enum death_notice {
 
 /* What a line of a shell, of roslaunch or of ros2 launch says. */
 enum death_notice death_notice_in(const char *line);
-
-/* How many processes the kernel has killed for lack of memory since the boot; -1 before Linux 4.13. */
-int64_t deaths_for_lack_of_memory(void);

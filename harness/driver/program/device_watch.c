@@ -56,7 +56,18 @@ static void look_at_process(struct device_watch *watch, pid_t pid)
     watch->saw_gpu_untraced |= has_gpu && !has_tracer_variable(pid);
 }
 
-void device_watch_look(struct device_watch *watch)
+static void look_at_service(struct device_watch *watch, struct service *service)
+{
+    enum gpu_hold hold = service_gpu_hold(service);
+    watch->was_blind |= hold == GPU_HOLD_HIDDEN;
+    if (hold != GPU_HELD)
+        return;
+    watch->saw_gpu = true;
+    watch->saw_gpu_untraced = true;
+    watch->saw_gpu_in_service = true;
+}
+
+void device_watch_look(struct device_watch *watch, struct service *service)
 {
     int64_t now_ns = clock_now_ns();
     int64_t since_ns = now_ns - watch->looked_ns;
@@ -64,6 +75,8 @@ void device_watch_look(struct device_watch *watch)
         return;
     watch->was_blind |= watch->looked_ns && !watch->saw_gpu && since_ns > CUDA_START_NS;
     watch->looked_ns = now_ns;
+    if (service && !watch->saw_gpu_in_service)
+        look_at_service(watch, service);
     g_autoptr(GArray) descendants = descendants_list();
     for (guint i = 0; i < descendants->len; i++)
         look_at_process(watch, g_array_index(descendants, struct descendant, i).pid);

@@ -4,17 +4,21 @@
  */
 #pragma once
 
+#include "monitor/service.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 /* It starts as all zeroes. */
 struct device_watch {
     bool saw_gpu;
-    bool saw_gpu_untraced; /* in a process that had dropped the tracer from its environment */
+    bool saw_gpu_untraced; /* in a process that has no tracer in its environment */
+    bool saw_gpu_in_service;
     bool saw_dla;
     bool was_blind; /* a process could not be looked at, or there was time to use the GPU between two looks */
     int64_t looked_ns;
 };
 
-/* Looks, unless it has just done so. Call it at least every 20 ms, from the start to the end. */
-void device_watch_look(struct device_watch *watch);
+/* Looks, unless it has just done so. Call it at least every 20 ms, from the start to the end. The service
+ * may be NULL. */
+void device_watch_look(struct device_watch *watch, struct service *service);

@@ -31,9 +31,19 @@ static const char *hint_for_early_end(const struct watch *watch)
     return watch->spec->program->skip_ns ? "; give a shorter --skip" : "; give --ready an earlier line";
 }
 
+static char *bad_end_of(int wait_status, enum memory_death death)
+{
+    g_autofree char *ending = NULL;
+    if (WIFSIGNALED(wait_status))
+        ending = g_strdup_printf("was ended by a signal (%s)", g_strsignal(WTERMSIG(wait_status)));
+    else
+        ending = g_strdup_printf("exited with status %d", WEXITSTATUS(wait_status));
+    return memory_death_explain(ending, wait_status, death);
+}
+
 /* Words to follow "the program"; NULL if it ended as it should. */
 static char *failure_of(const struct watch *watch, const struct process_result *result,
-                        const struct supervisor_report *report)
+                        const struct supervisor_report *report, enum memory_death death)
 {
     const struct program *program = watch->spec->program;
     if (was_cut_off(watch, result))
@@ -44,10 +54,8 @@ static char *failure_of(const struct watch *watch, const struct process_result *
     /* Programs answer Ctrl-C with any status. */
     if (watch->sent_ctrl_c && report->was_stopped)
         return NULL;
-    if (WIFSIGNALED(report->wait_status))
-        return g_strdup_printf("was ended by a signal (%s)", g_strsignal(WTERMSIG(report->wait_status)));
     if (report->wait_status)
-        return g_strdup_printf("exited with status %d", WEXITSTATUS(report->wait_status));
+        return bad_end_of(report->wait_status, death);
     if (program_has_window(program) && report->end_ns <= watch->from_ns)
         return g_strdup_printf("ended before the time to be measured began%s", hint_for_early_end(watch));
     return NULL;
@@ -100,13 +108,12 @@ static void take_printed(const struct watch *watch, struct execution *execution,
     printed_end_execution(watch->spec->printed, execution->from_ns, execution->until_ns);
 }
 
-static bool launcher_told_of_a_crash(const struct watch *watch)
+static bool launcher_told_of_a_crash(const struct watch *watch, enum memory_death death)
 {
     if (watch->death != DEATH_KILLED)
         return watch->death == DEATH_CRASHED;
     /* A script that ends by itself often kills its helpers. */
-    bool had_memory =
-        watch->memory_deaths_before >= 0 && deaths_for_lack_of_memory() == watch->memory_deaths_before;
+    bool had_memory = death == MEMORY_DEATH_NONE;
     bool runs_until_stopped = watch->spec->program->duration_ns > 0;
     return runs_until_stopped || !had_memory;
 }
@@ -114,15 +121,19 @@ static bool launcher_told_of_a_crash(const struct watch *watch)
 struct execution execution_conclude(struct watch *watch, const struct process_result *result,
                                     const struct supervisor_report *report)
 {
+    enum memory_death death = memory_death_since(watch->memory_deaths_before);
     struct execution execution = {.start_ns = report->start_ns,
                                   .end_ns = report->end_ns,
                                   .from_ns = MAX(watch->from_ns, report->start_ns),
                                   .until_ns = MIN(watch->until_ns, report->end_ns),
-                                  .failure = failure_of(watch, result, report),
-                                  .was_stopped = was_cut_off(watch, result)};
+                                  .failure = failure_of(watch, result, report, death),
+                                  .was_stopped = was_cut_off(watch, result),
+                                  .memory_death = death,
+                                  .cpu_s = report->cpu_s,
+                                  .largest_process_bytes = report->largest_process_bytes};
     if (watch->spec->program->duration_ns && report->end_ns < watch->until_ns)
         flags_add(&execution.flags, FLAG_SHORT);
-    if (report->orphan_crashed || launcher_told_of_a_crash(watch))
+    if (report->orphan_crashed || launcher_told_of_a_crash(watch, death))
         flags_add(&execution.flags, FLAG_CRASHED);
     struct due_time due = due_time_of(watch, &execution);
     execution.frames = watch_take_frames(watch, due);

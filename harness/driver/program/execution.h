@@ -1,6 +1,7 @@
 /* What became of one execution of the user's program: its times, its frames, and what went wrong. */
 #pragma once
 
+#include "program/memory_death.h"
 #include "program/supervisor.h"
 #include "program/watch.h"
 #include "protocol/flags.h"
@@ -17,6 +18,10 @@ typedef struct execution {
     bool was_stopped;   /* by jetmark, at the time-out or on a signal */
     struct flags flags; /* what went wrong although it ended well */
     char *stall;        /* the words for that flag, or NULL */
+    enum memory_death memory_death;
+    /* Of the whole execution, and without its service. */
+    double cpu_s;
+    int64_t largest_process_bytes;
 } Execution;
 
 /* From what the watch saw, how the supervisor ended, and what it reported of the program. */

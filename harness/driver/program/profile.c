@@ -116,8 +116,10 @@ static enum gpu_use gpu_use_in(const struct profile *profile, guint file_count,
     return devices->was_blind ? GPU_USE_UNKNOWN : GPU_USE_UNOPENED;
 }
 
-static const char *why_no_file(enum gpu_use use)
+static const char *why_no_file(enum gpu_use use, const struct device_watch *devices)
 {
+    if (devices->saw_gpu_in_service)
+        return "the service has the GPU, and jetmark traces only what it starts itself";
     if (use == GPU_USE_UNOPENED)
         return "no process of the program opened the GPU";
     return "no process started CUDA with the tracer; if the program uses the GPU, its CUDA is too old to "
@@ -151,7 +153,7 @@ static void gather(struct profile *profile, const struct folder *folder, const s
     }
     profile->gpu_use = gpu_use_in(profile, names->len, spec->devices);
     if (!names->len)
-        profile->unavailable = g_strdup(why_no_file(profile->gpu_use));
+        profile->unavailable = g_strdup(why_no_file(profile->gpu_use, spec->devices));
     g_ptr_array_sort(profile->kernels, longest_first);
     pool_least_kernels(profile->kernels);
 }

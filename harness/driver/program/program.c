@@ -123,6 +123,15 @@ struct program *program_new(char *const *argv, const struct config *config, cons
     return NULL;
 }
 
+bool program_take_services(struct program *program, char **names, GError **error)
+{
+    if (!names)
+        return true;
+    program->services = g_strdupv(names);
+    program->service = service_find(names, error);
+    return program->service != NULL;
+}
+
 void program_free(struct program *program)
 {
     g_free(program->path);
@@ -132,6 +141,7 @@ void program_free(struct program *program)
     g_clear_pointer(&program->frame_line, g_regex_unref);
     g_strfreev(program->stages);
     g_strfreev(program->services);
+    g_clear_pointer(&program->service, service_free);
     g_clear_pointer(&program->ready, g_regex_unref);
     g_ptr_array_unref(program->metrics);
     g_free(program);
@@ -148,10 +158,15 @@ char *program_command(const struct program *program)
 char *program_options(const struct program *program)
 {
     g_autofree char *command = program_command(program);
-    bool usual = program->timeout_ns == DEFAULT_TIMEOUT_NS;
-    return g_strdup_printf("%s%s%s -- %s", program->trace_as_root ? " --trace-as-root" : "",
-                           usual ? "" : " --timeout ", usual ? "" : duration_text(program->timeout_ns).text,
-                           command);
+    GString *options = g_string_new(program->trace_as_root ? " --trace-as-root" : "");
+    if (program->timeout_ns != DEFAULT_TIMEOUT_NS)
+        g_string_append_printf(options, " --timeout %s", duration_text(program->timeout_ns).text);
+    for (char **name = program->services; name && *name; name++) {
+        g_string_append(options, " --service");
+        shell_append(options, *name);
+    }
+    g_string_append_printf(options, " -- %s", command);
+    return g_string_free(options, FALSE);
 }
 
 bool program_has_frames(const struct program *program)

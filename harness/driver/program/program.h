@@ -1,6 +1,7 @@
 /* The user's own program. It comes from the command line alone. */
 #pragma once
 
+#include "monitor/service.h"
 #include "plan/config.h"
 #include "util/facts.h"
 #include <glib.h>
@@ -13,8 +14,10 @@ typedef struct program {
     char *name;  /* of its case */
     int64_t timeout_ns;
     bool trace_as_root;
-    char **services; /* as typed; NULL if there are none */
-                     /* From the config. The times are 0 and the rest NULL where not given. */
+    char **services;         /* as typed; NULL if there are none */
+    struct service *service; /* what they name, or NULL */
+
+    /* From the config. The times are 0 and the rest NULL where not given. */
     char *frame;
     GRegex *frame_line;
     bool finds_frames;
@@ -30,6 +33,8 @@ typedef struct program {
 /* `timeout` is as typed, or NULL. */
 struct program *program_new(char *const *argv, const struct config *config, const char *timeout,
                             bool trace_as_root, GError **error);
+/* Takes NULL for none. Fails if one is not running. */
+bool program_take_services(struct program *program, char **names, GError **error);
 void program_free(struct program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 

@@ -3,6 +3,7 @@
 #include "program/descendants.h"
 #include "util/error.h"
 #include "util/text.h"
+#include "util/units.h"
 #include "util/user.h"
 
 #include <fcntl.h>
@@ -11,6 +12,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -159,6 +161,15 @@ static void prepare_outputs(const struct user *user)
             notice("the program cannot open its output by name");
 }
 
+static void take_usage(struct supervisor_report *report)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    report->cpu_s = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                    (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+    report->largest_process_bytes = usage.ru_maxrss * (int64_t)KIB;
+}
+
 int supervisor_main(char **words)
 {
     if (g_strv_length(words) < 5)
@@ -195,5 +206,6 @@ int supervisor_main(char **words)
     if (outlived && !supervisor.report.left_processes)
         supervisor.report.end_ns = clock_now_ns();
     end_all(&supervisor);
+    take_usage(&supervisor.report);
     return write(report_fd, &supervisor.report, sizeof supervisor.report) < 0 ? EXIT_INCOMPLETE : EXIT_DONE;
 }

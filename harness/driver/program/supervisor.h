@@ -20,6 +20,10 @@
 struct supervisor_report {
     int64_t start_ns;
     int64_t end_ns;
+    /* Of all the program's processes that were waited for. */
+    double cpu_s;
+    int64_t largest_process_bytes;
+
     int wait_status;
     bool was_stopped;
     bool left_processes; /* they were still running well after the program had ended */

@@ -3,6 +3,7 @@
 #include "program/frame_channel.h"
 #include "program/gst_frames.h"
 #include "program/line_frames.h"
+#include "program/memory_death.h"
 #include "program/printed.h"
 #include "program/stage_ranges.h"
 #include "program/wait_frames.h"
@@ -54,7 +55,7 @@ static bool open_frame_sources(struct watch *watch, GError **error)
 bool watch_begin(struct watch *watch, const struct execution_spec *spec, GError **error)
 {
     *watch = (struct watch){.spec = spec, .from_ns = FRAME_NEVER, .until_ns = FRAME_NEVER};
-    watch->memory_deaths_before = deaths_for_lack_of_memory();
+    watch->memory_deaths_before = memory_death_count();
     if (!log_open(&watch->log, spec->folder, spec->heading, error))
         return false;
     for (int stream = 0; stream < OUTPUT_COUNT; stream++) {
@@ -136,7 +137,7 @@ int watch_take_tick(void *context)
     struct watch *watch = context;
     let_sources_catch_up(watch);
     if (watch->spec->devices)
-        device_watch_look(watch->spec->devices);
+        device_watch_look(watch->spec->devices, watch->spec->program->service);
     if (watch->sent_ctrl_c || watch->timed_out)
         return 0;
     int64_t now_ns = clock_now_ns();

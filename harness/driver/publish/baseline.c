@@ -98,7 +98,7 @@ static bool write_facts(const struct run *run, const struct scrubber *scrubber, 
 static const char *scrub_metric(const struct scrubber *scrubber, const char *metric)
 {
     bool is_ours = text_has_word(
-        "max min mean total calls share rate wall power energy missed dropped busy thread_busy", metric);
+        "max min mean total calls share rate wall power energy missed dropped busy thread_busy cpu peak_memory", metric);
     return is_ours ? metric : scrub_name(scrubber, metric);
 }
 

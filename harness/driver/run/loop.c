@@ -208,7 +208,8 @@ bool loop_run(struct schedule *schedule, struct loop_end *end, GError **error)
                           .measurer = {.config = config,
                                        .no_gpu = no_gpu,
                                        .sudo_line = request->sudo_line,
-                                       .budget_bytes = budget_bytes},
+                                       .budget_bytes = budget_bytes,
+                                       .gpu_shares_ram = request->control->board->is_jetson},
                           .has_heat_guard = route->changes_board && facts_has(facts, FACT_HEAT_GUARD),
                           .start_c = NAN};
     progress_start(&sweep.measurer.progress, total_ns);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program/execution.h"
+#include "program/usage.h"
 #include "run/subject.h"
 
 struct program_job {
@@ -16,6 +17,8 @@ struct program_job {
     struct flags flags;    /* of any timed execution */
     char *stall;           /* the words for that flag, or NULL */
     char *failure;         /* the note for the rows that it fails; NULL so far as all is well */
+    struct usage usage;
+    bool saw_memory_death; /* of any process, during a timed execution */
     bool has_checked_waits;
     char *heading;
 };

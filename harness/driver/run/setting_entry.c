@@ -134,14 +134,16 @@ static bool read_idle_w_until_flat(struct setting_run *run, int64_t start_ns, GE
 static bool observe_idle(struct setting_run *run, GError **error)
 {
     int64_t idle_ns = run->sweep->request->config->idle_ns;
-    struct cpu_mark mark = load_cpu_mark();
+    const struct program *program = run->sweep->request->program;
+    struct service *service = program ? program->service : NULL;
+    struct cpu_mark mark = load_cpu_mark(service);
     /* The first look waits out the fall, and later ones are held against it. With no idle_time it is one
      * reading. */
     if (!read_idle_w(run, idle_ns ? RAIL_FALL_NS : 0, error))
         return false;
     if (idle_ns > 0 && !read_idle_w_until_flat(run, mark.time_ns, error))
         return false;
-    if (load_cpu_busy_since(mark) || load_gpu_busy(GPU_LOAD_LAG_NS))
+    if (load_cpu_busy_since(mark) || load_gpu_busy(GPU_LOAD_LAG_NS, service))
         flags_add(&run->conditions.flags, FLAG_BUSY);
     return true;
 }

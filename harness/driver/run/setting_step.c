@@ -2,6 +2,7 @@
 
 #include "board/board.h"
 #include "monitor/load.h"
+#include "run/service_hint.h"
 #include "run/setting_readings.h"
 #include "run/setting_watch.h"
 #include "store/finished.h"
@@ -29,12 +30,19 @@ static bool run_tasks(struct setting_run *run, const struct step *step, GPtrArra
 {
     if (!setting_run_has_watts(run))
         skip_loads(&run->sweep->measurer, tasks);
-    bool gpu_was_busy = load_gpu_busy(GPU_LOAD_LAG_NS);
-    struct cpu_mark mark = load_cpu_mark();
+    /* To the built-in cases, a program's service is other load. */
+    const struct program *program = step->subject->program;
+    struct service *service = program ? program->service : NULL;
+    bool gpu_was_busy = load_gpu_busy(GPU_LOAD_LAG_NS, service);
+    g_autoptr(Census) census = program ? census_take() : NULL;
+    struct cpu_mark mark = load_cpu_mark(service);
     g_autoptr(Monitor) monitor = setting_watch_step(run, step, tasks, error);
     if (!monitor)
         return false;
-    bool was_busy = gpu_was_busy || load_cpu_busy_since(mark);
+    bool cpu_was_busy = load_cpu_busy_since(mark);
+    if (cpu_was_busy && program)
+        service_hint_give(step->subject, census);
+    bool was_busy = gpu_was_busy || cpu_was_busy;
     setting_readings_of_step(run, tasks, monitor_stop(monitor), was_busy);
     control_check(run->sweep->request->control, &run->setting, &run->refusal);
     return true;

@@ -35,6 +35,7 @@ typedef struct subject {
     const char *warm_setting; /* interned: the last one that it has been warmed up in */
     const char *untraceable;  /* interned: why tracing is not tried again */
     int blind_traces;         /* that showed neither a use of the GPU nor its absence */
+    int looks_for_a_service;  /* behind other load */
     bool has_remarked;
     bool has_missed_a_trace;
 } Subject;

@@ -9,6 +9,7 @@
 #include "run/program_rows.h"
 #include "run/program_tasks.h"
 #include "run/program_trace.h"
+#include "run/usage_rows.h"
 #include "store/finished.h"
 #include "util/clock.h"
 #include "util/error.h"
@@ -55,7 +56,7 @@ static void warm_up(struct program_job *job, const struct setting *setting)
  * Sensors are slow, so a short program is run back to back for as long as any steady load. Returns the wall
  * times, as an array of double.
  */
-static GArray *run_back_to_back(struct program_job *job)
+static GArray *run_back_to_back(struct program_job *job, struct usage_watch *usage)
 {
     int64_t start_ns = clock_now_ns();
     bool reads_watts = !job->load->finished;
@@ -70,6 +71,8 @@ static GArray *run_back_to_back(struct program_job *job)
     do {
         execute(job, &spec);
         spec.heading = NULL;
+        usage_watch_add(usage, &job->last);
+        job->saw_memory_death |= job->last.memory_death == MEMORY_DEATH_SEEN;
         flags_merge(&job->flags, job->last.flags);
         if (job->last.stall)
             text_assign(&job->stall, job->last.stall);
@@ -98,7 +101,10 @@ static void time_executions(struct program_job *job)
 {
     struct task *own = job->own;
     struct task *load = job->load;
-    g_autoptr(GArray) walls_ns = run_back_to_back(job);
+    const struct program *program = job->subject->program;
+    struct usage_watch *usage = usage_watch_begin(program->service, job->measurer->gpu_shares_ram);
+    g_autoptr(GArray) walls_ns = run_back_to_back(job, usage);
+    job->usage = usage_watch_end(usage, program_leaves_out_startup(program) ? &job->last : NULL);
     own->end_ns = load->end_ns = job->last.until_ns;
     own->operation_count = load->operation_count = walls_ns->len;
     load->operation_ns = operation_ns(job, walls_ns);
@@ -120,6 +126,11 @@ static char *remark_on(const struct program_job *job)
     if (fault == FLAG_COUNT)
         return g_strdup("");
     const struct flag_meaning *meaning = flag_meaning(fault);
+    if (job->saw_memory_death) {
+        g_autofree char *remedy = memory_death_remedy();
+        return g_strdup_printf("it %s, and the kernel killed a process for lack of memory; %s",
+                               meaning->finding, remedy);
+    }
     if (fault == FLAG_STALLED)
         return g_strdup_printf("it %s: %s; %s", meaning->finding, job->stall, meaning->remedy);
     return g_strdup_printf("it %s; %s", meaning->finding, meaning->remedy);
@@ -151,6 +162,7 @@ static void finish_untraced(struct program_job *job)
     if (*remark)
         subject->has_remarked = true;
     finish_task(job, own, remark);
+    usage_rows_add(job);
     /* Without its frames, the watts would be those of start-up. */
     if (!job->failure)
         job->failure = g_strdup(job->last.frames.failure);

@@ -13,6 +13,7 @@ struct measurer {
     const char *no_gpu;    /* why GPU cases are skipped; NULL if they are not */
     const char *sudo_line; /* the command that would get CUPTI */
     uint64_t budget_bytes;
+    bool gpu_shares_ram;
     /*
      * The run's facts. Its "timer" is auto until a device timer has worked, and fixed from then on, because
      * repeats from different timers must not be mixed.

@@ -1,0 +1,74 @@
+#include "monitor/census.h"
+
+#include "board/sysfs.h"
+#include "util/clock.h"
+
+#include <unistd.h>
+
+struct census {
+    int64_t time_ns;
+    GArray *processes; /* struct process_stat */
+};
+
+struct census *census_take(void)
+{
+    struct census *census = g_new(struct census, 1);
+    census->time_ns = clock_now_ns();
+    census->processes = g_array_new(FALSE, FALSE, sizeof(struct process_stat));
+    g_autofree char *proc = sysfs_path("/proc");
+    g_autoptr(GArray) pids = processes_list(proc);
+    for (guint i = 0; i < pids->len; i++) {
+        struct process_stat stat;
+        if (processes_read(proc, g_array_index(pids, pid_t, i), &stat))
+            g_array_append_val(census->processes, stat);
+    }
+    return census;
+}
+
+void census_free(struct census *census)
+{
+    g_array_unref(census->processes);
+    g_free(census);
+}
+
+/* A server may start a process for each request. The first process waits for any orphan, which is not its
+ * work. */
+static double cpu_s_of(const struct process_stat *stat)
+{
+    return stat->own_cpu_s + (stat->pid == 1 ? 0 : stat->children_cpu_s);
+}
+
+static double earlier_cpu_s(const struct census *census, const struct process_stat *now)
+{
+    for (guint i = 0; i < census->processes->len; i++) {
+        const struct process_stat *then = &g_array_index(census->processes, struct process_stat, i);
+        if (then->pid == now->pid && then->start_ticks == now->start_ticks)
+            return cpu_s_of(then);
+    }
+    return 0;
+}
+
+static int busiest_first(gconstpointer a, gconstpointer b)
+{
+    double x = ((const struct census_entry *)a)->cores;
+    double y = ((const struct census_entry *)b)->cores;
+    return (x < y) - (x > y);
+}
+
+GArray *census_workers_since(const struct census *census, struct service *service)
+{
+    g_autoptr(Census) now = census_take();
+    const struct family *own = service ? service_look(service) : NULL;
+    double elapsed_s = (double)(now->time_ns - census->time_ns) / NS_PER_S;
+    GArray *workers = g_array_new(FALSE, FALSE, sizeof(struct census_entry));
+    for (guint i = 0; i < now->processes->len; i++) {
+        const struct process_stat *stat = &g_array_index(now->processes, struct process_stat, i);
+        if (stat->pid == getpid() || stat->is_kernel_thread || (own && family_has(own, stat->pid)))
+            continue;
+        struct census_entry entry = {*stat, (cpu_s_of(stat) - earlier_cpu_s(census, stat)) / elapsed_s};
+        if (entry.cores > 0)
+            g_array_append_val(workers, entry);
+    }
+    g_array_sort(workers, busiest_first);
+    return workers;
+}
