@@ -70,18 +70,18 @@ test_they_are_shown_and_compared_but_gate_nothing() {
 # on_orin ARGUMENT...
 on_orin() {
     rm -rf run
-    once 'load_time = 0' '[sweep]' 'probe_time = 0'
+    once '[sweep]' 'probe_time = 0'
     JETMARK=$BUILD/no-cuda/jetmark jm 0 run p.ini --sysroot board -o run "$@"
 }
 
 test_a_jetsons_gpu_memory_is_added_or_said_to_be_missing() {
-    board orin_nano_super
+    orin_without_rails
     on_orin -- "$CONSUMER" take=40
     has out "the GPU's memory could not be read"
     mkdir -p board/sys/kernel/debug/nvmap/iovmm
     : >board/sys/kernel/debug/nvmap/iovmm/clients
-    script model 'printf "%s\n" "CLIENT PROCESS PID SIZE" "user my model $$ 204800K" "user Xorg 5000001 900000K" "total 1104800K" \' \
-        '>board/sys/kernel/debug/nvmap/iovmm/clients' "exec $CONSUMER take=40 wait=600"
+    printf '%s\n' 'CLIENT PROCESS PID SIZE' 'user my model OWN 204800K' 'user Xorg 5000001 900000K' 'total 1104800K' >clients
+    script model 'sed "s/OWN/$$/" clients >board/sys/kernel/debug/nvmap/iovmm/clients' "exec $CONSUMER take=40 wait=600"
     on_orin -- ./model
     peak_is 240
     is_empty "$(figure peak_memory note)"

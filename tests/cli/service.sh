@@ -17,7 +17,7 @@ serve() {
     ./process $SERVER server 1 0
     echo "99999 $((104857600 / $(getconf PAGESIZE))) 0" >board/proc/$SERVER/statm
     echo 'Pss: 102400 kB' >board/proc/$SERVER/smaps_rollup
-    once 'load_time = 0' '[sweep]' 'probe_time = 0' 'cool_limit = 0'
+    once '[sweep]' 'probe_time = 0' 'cool_limit = 0'
 }
 
 # client LINE...: for which the board spends 50 s of CPU time. The lines say who spent it.
@@ -106,7 +106,7 @@ test_a_name_that_matches_nothing_is_refused_before_any_change() {
 
 # An Orin whose server holds the GPU and keeps it busy.
 serve_on_the_gpu() {
-    board orin_nano_super
+    orin_without_rails
     serve
     ln -s /dev/nvgpu/igpu0/ctrl board/proc/$SERVER/fd/7
     echo 900 >board/sys/class/devfreq/17000000.gpu/device/load
@@ -147,15 +147,15 @@ test_a_client_of_a_service_with_the_gpu_has_not_fallen_back() {
 test_the_command_for_resuming_keeps_it() {
     serve
     script client 'read -r _ _ _ jetmark _ </proc/$PPID/stat' 'kill -TERM $jetmark' 'sleep 5'
-    untraced_ask 143 --service server
+    untraced_ask 3 --service server
     has err '--service server -- ./client'
 }
 
 test_a_real_service_is_counted_and_left_running() {
     [ ! -e /etc/nv_tegra_release ] || skip "it takes no sysroot, and a test keeps off the board"
-    "$BUILD/double/consumer" until=go take=80 print=done until=end >answer &
+    timeout 30 "$BUILD/double/consumer" until=go take=80 print=done until=end >answer &
     local service=$!
-    once 'load_time = 0'
+    once
     script client 'touch go' 'until [ -s answer ]; do sleep 0.05; done'
     exits 0 "$BUILD/no-cuda/jetmark" run p.ini -o run --service $service -- ./client
     touch end

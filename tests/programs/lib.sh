@@ -22,6 +22,12 @@ untraced() {
     JETMARK=$BUILD/no-cuda/jetmark measure "$@"
 }
 
+# With no watts to read, a repeat is one execution and does not wait for a sensor.
+orin_without_rails() {
+    board orin_nano_super
+    rm -r board/sys/bus/i2c/drivers/ina3221
+}
+
 # Into ./run, with jetmark's process id in $!.
 in_background() {
     mkdir -p .root
