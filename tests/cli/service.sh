@@ -48,6 +48,10 @@ test_load_that_comes_and_goes_is_named_with_the_option() {
     is_flagged busy
     matches err "server \(pid $SERVER\) used .* --service server$"
     finds_none -r secret out err run
+    serve
+    ./process $RUNNER server 1 0
+    untraced_ask 0
+    has err "--service $SERVER"
 }
 
 by_name() {

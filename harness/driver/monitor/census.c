@@ -2,6 +2,7 @@
 
 #include "board/sysfs.h"
 #include "util/clock.h"
+#include "util/text.h"
 
 #include <unistd.h>
 
@@ -29,6 +30,14 @@ void census_free(struct census *census)
 {
     g_array_unref(census->processes);
     g_free(census);
+}
+
+guint census_count_named(const struct census *census, const char *name)
+{
+    guint count = 0;
+    for (guint i = 0; i < census->processes->len; i++)
+        count += text_equal(g_array_index(census->processes, struct process_stat, i).name, name);
+    return count;
 }
 
 /* A server may start a process for each request. The first process waits for any orphan, which is not its

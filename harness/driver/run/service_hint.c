@@ -37,11 +37,16 @@ static const struct census_entry *gone_quiet(const GArray *during, const GArray 
     return NULL;
 }
 
-static void name_process(const struct program *program, const struct census_entry *worker)
+static void name_process(const struct program *program, const struct census_entry *worker,
+                         const struct census *census)
 {
     g_autofree char *name = text_one_line(worker->process.name);
     g_autoptr(GString) option = g_string_new("--service");
-    shell_append(option, name);
+    /* A name such as python3 would take in strangers, and hide their load. */
+    if (census_count_named(census, worker->process.name) > 1)
+        g_string_append_printf(option, " %d", (int)worker->process.pid);
+    else
+        shell_append(option, name);
     notice(
         "%s (pid %d) used %.1f cores while %s ran and then went quiet, and counts as other load. If it works "
         "for your program, measure again with %s",
@@ -65,7 +70,7 @@ void service_hint_give(struct subject *subject, const struct census *before)
         return;
     subject->looks_for_a_service = MOST_LOOKS;
     if (worker)
-        name_process(program, worker);
+        name_process(program, worker, at_the_end);
     else
         notice(
             "other load came and went with %s. If a service or a container works for your program, measure "
