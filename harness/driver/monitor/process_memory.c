@@ -64,3 +64,13 @@ int64_t process_memory_share_bytes(const char *proc, pid_t pid, bool without_gpu
     int64_t bytes = without_gpu_buffers ? -1 : sum_shares_bytes(proc, pid, "smaps_rollup", false);
     return bytes >= 0 ? bytes : sum_shares_bytes(proc, pid, "smaps", without_gpu_buffers);
 }
+
+int64_t process_memory_anonymous_total_bytes(void)
+{
+    static const char key[] = "\nAnonPages:";
+    g_autofree char *content = NULL;
+    if (!g_file_get_contents("/proc/meminfo", &content, NULL, NULL))
+        return 0;
+    const char *line = strstr(content, key);
+    return line ? g_ascii_strtoll(line + strlen(key), NULL, 10) * (int64_t)KIB : 0;
+}

@@ -19,3 +19,6 @@ bool process_memory_counts(const char *proc, pid_t pid, struct memory_counts *co
  * counted apart.
  */
 int64_t process_memory_share_bytes(const char *proc, pid_t pid, bool without_gpu_buffers);
+
+/* The anonymous pages of all processes of the machine that jetmark runs on, each once; 0 if unknown. */
+int64_t process_memory_anonymous_total_bytes(void);

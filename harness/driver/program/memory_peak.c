@@ -27,6 +27,9 @@ struct memory_peak {
     GArray *gpu_holdings; /* NULL if unknown */
     int64_t gpu_read_ns;
     GArray *walked; /* struct holding, at the last walk */
+    /* The machine's anonymous pages since then: their fewest, and their greatest rise from that. */
+    int64_t machine_lowest_bytes;
+    int64_t machine_rise_bytes;
     int64_t looked_ns;
     int64_t allowance_ns; /* what walks may still cost; below 0 after a long one */
 };
@@ -103,13 +106,41 @@ static int64_t certain_growth_bytes(const struct holding *then, const struct hol
     return own_bytes + gpu_bytes - unmapped_bytes;
 }
 
-/* A write to a shared page copies it, which shows only as a fault. */
+static int64_t resident_growth_bytes(const struct holding *then, const struct holding *now)
+{
+    return MAX(now->counts.resident_bytes - then->counts.resident_bytes, 0);
+}
+
 static int64_t possible_growth_bytes(const struct holding *then, const struct holding *now)
 {
-    int64_t faults = now->holder.process.page_faults - then->holder.process.page_faults;
-    int64_t resident_bytes = now->counts.resident_bytes - then->counts.resident_bytes;
-    int64_t faulted_bytes = faults * sysconf(_SC_PAGESIZE);
-    return MAX(resident_bytes, faulted_bytes) + MAX(now->gpu_bytes - then->gpu_bytes, 0);
+    return resident_growth_bytes(then, now) + MAX(now->gpu_bytes - then->gpu_bytes, 0);
+}
+
+/*
+ * A write to a shared page copies it, which in the process shows only as a fault. A loop that takes and frees
+ * a buffer faults too, and must not be walked for that: unlike copies, it adds nothing to the machine's
+ * count.
+ */
+static int64_t possibly_copied_bytes(const struct memory_peak *peak, const GArray *holdings)
+{
+    int64_t unexplained_bytes = 0;
+    for (guint i = 0; i < holdings->len; i++) {
+        const struct holding *now = &g_array_index(holdings, struct holding, i);
+        const struct holding *then = holding_of(peak->walked, now->holder.process.pid);
+        if (!then)
+            continue;
+        int64_t faults = now->holder.process.page_faults - then->holder.process.page_faults;
+        unexplained_bytes += MAX(faults * sysconf(_SC_PAGESIZE) - resident_growth_bytes(then, now), 0);
+    }
+    return MIN(unexplained_bytes, peak->machine_rise_bytes);
+}
+
+/* Memory that others free before or after the copying must not hide it. */
+static void follow_machine(struct memory_peak *peak)
+{
+    int64_t bytes = process_memory_anonymous_total_bytes();
+    peak->machine_lowest_bytes = MIN(peak->machine_lowest_bytes, bytes);
+    peak->machine_rise_bytes = MAX(peak->machine_rise_bytes, bytes - peak->machine_lowest_bytes);
 }
 
 struct bounds {
@@ -117,10 +148,11 @@ struct bounds {
     int64_t most_bytes;
 };
 
-static struct bounds bounds_of(const GArray *walked, const GArray *holdings)
+static struct bounds bounds_of(const struct memory_peak *peak, const GArray *holdings)
 {
     static const struct holding nothing;
-    struct bounds bounds = {0, 0};
+    const GArray *walked = peak->walked;
+    struct bounds bounds = {.most_bytes = possibly_copied_bytes(peak, holdings)};
     /* What one that has ended shared is now the others'. */
     for (guint i = 0; i < walked->len; i++) {
         const struct holding *then = &g_array_index(walked, struct holding, i);
@@ -162,6 +194,7 @@ static bool recount(GArray *holdings)
 
 static void walk(struct memory_peak *peak, GArray *holdings)
 {
+    int64_t machine_anonymous_bytes = process_memory_anonymous_total_bytes();
     bool was_denied = false;
     for (guint i = 0; i < holdings->len; i++) {
         struct holding *holding = &g_array_index(holdings, struct holding, i);
@@ -177,6 +210,8 @@ static void walk(struct memory_peak *peak, GArray *holdings)
     if (!recount(holdings))
         return;
     peak->figure.may_count_twice |= was_denied;
+    peak->machine_lowest_bytes = machine_anonymous_bytes;
+    peak->machine_rise_bytes = 0;
     g_array_unref(peak->walked);
     peak->walked = g_array_ref(holdings);
 }
@@ -211,7 +246,8 @@ void memory_peak_look(struct memory_peak *peak, const GArray *holders)
         raise_to(peak, g_array_index(holdings, struct holding, 0).counts.resident_bytes);
         return;
     }
-    struct bounds bounds = bounds_of(peak->walked, holdings);
+    follow_machine(peak);
+    struct bounds bounds = bounds_of(peak, holdings);
     raise_to(peak, bounds.least_bytes);
     bool is_in_doubt = (double)bounds.most_bytes > (1 + TOLERANCE) * (double)peak->figure.bytes;
     if (!is_in_doubt || peak->allowance_ns <= 0)
@@ -220,7 +256,7 @@ void memory_peak_look(struct memory_peak *peak, const GArray *holders)
     walk(peak, holdings);
     if (!is_first)
         peak->allowance_ns -= own_cpu_ns() - before_ns;
-    raise_to(peak, bounds_of(peak->walked, holdings).least_bytes);
+    raise_to(peak, bounds_of(peak, holdings).least_bytes);
 }
 
 struct memory_figure memory_peak_figure(const struct memory_peak *peak)
