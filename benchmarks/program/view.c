@@ -41,10 +41,13 @@ static const struct series *range_figure(const struct series *rate, const char *
 static void add_ranges(struct document *document, const struct result *result)
 {
     g_autoptr(GPtrArray) rates = result_select(result, "program:rate.*");
+    bool are_periods = text_equal(facts_get(result->run->facts, FACT_FRAME_TIMES), "periods");
     if (rates->len)
-        document_text(document, "The ranges have %u names, and each figure above is that of the worst.",
-                      rates->len);
-    struct table *table = document_table(document, "range,>median frame,>p99 frame,>frame rate");
+        document_text(document, "The %s have %u names, and each figure above is that of the worst.",
+                      are_periods ? "frames" : "ranges", rates->len);
+    struct table *table =
+        document_table(document, are_periods ? "name,>median period,>p99 period,>frame rate"
+                                             : "range,>median frame,>p99 frame,>frame rate");
     for (guint i = 0; i < rates->len; i++) {
         const struct series *rate = rates->pdata[i];
         table_text(table, strchr(rate->key.metric, '.') + 1);

@@ -6,10 +6,13 @@
 #include "report/section.h"
 #include "store/lookup.h"
 
+#include <math.h>
+
 /* A stage that is busy for less of the time is waiting for its input, and limits nothing yet. */
 #define SATURATED_PERCENT 90
 /* Stages that take turns in one thread show about the same share for that thread. */
 #define SAME_THREAD_POINTS 3
+#define SAME_RATE_SHARE 0.05
 
 /* How busy a stage's threads are with any stage. Where that is not known, it is the stage's own share. */
 static const struct series *thread_share(const struct series *share)
@@ -18,19 +21,37 @@ static const struct series *thread_share(const struct series *share)
     return of_threads ? of_threads : share;
 }
 
+static double rate_of(const struct series *share)
+{
+    const struct series *rate = series_beside(share, "rate");
+    return rate ? rate->median : NAN;
+}
+
+/* Behind a queue that drops frames, a stage is as saturated as the one before it, and it is the slower that
+ * limits. */
+static bool limits_more(const struct series *share, const struct series *other)
+{
+    bool both_are_saturated = share->median >= SATURATED_PERCENT && other->median >= SATURATED_PERCENT;
+    if (both_are_saturated && fabs(rate_of(share) / rate_of(other) - 1) > SAME_RATE_SHARE)
+        return rate_of(share) < rate_of(other);
+    return share->median > other->median;
+}
+
 /* The stage that takes most of the busiest threads' time. */
 static const struct series *busiest_of(const GPtrArray *shares)
 {
     double top_percent = 0;
     for (guint i = 0; i < shares->len; i++)
         top_percent = MAX(top_percent, thread_share(shares->pdata[i])->median);
-    double least_percent = top_percent >= SATURATED_PERCENT ? top_percent - SAME_THREAD_POINTS : 0;
+    double least_percent = 0;
+    if (top_percent >= SATURATED_PERCENT)
+        least_percent = fmin(top_percent - SAME_THREAD_POINTS, SATURATED_PERCENT);
     const struct series *busiest = NULL;
     for (guint i = 0; i < shares->len; i++) {
         const struct series *share = shares->pdata[i];
         if (thread_share(share)->median < least_percent)
             continue;
-        if (!busiest || share->median > busiest->median)
+        if (!busiest || limits_more(share, busiest))
             busiest = share;
     }
     return busiest;

@@ -7,14 +7,11 @@
 #include "tracer/open_frames.h"
 #include "tracer/shared_frames.h"
 
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 #include <wchar.h>
 
 enum {
@@ -319,21 +316,6 @@ static void add_pattern(const char *glob, uint32_t role)
     all_roles |= role;
 }
 
-/* NULL if there are no stages. */
-static struct frame_file *map_stage_file(void)
-{
-    const char *path = getenv(STAGE_FILE_VARIABLE);
-    int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
-    if (fd < 0)
-        return NULL;
-    void *mapped = MAP_FAILED;
-    if (lseek(fd, 0, SEEK_END) == sizeof(struct frame_file))
-        mapped =
-            mmap(NULL, sizeof(struct frame_file), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd, 0);
-    close(fd);
-    return mapped == MAP_FAILED ? NULL : mapped;
-}
-
 static void attach(void)
 {
     struct frame_file *file = shared_frames_map(FRAME_FILE_VARIABLE);
@@ -341,7 +323,7 @@ static void attach(void)
         return;
     header = &file->header;
     add_pattern(header->pattern, ROLE_FRAME);
-    struct frame_file *stage_file = map_stage_file();
+    struct frame_file *stage_file = shared_frames_map(STAGE_FILE_VARIABLE);
     stage_header = stage_file ? &stage_file->header : NULL;
     for (int i = 0; stage_header && i < FRAME_MOST_STAGES; i++)
         add_pattern(stage_header->stage_patterns[i], 1U << i);

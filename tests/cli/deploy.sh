@@ -283,3 +283,10 @@ test_undo_is_read_back() {
     deploy 0 undo
     as_found
 }
+
+test_a_cap_that_was_raised_a_little_is_not_the_mode_that_was_measured() {
+    prepare orin_nx dynamic
+    sed -i 's/^GPU MAX_FREQ .*/GPU MAX_FREQ 420000000/' board/etc/nvpmodel/board.conf
+    deploy 1 apply
+    has err 'reads 420000000, not 408000000'
+}

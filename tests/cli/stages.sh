@@ -207,3 +207,13 @@ test_ranges_that_overlap_in_a_thread_count_once() {
     staged frames=30 period=20 grab=5 twin=1 type=0
     is_near "$(of_stage grab busy)" "$(own_busy 2 3)"
 }
+
+test_of_two_saturated_stages_the_one_with_the_lower_rate_limits() {
+    # shellcheck source=tests/made_up.sh
+    . "$ROOT/tests/made_up.sh"
+    SPREAD=0 made_up run 'default program node - rate host frames/s 10' \
+        'default stage decode - p50 host ns 2e7' 'default stage decode - rate host frames/s 50' 'default stage decode - busy host % 99.9' \
+        'default stage detect - p50 host ns 1e8' 'default stage detect - rate host frames/s 10' 'default stage detect - busy host % 96'
+    jm 0 advise run
+    has out 'The stage detect limits the pipeline'
+}
