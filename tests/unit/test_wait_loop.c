@@ -267,5 +267,45 @@ TEST(both_loops_are_named)
     assert_true(fabs(loop.candidates[1].period_ns / 33e6 - 1) < 0.03);
 }
 
-RUN_TESTS(CASE(a_frame_is_found), CASE(where_a_frame_may_be_one_thing_or_another_none_is_taken),
+/* What the library reported of a PyTorch loop on an H100, start-up included. Sets the period by its own
+ * clock. */
+static struct wait_loop recorded_loop(const char *name, double *own_period_us)
+{
+    g_autofree char *path =
+        g_build_filename(g_getenv("ROOT") ? g_getenv("ROOT") : ".", "tests/fixtures/h100-waits.csv", NULL);
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(struct gpu_wait));
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) cells = g_strsplit(*line, ",", -1);
+        if (g_strcmp0(cells[0], name) != 0)
+            continue;
+        *own_period_us = g_ascii_strtod(cells[1], NULL);
+        struct gpu_wait wait = {.start_ns = g_ascii_strtoll(cells[2], NULL, 10) * NS_PER_US,
+                                .end_ns = g_ascii_strtoll(cells[3], NULL, 10) * NS_PER_US,
+                                .signature = g_ascii_strtoull(cells[4], NULL, 10),
+                                .launch_count = (uint32_t)g_ascii_strtoull(cells[5], NULL, 10)};
+        g_array_append_val(waits, wait);
+    }
+    assert_true(waits->len > 0);
+    return wait_loop_find(&g_array_index(waits, struct gpu_wait, 0), waits->len);
+}
+
+TEST(real_loops_get_their_own_period_or_the_candidates)
+{
+    static const char *const plain[] = {"resnet50-graph", "vit", "hd", "camera", "decode", "detect"};
+    double own_period_us = NAN;
+    for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {
+        struct wait_loop loop = recorded_loop(plain[i], &own_period_us);
+        assert_int_equal(loop.finding, LOOP_FOUND);
+        assert_true(fabs(loop.candidates[0].period_ns / NS_PER_US / own_period_us - 1) < 0.03);
+    }
+    struct wait_loop nested = recorded_loop("chatty", &own_period_us);
+    assert_int_equal(nested.finding, LOOP_IS_ONE_OF_SEVERAL);
+    assert_true(fabs(nested.candidates[1].period_ns / NS_PER_US / own_period_us - 1) < 0.1);
+}
+
+RUN_TESTS(CASE(real_loops_get_their_own_period_or_the_candidates), CASE(a_frame_is_found),
+          CASE(where_a_frame_may_be_one_thing_or_another_none_is_taken),
           CASE(a_program_without_frames_gets_none), CASE(both_loops_are_named))
