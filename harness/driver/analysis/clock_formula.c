@@ -33,7 +33,8 @@ double clock_formula_value(const struct clock_formula *formula, const double hz[
     return sum;
 }
 
-double clock_formula_share(const struct clock_formula *formula, const double hz[DOMAIN_COUNT], enum domain domain)
+double clock_formula_share(const struct clock_formula *formula, const double hz[DOMAIN_COUNT],
+                           enum domain domain)
 {
     int term = 1 + (int)domain;
     return formula->coefficients[term] * term_at(formula, hz, term) / clock_formula_value(formula, hz);
@@ -85,8 +86,10 @@ static double squared_relative_error(const struct clock_formula *formula,
     return error;
 }
 
-/* With four terms, trying every set of them is the simplest way to keep all coefficients from going negative. */
-void clock_formula_fit(struct clock_formula *formula, const struct clock_observation *observations, guint count)
+/* With four terms, trying every set of them is the simplest way to keep all coefficients from going negative.
+ */
+void clock_formula_fit(struct clock_formula *formula, const struct clock_observation *observations,
+                       guint count)
 {
     double least_error = INFINITY;
     for (unsigned terms = CONSTANT_ALONE; terms <= ALL_TERMS; terms++) {

@@ -21,11 +21,13 @@ struct clock_observation {
 };
 
 /* Each sets the coefficients of a formula whose top_hz is given, from at least one observation. */
-void clock_formula_fit(struct clock_formula *formula, const struct clock_observation *observations, guint count);
+void clock_formula_fit(struct clock_formula *formula, const struct clock_observation *observations,
+                       guint count);
 void clock_formula_fit_constant(struct clock_formula *formula, const struct clock_observation *observations,
                                 guint count);
 
 double clock_formula_value(const struct clock_formula *formula, const double hz[DOMAIN_COUNT]);
 
 /* The share of that value which waits for one clock. */
-double clock_formula_share(const struct clock_formula *formula, const double hz[DOMAIN_COUNT], enum domain domain);
+double clock_formula_share(const struct clock_formula *formula, const double hz[DOMAIN_COUNT],
+                           enum domain domain);

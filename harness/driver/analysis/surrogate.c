@@ -42,7 +42,8 @@ double surrogate_distance_squared(const struct surrogate *surrogate, const struc
     return sum;
 }
 
-/* The kernel: two offsets, a linear and a squared-exponential part for each clock, and one for all together. */
+/* The kernel: two offsets, a linear and a squared-exponential part for each clock, and one for all together.
+ */
 static double covariance(const struct surrogate *surrogate, const struct trial_point *a,
                          const struct trial_point *b)
 {
@@ -83,7 +84,8 @@ static void factor_covariances(struct surrogate *surrogate)
     double *matrix = g_malloc0_n(order * order, sizeof *matrix);
     for (size_t row = 0; row < order; row++) {
         for (size_t column = 0; column < order; column++)
-            matrix[row * order + column] = covariance(surrogate, measured->pdata[row], measured->pdata[column]);
+            matrix[row * order + column] =
+                covariance(surrogate, measured->pdata[row], measured->pdata[column]);
         matrix[row * order + row] += NOISE_VARIANCE;
     }
     linear_factor(matrix, order);

@@ -18,7 +18,7 @@ static char *without_colours(const GString *raw)
 {
     static GRegex *escapes;
     if (!escapes)
- escapes = g_regex_new("\\e\\[[0-9;?]*[A-Za-z]", 0, 0, NULL);
+        escapes = g_regex_new("\\e\\[[0-9;?]*[A-Za-z]", 0, 0, NULL);
     g_autofree char *valid = g_utf8_make_valid(raw->str, (gssize)raw->len);
     return strchr(valid, '\033') ? g_regex_replace_literal(escapes, valid, -1, 0, "", 0, NULL)
                                  : g_steal_pointer(&valid);

@@ -97,8 +97,9 @@ static bool write_facts(const struct run *run, const struct scrubber *scrubber, 
 /* The metrics that jetmark names itself, such as max, are nobody's secret. */
 static const char *scrub_metric(const struct scrubber *scrubber, const char *metric)
 {
-    bool is_ours = text_has_word(
-        "max min mean total calls share rate wall power energy missed dropped busy thread_busy cpu peak_memory", metric);
+    bool is_ours = text_has_word("max min mean total calls share rate wall power energy missed dropped busy "
+                                 "thread_busy cpu peak_memory",
+                                 metric);
     return is_ours ? metric : scrub_name(scrubber, metric);
 }
 

@@ -81,7 +81,8 @@ static void add_printed_rows(struct task *task, const GPtrArray *printed, const 
     for (guint i = 0; i < printed->len; i++) {
         const struct printed_figure *figure = printed->pdata[i];
         if (figure->values->len || figure->refusal)
-            program_rows_add_unforeseen(task, figure->name, figure->unit, FLAG_BIT(FLAG_PRINTED) | figure->flags.bits);
+            program_rows_add_unforeseen(task, figure->name, figure->unit,
+                                        FLAG_BIT(FLAG_PRINTED) | figure->flags.bits);
     }
     for (guint i = 0; i < run->series->len; i++) {
         const struct series *series = run->series->pdata[i];
@@ -91,7 +92,7 @@ static void add_printed_rows(struct task *task, const GPtrArray *printed, const 
 }
 
 void printed_rows_fill(struct task *task, const struct program *program, const GPtrArray *printed,
-                               struct run *run)
+                       struct run *run)
 {
     add_printed_rows(task, printed, run);
     for (guint i = 0; i < task->rows->len; i++) {
@@ -105,4 +106,3 @@ void printed_rows_fill(struct task *task, const struct program *program, const G
             program_note_per_frame(run, figure->name);
     }
 }
-

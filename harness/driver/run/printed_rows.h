@@ -6,7 +6,8 @@
 #include "store/run.h"
 
 /*
- * `printed` is an array of struct printed_figure. What the program printed in the run's earlier repeats is owed
- * in this one too. The run's facts learn which times are printed for each frame.
+ * `printed` is an array of struct printed_figure. What the program printed in the run's earlier repeats is
+ * owed in this one too. The run's facts learn which times are printed for each frame.
  */
-void printed_rows_fill(struct task *task, const struct program *program, const GPtrArray *printed, struct run *run);
+void printed_rows_fill(struct task *task, const struct program *program, const GPtrArray *printed,
+                       struct run *run);

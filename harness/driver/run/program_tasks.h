@@ -5,4 +5,5 @@
 #include "run/task.h"
 
 /* At the indices PHASE_HOST (its own figures), PHASE_LOAD (watts) and PHASE_DEVICE (the trace). */
-GPtrArray *program_tasks(const struct program *program, const struct config *config, const char *setting, int repeat);
+GPtrArray *program_tasks(const struct program *program, const struct config *config, const char *setting,
+                         int repeat);
