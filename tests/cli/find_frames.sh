@@ -61,3 +61,9 @@ test_a_wall_time_that_is_mostly_the_loop_is_left_alone() {
     measure 0 run -- "$LOOP" address 0 40 20000
     lacks out start-up
 }
+
+test_a_long_start_up_loop_is_not_taken_for_the_loop_that_follows() {
+    script wrapper "$LOOP address 0 40000 1 && $LOOP address 0 30 30000"
+    untraced 3 run --find-frames -- ./wrapper
+    has out 'no frames were'
+}

@@ -122,3 +122,26 @@ test_ten_times_the_frames_take_no_more_memory() {
     same "$(figure p50 samples)" 29998
     holds "$many_kib < $few_kib + 600"
 }
+
+test_frames_that_videorate_makes_up_are_refused() {
+    launcher "$CAMERA ! queue leaky=2 max-size-buffers=1 ! identity sleep-time=100000 ! videorate ! video/x-raw,framerate=30/1 ! fakesink"
+    untraced 3 run --find-frames --duration 1.5s -- ./app
+    has out drop-only=true
+}
+
+test_a_sink_behind_a_depayloader_counts() {
+    launcher "$CAMERA ! jpegenc ! rtpjpegpay ! rtpjpegdepay ! queue leaky=2 max-size-buffers=1 ! identity sleep-time=100000 ! fakesink"
+    untraced 0 run --find-frames --duration 2s -- ./app
+    holds "$(figure rate) < 11"
+}
+
+test_behind_an_appsink_the_programs_own_loop_counts_or_the_verdict_says_that_it_cannot() {
+    local camera="$CAMERA ! appsink drop=true max-buffers=1"
+    script app "gst-launch-1.0 -q $camera &" "$BUILD/double/toy-loop address 0 200 100000"
+    untraced 0 run --find-frames --skip 0.5s --duration 2s -- ./app
+    holds "$(figure rate) < 11"
+    launcher "$camera"
+    untraced 0 run --repeats 2 --find-frames --skip 0.5s --duration 1s -- ./app
+    jm 0 advise run --min-rate 10
+    has out appsink
+}

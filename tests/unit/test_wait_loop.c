@@ -204,6 +204,29 @@ static void detects_in_every_fifth_frame(struct thread *thread)
     }
 }
 
+static void classifies_in_most_frames(struct thread *thread)
+{
+    for (int frame = 0; frame < 200; frame++) {
+        work(thread, 1, 4000);
+        if (g_rand_double(thread->random) < 0.88)
+            work(thread, 2, 9000);
+    }
+}
+
+static void sees_an_empty_scene_for_a_while(struct thread *thread)
+{
+    for (int frame = 0; frame < 200; frame++)
+        work(thread, frame >= 80 && frame < 120 ? 2 : 1, 10000);
+}
+
+static void works_in_many_tiles(struct thread *thread)
+{
+    for (int frame = 0; frame < 12; frame++) {
+        repeat_work(thread, 64, 1, 1200);
+        pause_for(thread, 12000);
+    }
+}
+
 static void sets_up_and_computes_once(struct thread *thread)
 {
     repeat_work(thread, 200, 1, 100);
@@ -252,6 +275,9 @@ TEST(where_a_frame_may_be_one_thing_or_another_none_is_taken)
     expect(has_two_processes, NO_FRAME);
     expect(has_one_loop_after_another, NO_FRAME);
     expect(detects_in_every_fifth_frame, NO_FRAME);
+    expect(classifies_in_most_frames, NO_FRAME);
+    expect(sees_an_empty_scene_for_a_while, NO_FRAME);
+    expect(works_in_many_tiles, NO_FRAME);
 }
 
 TEST(a_program_without_frames_gets_none)

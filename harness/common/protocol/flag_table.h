@@ -35,6 +35,9 @@ FLAG(LONE_FIGURE, "lone-figure", NO_BEARING, NO_BEARING, RESERVATION, NO_BEARING
 FLAG(BUFFERED, "buffered", RESERVATION, NO_BEARING, RESERVATION, NO_BEARING,
      "a stall would not show", "gave its lines in batches, so a stall would not show",
      "flush each line, or behind a pipe start it with 'stdbuf -oL'")
+FLAG(UNFETCHED, "unfetched", RESERVATION, RESERVATION, RESERVATION, NO_BEARING,
+     "its frames end at an appsink", "has frames that end at an appsink, so a slow or hung loop behind that would not show",
+     "print a line for each frame in that loop, and give --frame-line")
 FLAG(UNREAD, "unread", RESERVATION, RESERVATION, RESERVATION, NO_BEARING,
      "its time includes start-up", "looks like trtexec or llama-bench but gave no figure, so only its whole execution is timed",
      "see program.log; --metric reads any figure")

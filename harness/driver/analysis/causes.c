@@ -82,6 +82,7 @@ void causes_in_facts(GPtrArray *phrases, const struct facts *before, const struc
         {FACT_VERSION, "jetmark"},
         {FACT_TIMER, "device timer"},
         {FACT_SYSROOT, "sysroot"},
+        {FACT_PROGRAM_SERVICES, "number of services"},
         {FACT_LABEL, "label"},
     };
     method_changes_between(phrases, before, after);

@@ -250,6 +250,10 @@ static const struct series *lost_everywhere(const struct run *run, const struct 
 
 static bool refuse_deadline_for_period(const struct run *run, const struct goal *goal, GError **error)
 {
+    if (goal->only_confirmed)
+        return fail(error, EXIT_BAD_INPUT,
+                    PERIOD_IS_NO_LATENCY "; tune again with --min-rate %s in place of --deadline",
+                    digits_text(NS_PER_S / goal->deadline_ns).text);
     g_autoptr(GString) command = g_string_new("jetmark advise");
     shell_append(command, run->path);
     g_string_append_printf(command, " --min-rate %s", digits_text(NS_PER_S / goal->deadline_ns).text);

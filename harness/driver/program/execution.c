@@ -146,6 +146,8 @@ struct execution execution_conclude(struct watch *watch, const struct process_re
     if (knows_the_tool && watch->spec->printed && !watch->spec->printed->len &&
         !program_has_frames(watch->spec->program))
         flags_add(&execution.flags, FLAG_UNREAD);
+    if (execution.frames.may_go_unfetched)
+        flags_add(&execution.flags, FLAG_UNFETCHED);
     if (execution.stall)
         flags_add(&execution.flags, FLAG_STALLED);
     /* Of a program that failed or was cut off, how it ended is all that there is to say. */

@@ -68,8 +68,9 @@ struct frames {
     int64_t latest_end_ns; /* of any frame */
     char *stall;           /* "no frame ended for 1.50 s"; NULL if there was none */
     struct wait_counts waits;
-    bool are_periods; /* their times are from one frame's end to the next one's, and so no latencies */
-    char *origin;     /* what was taken for a frame, to follow "A frame is"; NULL if the user named it */
+    bool are_periods;      /* their times are from one frame's end to the next one's, and so no latencies */
+    bool may_go_unfetched; /* they end where the program may take them or not, as in an appsink */
+    char *origin;          /* what was taken for a frame, to follow "A frame is"; NULL if the user named it */
     struct pipeline pipeline;
     int64_t loop_began_ns; /* of a loop in the waits for the GPU, also where no frames were asked for; or 0 */
 };

@@ -28,6 +28,10 @@ struct gst_element *gst_element_new(const char *name, const char *type, bool is_
     struct gst_element *element = g_new0(struct gst_element, 1);
     /* An element that is seen while it is being made has no name yet. */
     bool has_name = *name && !g_str_equal(name, "_null_");
+    /* A name that was made from an address may hold a password, which GStreamer's mangling hides from
+     * scrubbing. */
+    if (g_regex_match_simple("^[a-z]+___", name, G_REGEX_CASELESS, 0))
+        has_name = false;
     g_strlcpy(element->name, has_name ? name : type, sizeof element->name);
     g_strlcpy(element->type, type, sizeof element->type);
     element->role = is_bin ? GST_ROLE_BIN : role_of_type(type);

@@ -7,7 +7,10 @@
 #include "util/text.h"
 #include "util/user.h"
 
+#define MOST_REPEATED_SHARE 0.02
+
 enum {
+    MOST_IN_FLIGHT = 4,
     MOST_LISTED_NAMES = 4
 };
 
@@ -66,16 +69,41 @@ static const char *why_no_frames(const struct gst_frames *gst)
     return NULL;
 }
 
+static bool ends_at_an_appsink(const struct gst_flow *flow)
+{
+    for (guint i = 0; i < flow->ends->len; i++) {
+        const struct gst_end *end = flow->ends->pdata[i];
+        if (end->count && text_equal(end->element->type, "GstAppSink"))
+            return true;
+    }
+    return false;
+}
+
+/* A videorate fills in for frames that were lost before it, and the sink's rate then hides the loss. NULL if
+ * none does. */
+static char *why_frames_are_made_up(const struct gst_flow *flow)
+{
+    for (guint i = 0; i < flow->elements->len; i++) {
+        const struct gst_element *element = flow->elements->pdata[i];
+        double most_count =
+            MOST_REPEATED_SHARE * (double)element->in_count + (double)element->in_count + MOST_IN_FLIGHT;
+        if (text_equal(element->type, "GstVideoRate") && (double)element->out_count > most_count)
+            return g_strdup_printf("%s made %" G_GUINT64_FORMAT " buffers of %" G_GUINT64_FORMAT
+                                   " frames, so the sink's rate is not the "
+                                   "pipeline's; give it drop-only=true, or leave it out while measuring",
+                                   element->name, element->out_count, element->in_count);
+    }
+    return NULL;
+}
+
 static char *origin_of(const struct gst_flow *flow)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    const char *remark = "";
+    const char *remark = ends_at_an_appsink(flow) ? ", whether or not the program fetches it" : "";
     for (guint i = 0; i < flow->ends->len; i++) {
         struct gst_end *end = flow->ends->pdata[i];
         if (end->count)
             g_ptr_array_add(names, end->name);
-        if (end->count && text_equal(end->element->type, "GstAppSink"))
-            remark = ", whether or not the program fetches it";
     }
     g_autofree char *list = text_join(names, " or ", MOST_LISTED_NAMES);
     return g_strdup_printf("a GStreamer buffer that reaches %s%s", list, remark);
@@ -86,12 +114,16 @@ static struct frames frames_of(const struct gst_frames *gst, struct due_time due
     const char *failure = why_no_frames(gst);
     if (failure)
         return (struct frames){.failure = g_strdup(failure)};
+    char *made_up = why_frames_are_made_up(gst->flow);
+    if (made_up)
+        return (struct frames){.failure = made_up};
     frame_tally_settle(gst->flow->tally);
     const struct gst_end *first_end = gst->flow->ends->pdata[0];
     struct frames frames = frames_of_tally(gst->flow->tally, first_end->name, due);
     if (frames.failure)
         return frames;
     frames.origin = origin_of(gst->flow);
+    frames.may_go_unfetched = ends_at_an_appsink(gst->flow);
     frames.pipeline = gst_pipeline_of(gst->flow, frames.until_ns - frames.from_ns);
     return frames;
 }

@@ -11,6 +11,7 @@
 #include "util/units.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -227,6 +228,9 @@ void program_facts(const struct program *program, struct facts *facts)
     facts_set(facts, FACT_PROGRAM_SCRIPT, script);
     program_note_names_apart(facts);
     facts_set(facts, FACT_PROGRAM_ARGUMENTS, command);
+    /* Their number and not their names, since a process's id changes with a boot. */
+    facts_set_number(facts, FACT_PROGRAM_SERVICES,
+                     program->services ? (double)g_strv_length(program->services) : NAN);
     facts_set(facts, FACT_PROGRAM_SHA256, g_checksum_get_string(checksum));
     facts_set(facts, FACT_FRAME_DEADLINE_NS,
               program->deadline_ns ? number_text((double)program->deadline_ns).text : NULL);

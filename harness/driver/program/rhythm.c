@@ -10,12 +10,17 @@
 #define MOST_MEAN_OVER_MEDIAN 1.3
 /* How much longer or shorter than the others one gap of a pattern is, nine times in ten. */
 #define PATTERN_CONTRAST 1.12
+/* A gap of this many periods is a pause. */
+#define PAUSE_PERIODS 2.0
 
 enum {
     /* The longest gaps may be start-up or a stall, which the stall rules are there for. */
     EXCUSED_GAPS = 3,
     LONGEST_PATTERN = 32,
     FEWEST_PATTERN_TURNS = 8,
+    FEWEST_RECURRING_PAUSES = 3,
+    /* A pause that comes more seldom is housekeeping. */
+    MOST_GAPS_BETWEEN_PAUSES = 200,
     /* Enough for any pattern, and few enough that looking takes no time. */
     MOST_GAPS_FOR_A_PATTERN = 1024
 };
@@ -63,6 +68,27 @@ static guint pattern_length(const double *gaps_ns, guint count)
     return 0;
 }
 
+/* For a longer pattern, as of a frame in many tiles: the count of gaps from one pause to the next if that
+ * recurs, or 0. */
+static guint gaps_between_pauses(const double *gaps_ns, guint count, double period_ns)
+{
+    guint counts_by_distance[MOST_GAPS_BETWEEN_PAUSES] = {0};
+    guint last_pause = 0;
+    for (guint i = 1; i < count; i++) {
+        if (gaps_ns[i] < PAUSE_PERIODS * period_ns)
+            continue;
+        if (last_pause && i - last_pause < MOST_GAPS_BETWEEN_PAUSES)
+            counts_by_distance[i - last_pause]++;
+        last_pause = i;
+    }
+    for (guint distance = 2; distance < MOST_GAPS_BETWEEN_PAUSES; distance++) {
+        guint recurrences = counts_by_distance[distance];
+        if (recurrences >= FEWEST_RECURRING_PAUSES && recurrences * distance > count / 2)
+            return distance;
+    }
+    return 0;
+}
+
 static double median_span_ns(const double *times_ns, guint count, guint length)
 {
     g_autofree double *spans_ns = g_new(double, count - length);
@@ -82,6 +108,8 @@ struct rhythm rhythm_of(const GArray *times_ns, bool has_several_threads)
     guint searched_count = MIN(count, MOST_GAPS_FOR_A_PATTERN);
     struct rhythm rhythm = {.pattern_length =
                                 pattern_length(gaps_ns + (count - searched_count), searched_count)};
+    if (!rhythm.pattern_length)
+        rhythm.pattern_length = gaps_between_pauses(gaps_ns, count, median_span_ns(times, times_ns->len, 1));
     if (rhythm.pattern_length)
         rhythm.pattern_period_ns = median_span_ns(times, times_ns->len, rhythm.pattern_length);
 

@@ -13,9 +13,13 @@
 
 #define SAY_WHAT_A_FRAME_IS "say what a frame is with --frame-line, or mark it with an NVTX range for --frame"
 
+#define MOST_SHARE_AFTER_LOOP 0.25
+
 enum {
     /* Waits are judged in batches of this many, so that memory stays flat. */
-    BATCH_WAITS = 32768
+    BATCH_WAITS = 32768,
+    /* So many turns' worth of launches may lie outside the loop, as parts of its first and last frame. */
+    OUTSIDE_TURNS = 5
 };
 
 struct wait_frames {
@@ -23,13 +27,19 @@ struct wait_frames {
     const struct program *program;
     struct ring_reader *ring;
     struct frame_tally *tally;
-    GArray *batch; /* struct gpu_wait */
-    uint64_t wait_count;
+    GArray *batch;       /* struct gpu_wait */
+    uint64_t wait_count; /* in the window */
+    bool has_had_waits;  /* at any time */
 
     struct wait_loop loop; /* the first that was found, and until then the last finding */
     uint64_t waits_before_loop;
     uint32_t marker_launch_count;
     int64_t previous_end_ns;
+    /* Of the loop's process. */
+    uint32_t first_launch_count;
+    uint32_t first_marker_launch_count;
+    uint32_t last_launch_count;
+    int64_t last_wait_ns;
 };
 
 /* Adds the batch's frames, and returns how many there were. */
@@ -40,8 +50,16 @@ static guint tally_batch(struct wait_frames *waits)
         const struct gpu_wait *wait = &g_array_index(waits->batch, struct gpu_wait, i);
         bool is_marker =
             wait->signature == waits->loop.signature && wait->process_id == waits->loop.process_id;
+        if (wait->process_id == waits->loop.process_id) {
+            if (!waits->last_wait_ns)
+                waits->first_launch_count = wait->launch_count;
+            waits->last_launch_count = wait->launch_count;
+            waits->last_wait_ns = wait->end_ns;
+        }
         if (!is_marker || wait->launch_count == waits->marker_launch_count)
             continue;
+        if (!waits->previous_end_ns)
+            waits->first_marker_launch_count = wait->launch_count;
         waits->marker_launch_count = wait->launch_count;
         frame_tally_add_end(waits->tally, "loop", &waits->previous_end_ns, wait->end_ns);
         frame_count++;
@@ -87,6 +105,7 @@ static void judge_batch(struct wait_frames *waits)
 static void take_event(const struct frame_event *event, void *context)
 {
     struct wait_frames *waits = context;
+    waits->has_had_waits = true;
     if (event->end_ns < waits->tally->window_start_ns || event->end_ns > waits->tally->window_end_ns)
         return;
     struct gpu_wait wait = {event->start_ns,   event->end_ns,    event->payload,
@@ -163,12 +182,31 @@ static char *why_no_frames(const struct wait_frames *waits)
     }
 }
 
+/*
+ * Whether the program went on launching without its marker, so that the silence there is no stall and the
+ * frames are not all of its frames. Before the first, that is start-up unless the user said when start-up is
+ * over.
+ */
+static bool works_outside_loop(const struct wait_frames *waits, struct due_time due)
+{
+    double most_launches = OUTSIDE_TURNS * waits->loop.launches_a_turn;
+    double usual_gap_ns = waits->loop.candidates[0].period_ns;
+    bool works_before = waits->first_marker_launch_count - waits->first_launch_count > most_launches;
+    bool works_after = waits->last_launch_count - waits->marker_launch_count > most_launches;
+    double after_ns = (double)(waits->last_wait_ns - waits->previous_end_ns);
+    double loop_ns = (double)(waits->previous_end_ns - waits->loop.first_ns);
+    bool matters_after = due.until_ns || after_ns > fmax(MOST_SHARE_AFTER_LOOP * loop_ns, usual_gap_ns);
+    return (due.from_ns && works_before) || (works_after && matters_after);
+}
+
 static struct frames frames_found(struct wait_frames *waits, struct due_time due)
 {
     struct frame_header header;
     const char *loss = ring_reader_outcome(waits->ring, &header);
     if (loss)
         return (struct frames){.failure = g_strdup(loss)};
+    if (waits->loop.finding == LOOP_FOUND && works_outside_loop(waits, due))
+        waits->loop.finding = LOOP_IS_MINOR;
     if (waits->loop.finding != LOOP_FOUND)
         return (struct frames){.failure = why_no_frames(waits)};
     frame_tally_settle(waits->tally);
@@ -179,6 +217,19 @@ static struct frames frames_found(struct wait_frames *waits, struct due_time due
         launches, text_plural(launches), text_plural(launches),
         waits->loop.has_several_threads ? ", in threads that take turns" : "");
     return frames;
+}
+
+/* Than GStreamer's frames, if there are any. Those may be only the program's input, or a part of its
+ * start-up. */
+static bool knows_better(const struct wait_frames *waits, const struct frames *frames)
+{
+    bool has_loop = waits->loop.finding == LOOP_FOUND || waits->loop.finding == LOOP_IS_ONE_OF_SEVERAL;
+    if (!frames->kinds)
+        return !frames->failure || waits->loop.finding == LOOP_FOUND;
+    if (frames->may_go_unfetched)
+        return has_loop || (waits->has_had_waits && !waits->wait_count);
+    double loop_ns = waits->loop.candidates[0].period_ns * waits->loop.candidates[0].count;
+    return has_loop && (double)(frames->until_ns - frames->from_ns) < loop_ns / 2;
 }
 
 static void wait_frames_free(struct wait_frames *waits)
@@ -194,9 +245,10 @@ static void finish(struct frame_source *source, struct due_time due, struct fram
     ring_reader_stop(waits->ring);
     if (waits->batch->len)
         judge_batch(waits);
-    bool is_settled = frames->kinds || frames->failure;
-    if (waits->program->finds_frames && !is_settled)
-        frames_take_over(frames, frames_found(waits, due));
+    if (waits->program->finds_frames && knows_better(waits, frames)) {
+        frames_clear(frames);
+        *frames = frames_found(waits, due);
+    }
     if (waits->loop.finding == LOOP_FOUND || waits->loop.finding == LOOP_IS_ONE_OF_SEVERAL)
         frames->loop_began_ns = waits->loop.first_ns;
     ring_reader_free(waits->ring);

@@ -4,8 +4,8 @@
 #include "program/frame_source.h"
 
 /*
- * It gives frames only for --find-frames, and only if no source before it has. Otherwise it just notes
- * whether the program has a loop.
+ * It gives frames only for --find-frames, where GStreamer gave none, or only the input of the program's own
+ * loop. Otherwise it just notes whether the program has a loop.
  */
 struct frame_source *wait_frames_open(const struct program *program, GError **error);
 

@@ -17,6 +17,7 @@ static void kind_free(gpointer data)
 {
     struct wait_kind *kind = data;
     g_array_unref(kind->ends_ns);
+    g_array_unref(kind->launch_counts);
     g_free(kind);
 }
 
@@ -46,6 +47,7 @@ static struct gathering *gathering_new(const struct gpu_wait *first)
     *kind = (struct wait_kind){.signature = first->signature,
                                .process_id = first->process_id,
                                .ends_ns = g_array_new(FALSE, FALSE, sizeof(double)),
+                               .launch_counts = g_array_new(FALSE, FALSE, sizeof(double)),
                                .first_launch_count = first->launch_count};
     struct gathering *gathering = g_new(struct gathering, 1);
     *gathering = (struct gathering){kind, g_array_new(FALSE, FALSE, sizeof(double)), first->thread_id};
@@ -58,6 +60,8 @@ static void add_wait(struct gathering *gathering, const struct gpu_wait *wait, c
     double end_ns = (double)wait->end_ns;
     double owned_ns = (double)(wait->end_ns - (before ? before->end_ns : wait->start_ns));
     g_array_append_val(gathering->kind->ends_ns, end_ns);
+    double launch_count = wait->launch_count;
+    g_array_append_val(gathering->kind->launch_counts, launch_count);
     g_array_append_val(gathering->owned_ns, owned_ns);
     gathering->kind->last_launch_count = wait->launch_count;
     if (wait->thread_id != gathering->first_thread_id)
@@ -72,6 +76,7 @@ static void settle(gpointer key, gpointer value, gpointer unused)
     struct wait_kind *kind = gathering->kind;
     /* Threads report their waits in any order. */
     order_sort(&g_array_index(kind->ends_ns, double, 0), kind->ends_ns->len);
+    order_sort(&g_array_index(kind->launch_counts, double, 0), kind->launch_counts->len);
     double *owned_ns = &g_array_index(gathering->owned_ns, double, 0);
     order_sort(owned_ns, gathering->owned_ns->len);
     for (guint i = 0; i + START_UP_WAITS < gathering->owned_ns->len; i++)

@@ -22,7 +22,8 @@ struct gpu_wait {
 struct wait_kind {
     uint64_t signature;
     uint32_t process_id;
-    GArray *ends_ns; /* double, in order */
+    GArray *ends_ns;       /* double, in order */
+    GArray *launch_counts; /* double: its process's at each of those */
     /* The time up to each from its thread's wait before, without the longest few, which may be start-up. */
     double owned_ns;
     bool has_several_threads;

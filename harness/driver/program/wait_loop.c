@@ -1,15 +1,23 @@
 #include "program/wait_loop.h"
 
 #include "program/rhythm.h"
+#include "stats/order.h"
 
 #include <math.h>
 
-/* Two kinds keep the same pace if their counts over the same time differ by no more than this share, and one.
+/* Two kinds keep the same pace if their counts over the same time differ by no more than this share, and two.
  */
-#define SAME_PACE_SHARE 0.05
+#define SAME_PACE_SHARE 0.005
+#define SAME_PERIOD_SHARE 0.05
 /* Waits that come more often than the loop's are a part of its frames if they own less of the time than this.
  */
 #define MOST_INNER_SHARE 0.4
+/* The same for one kind that comes a varying number of times. It may be the frame, and the loop's wait an
+ * extra. */
+#define MOST_VARYING_SHARE 0.1
+/* A turn with this many times the usual time and launches holds frames that the marker missed. */
+#define HOLE_TURNS 1.75
+#define MOST_MISSED_SHARE 0.02
 /* A kind that comes less often may mark the real frames, unless it is as rare as housekeeping is. */
 #define HOUSEKEEPING_TURNS 200
 /* A loop before or after this one is a rival if it lasts this share as long. */
@@ -18,7 +26,8 @@
 #define MOST_SHARE_AFTER 0.25
 
 enum {
-    FEWEST_OUTER_TURNS = 3
+    FEWEST_OUTER_TURNS = 3,
+    START_UP_TURNS = 2
 };
 
 static guint count_of(const struct wait_kind *kind)
@@ -44,7 +53,7 @@ static struct wait_kind *owner_of_most_time(const GPtrArray *kinds)
 
 static bool are_near(guint count, guint other_count)
 {
-    return fabs((double)count - other_count) <= 1 + SAME_PACE_SHARE * MAX(count, other_count);
+    return fabs((double)count - other_count) <= 2 + SAME_PACE_SHARE * MAX(count, other_count);
 }
 
 /* Over the time that both last. */
@@ -71,7 +80,7 @@ static const struct wait_kind *longest_lasting_like(const GPtrArray *kinds, cons
 static void add_candidate(struct wait_loop *loop, double period_ns, guint count)
 {
     for (guint i = 0; i < loop->candidate_count; i++)
-        if (fabs(loop->candidates[i].period_ns / period_ns - 1) < SAME_PACE_SHARE)
+        if (fabs(loop->candidates[i].period_ns / period_ns - 1) < SAME_PERIOD_SHARE)
             return;
     if (loop->candidate_count < MOST_LOOP_CANDIDATES)
         loop->candidates[loop->candidate_count++] = (struct loop_candidate){period_ns, count};
@@ -109,6 +118,45 @@ static bool is_inner(const struct wait_kind *kind, const struct wait_kind *marke
     return wait_kind_count_during(kind, marker) > count_of(marker) && !keeps_pace_with(kind, marker);
 }
 
+/* As a detector's wait may, in a program whose heavier classifier runs in only some of the frames. */
+static bool may_be_the_frame(const struct wait_kind *inner, const struct wait_kind *marker, double loop_ns)
+{
+    guint count = wait_kind_count_during(inner, marker);
+    guint turns = count_of(marker) - 1;
+    guint times_a_turn = (count + turns / 2) / turns;
+    if (times_a_turn >= 2 && are_near(count, times_a_turn * turns))
+        return false;
+    return count < 2 * turns || inner->owned_ns > MOST_VARYING_SHARE * loop_ns;
+}
+
+static double step_at(const GArray *values, guint turn)
+{
+    return g_array_index(values, double, turn + 1) - g_array_index(values, double, turn);
+}
+
+static double usual_launches(const struct wait_kind *marker)
+{
+    guint turns = count_of(marker) - 1;
+    g_autofree double *launches = g_new(double, turns);
+    for (guint turn = 0; turn < turns; turn++)
+        launches[turn] = step_at(marker->launch_counts, turn);
+    return order_median(launches, turns);
+}
+
+/* Whether frames went on without the marker, as when an empty scene leaves out their last kernel. */
+static bool has_holes(const struct wait_kind *marker, double period_ns, double launches_a_turn)
+{
+    guint turns = count_of(marker) - 1;
+    double missed_turns = 0;
+    for (guint turn = START_UP_TURNS; turn < turns; turn++) {
+        double turns_by_time = step_at(marker->ends_ns, turn) / period_ns;
+        double turns_by_launches = step_at(marker->launch_counts, turn) / launches_a_turn;
+        if (turns_by_time >= HOLE_TURNS && turns_by_launches >= HOLE_TURNS)
+            missed_turns += turns_by_time - 1;
+    }
+    return missed_turns > 1 + MOST_MISSED_SHARE * turns;
+}
+
 static void find_rivals(struct wait_loop *loop, const GPtrArray *kinds, const struct wait_kind *marker,
                         double loop_ns)
 {
@@ -122,6 +170,8 @@ static void find_rivals(struct wait_loop *loop, const GPtrArray *kinds, const st
             add_rival(loop, kind);
         if (!is_inner(kind, marker))
             continue;
+        if (may_be_the_frame(kind, marker, loop_ns))
+            add_rival(loop, kind);
         inner_ns += kind->owned_ns;
         if (!largest_inner || kind->owned_ns > largest_inner->owned_ns)
             largest_inner = kind;
@@ -167,12 +217,11 @@ struct wait_loop wait_loop_find(const struct gpu_wait *waits, guint count)
                              .signature = marker->signature,
                              .process_id = marker->process_id,
                              .has_several_threads = marker->has_several_threads,
-                             .launches_a_turn =
-                                 (double)(marker->last_launch_count - marker->first_launch_count) / turns,
+                             .launches_a_turn = usual_launches(marker),
                              .first_ns = (int64_t)wait_kind_first_ns(marker)};
     add_candidate(&loop, rhythm.period_ns, count_of(marker));
     double loop_ns = rhythm.period_ns * turns;
-    if (!rhythm.is_even)
+    if (!rhythm.is_even || has_holes(marker, rhythm.period_ns, loop.launches_a_turn))
         loop.finding = LOOP_IS_UNEVEN;
     if (rhythm.pattern_length) {
         loop.finding = LOOP_IS_ONE_OF_SEVERAL;

@@ -15,7 +15,7 @@ enum {
 enum loop_finding {
     LOOP_NONE,
     LOOP_IS_MINOR,  /* something repeats, but it is not where the GPU's work is */
-    LOOP_IS_UNEVEN, /* one kind of wait repeats, and may come several times in a frame */
+    LOOP_IS_UNEVEN, /* one kind of wait repeats, but may come several times in a frame, or miss some */
     LOOP_IS_ONE_OF_SEVERAL,
     LOOP_FOUND
 };

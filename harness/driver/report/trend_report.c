@@ -103,10 +103,12 @@ static void say_ends(struct document *document, const struct history *history)
         if (!counts[i])
             continue;
         g_autofree char *name = name_of(examples[i]);
+        g_autofree char *others =
+            counts[i] > 1 ? g_strdup_printf(" and %u more", counts[i] - 1) : g_strdup("");
         document_text(document,
-                      "From %s on there is no figure for %s and %u more: they failed or were left out, or "
-                      "the setting or timer changed. No change across that point can be seen.",
-                      run_name(history, i + 1), name, counts[i] - 1);
+                      "From %s on there is no figure for %s%s: they failed or were left out, or the setting, "
+                      "the timer or the source of frames changed. No change across that point can be seen.",
+                      run_name(history, i + 1), name, others);
         said++;
     }
 }

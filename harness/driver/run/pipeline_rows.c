@@ -2,7 +2,12 @@
 
 #include "protocol/names.h"
 #include "run/program_rows.h"
+#include "util/clock.h"
 #include "util/text.h"
+
+/* A latency of under this share of the time between frames is mostly the scheduler's noise, and gates
+ * nothing. */
+#define MINOR_SHARE_OF_PERIOD 0.01
 
 enum {
     FRAMES_FOR_A_P99 = 100
@@ -29,6 +34,12 @@ static void fill_end_to_end(struct task *task, const struct program *program,
         flags_add(&tail->flags, FLAG_FEW_FRAMES);
     program_rows_keep_samples(task, "end_to_end_p99", &g_array_index(latency->sample_ns, double, 0),
                               latency->sample_ns->len);
+
+    const struct row *rate = task_row(task, "rate");
+    if (latency->p50_ns < MINOR_SHARE_OF_PERIOD * NS_PER_S / rate->median) {
+        flags_add(&task_row(task, "end_to_end_p50")->flags, FLAG_MINOR);
+        flags_add(&task_row(task, "end_to_end_p99")->flags, FLAG_MINOR);
+    }
 
     if (program->deadline_ns) {
         struct row *missed = program_rows_add_unforeseen(task, "missed", "count", FLAG_BIT(FLAG_DETAIL));

@@ -110,11 +110,20 @@ static bool check_resumable(const struct request *request, const struct route *r
 {
     g_autoptr(Facts) now = facts_new();
     set_facts(request, route, record, now);
-    static const enum fact of_the_run[] = {
-        FACT_BOARD,         FACT_SYSROOT, FACT_GPU_NAME,          FACT_GPU_RUNTIME,
-        FACT_L4T,           FACT_CUDA,    FACT_CUDA_DRIVER,       FACT_CUDA_VARIABLES,
-        FACT_SETTINGS,      FACT_LINUX,   FACT_PROGRAM_ARGUMENTS, FACT_PROGRAM,
-        FACT_PROGRAM_SHA256};
+    static const enum fact of_the_run[] = {FACT_BOARD,
+                                           FACT_SYSROOT,
+                                           FACT_GPU_NAME,
+                                           FACT_GPU_RUNTIME,
+                                           FACT_L4T,
+                                           FACT_CUDA,
+                                           FACT_CUDA_DRIVER,
+                                           FACT_CUDA_VARIABLES,
+                                           FACT_SETTINGS,
+                                           FACT_LINUX,
+                                           FACT_PROGRAM_ARGUMENTS,
+                                           FACT_PROGRAM,
+                                           FACT_PROGRAM_SHA256,
+                                           FACT_PROGRAM_SERVICES};
     static const enum fact of_the_setting[] = {FACT_MODE, FACT_CLOCKS_LOCKED, FACT_CPU_CORES_USABLE,
                                                FACT_GPU_MULTIPROCESSORS};
     if (!check_same(record, now, of_the_run, G_N_ELEMENTS(of_the_run), error))

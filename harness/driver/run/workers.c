@@ -84,9 +84,9 @@ void measurer_finish_task(struct measurer *measurer, struct task *task, enum sta
     task_finish(task, status, note);
 }
 
-static void take_host_side(struct attempt *attempt, const struct task *task, double traced_events,
-                           double shortest_ns)
+static void take_host_side(struct attempt *attempt, double traced_events, double shortest_ns)
 {
+    const struct task *task = attempt->tasks->pdata[attempt->begun - 1];
     struct shared_pass *shared = attempt->measurer->shared_pass;
     bool is_as_untraced = shared && shared_pass_judge(shared, task->planned.name, traced_events, shortest_ns);
     attempt->figures = is_as_untraced && task->shares_with ? FIGURES_ARE_SHARED : FIGURES_ARE_UNWANTED;
@@ -109,18 +109,26 @@ static void take_end(struct measurer *measurer, struct task *task, char **fields
     measurer_finish_task(measurer, task, status, fields[4]);
 }
 
+static void take_figures(struct task *task, char **fields, guint count)
+{
+    if (count == 9 && text_equal(fields[0], SAY_FIGURE))
+        task_take_figure(task, fields + 1);
+    else if (count == 3 && text_equal(fields[0], SAY_SAMPLES))
+        task_take_samples(task, fields[1], fields[2]);
+}
+
 /* protocol/protocol.h has the fields of each line. The first is its word. */
 static void take_task_line(struct attempt *attempt, char **fields, guint count)
 {
     struct task *task = attempt->tasks->pdata[attempt->begun - 1];
     struct task *host_task = attempt->figures == FIGURES_ARE_SHARED ? task->shares_with : NULL;
-    struct task *figures_task = attempt->figures == FIGURES_ARE_OWN ? task : host_task;
-    if (count == 9 && text_equal(fields[0], SAY_FIGURE) && figures_task) {
-        task_take_figure(figures_task, fields + 1);
-    } else if (count == 3 && text_equal(fields[0], SAY_SAMPLES) && figures_task) {
-        task_take_samples(figures_task, fields[1], fields[2]);
+    if (text_equal(fields[0], SAY_FIGURE) || text_equal(fields[0], SAY_SAMPLES)) {
+        if (attempt->figures == FIGURES_ARE_OWN)
+            take_figures(task, fields, count);
+        else if (host_task)
+            take_figures(host_task, fields, count);
     } else if (count == 3 && text_equal(fields[0], SAY_HOST_SIDE)) {
-        take_host_side(attempt, task, task_number(fields[1]), task_number(fields[2]));
+        take_host_side(attempt, task_number(fields[1]), task_number(fields[2]));
     } else if (count == 3 && text_equal(fields[0], SAY_FACT)) {
         dictionary_set(attempt->measurer->facts->by_key, fields[1], fields[2]);
     } else if (count == 2 && text_equal(fields[0], SAY_LOADING)) {
