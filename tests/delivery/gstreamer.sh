@@ -130,7 +130,7 @@ test_frames_that_videorate_makes_up_are_refused() {
 }
 
 test_a_sink_behind_a_depayloader_counts() {
-    launcher "$CAMERA ! jpegenc ! rtpjpegpay ! rtpjpegdepay ! queue leaky=2 max-size-buffers=1 ! identity sleep-time=100000 ! fakesink"
+    launcher "$CAMERA,format=I420 ! jpegenc ! rtpjpegpay ! rtpjpegdepay ! queue leaky=2 max-size-buffers=1 ! identity sleep-time=100000 ! fakesink"
     untraced 0 run --find-frames --duration 2s -- ./app
     holds "$(figure rate) < 11"
 }
@@ -144,4 +144,11 @@ test_behind_an_appsink_the_programs_own_loop_counts_or_the_verdict_says_that_it_
     untraced 0 run --repeats 2 --find-frames --skip 0.5s --duration 1s -- ./app
     jm 0 advise run --min-rate 10
     has out appsink
+}
+
+test_an_appsink_does_not_stand_for_a_program_whose_loop_has_stopped() {
+    script app "gst-launch-1.0 -q $CAMERA ! appsink drop=true max-buffers=1 &" \
+        "$BUILD/double/toy-loop address 0 8 100000" 'sleep 3'
+    untraced 3 run --find-frames --skip 0.5s --duration 1.5s -- ./app
+    has out 'no frames were found'
 }

@@ -156,11 +156,14 @@ static char *candidates_text(const struct wait_loop *loop)
 static char *why_no_frames(const struct wait_frames *waits)
 {
     g_autofree char *candidates = candidates_text(&waits->loop);
+    if (!waits->wait_count && waits->has_had_waits)
+        return g_strdup("no frames were found: it waited for the GPU only outside the time measured; if it "
+                        "was still at work then, " SAY_WHAT_A_FRAME_IS);
     if (!waits->wait_count)
         return g_strdup("no frames were found: no GStreamer buffer and no wait for the GPU was seen in the "
-                        "time measured; if the "
-                        "program has them, it polls, clears LD_PRELOAD or leaves its work to a service, "
-                        "so " SAY_WHAT_A_FRAME_IS);
+                        "time measured; if the program has them, it polls, clears LD_PRELOAD or leaves its "
+                        "work to a service, so " SAY_WHAT_A_FRAME_IS);
+
     switch (waits->loop.finding) {
     case LOOP_IS_ONE_OF_SEVERAL:
         return g_strdup_printf("no frames were taken, since it has more than one loop, and a frame may come "
@@ -227,7 +230,7 @@ static bool knows_better(const struct wait_frames *waits, const struct frames *f
     if (!frames->kinds)
         return !frames->failure || waits->loop.finding == LOOP_FOUND;
     if (frames->may_go_unfetched)
-        return has_loop || (waits->has_had_waits && !waits->wait_count);
+        return waits->has_had_waits;
     double loop_ns = waits->loop.candidates[0].period_ns * waits->loop.candidates[0].count;
     return has_loop && (double)(frames->until_ns - frames->from_ns) < loop_ns / 2;
 }
