@@ -132,7 +132,8 @@ static void summarise(struct document *document, const struct result *result)
 static void advise(struct advice *advice, const struct result *result)
 {
     g_autoptr(GPtrArray) shares = result_select(result, "stage:busy");
-    if (!shares->len)
+    /* A page has the summary, which says the same. */
+    if (!shares->len || advice->document->format == FORMAT_HTML)
         return;
     g_autofree char *limit = limit_text(busiest_of(shares));
     document_text(advice->document, "%s", limit);

@@ -39,6 +39,7 @@ test_a_slow_element_behind_a_leaky_queue() {
     # shellcheck disable=SC2086
     untraced 0 run --find-frames -- gst-launch-1.0 -q $LEAKY ! multifilesink location=frame-%d
     agrees_with_files
+    same "$(grep -c 'The stage slow limits the pipeline' run/report.html)" 1
 }
 
 test_from_a_wrapper_under_sudo() {
