@@ -9,6 +9,8 @@
 
 #include <fnmatch.h>
 #include <pthread.h>
+#include <search.h>
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,10 +36,11 @@ static uint32_t all_roles;
 /* A handle points at the domain's name. The first is the default domain. */
 typedef char domain_name[64];
 static domain_name domains[MOST_DOMAINS];
-static pthread_mutex_t domains_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t handles_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* The handle of a registered string is a struct range, which is this one if it has no role. */
 static const struct range NO_ROLE;
+static void *registered_ranges; /* a tree of tsearch() */
 
 /* Where a range and its name are put together. */
 struct name_room {
@@ -197,13 +200,13 @@ static const struct range *event_range(const domain_name *domain, const struct n
 
 static const domain_name *domain_create(const char *name)
 {
-    pthread_mutex_lock(&domains_lock);
+    pthread_mutex_lock(&handles_lock);
     int i = 1;
     while (name && i < MOST_DOMAINS - 1 && *domains[i] && strncmp(domains[i], name, sizeof *domains - 1) != 0)
         i++;
     if (name && !*domains[i])
         memcpy(domains[i], name, strnlen(name, sizeof *domains - 1));
-    pthread_mutex_unlock(&domains_lock);
+    pthread_mutex_unlock(&handles_lock);
     return (const domain_name *)&domains[name && *name ? i : 0];
 }
 
@@ -213,7 +216,17 @@ static const domain_name *domain_create_wide(const wchar_t *wide)
     return domain_create(narrow(wide, name));
 }
 
-/* NVTX never gives a registered string back, so the copy lasts as long as the process. */
+static int compare_ranges(const void *left, const void *right)
+{
+    const struct range *first = left;
+    const struct range *second = right;
+    if (first->roles != second->roles)
+        return first->roles < second->roles ? -1 : 1;
+    return strcmp(first->name, second->name);
+}
+
+/* NVTX never gives a registered string back, so the copy lasts as long as the process. Some programs register
+ * the same string in every frame, and get the same copy. */
 static const struct range *handle_of(const struct range *range)
 {
     struct range *copy = range ? malloc(sizeof *copy + strlen(range->name) + 1) : NULL;
@@ -221,7 +234,13 @@ static const struct range *handle_of(const struct range *range)
         return &NO_ROLE;
     *copy = *range;
     copy->name = memcpy(copy + 1, range->name, strlen(range->name) + 1);
-    return copy;
+    pthread_mutex_lock(&handles_lock);
+    struct range **found = tsearch(copy, &registered_ranges, compare_ranges);
+    const struct range *handle = found ? *found : &NO_ROLE;
+    pthread_mutex_unlock(&handles_lock);
+    if (handle != copy)
+        free(copy);
+    return handle;
 }
 
 static const struct range *register_ascii(const domain_name *domain, const char *name)
@@ -301,7 +320,7 @@ static int pop(void)
 /* Another thread of the parent may have held it. */
 static void free_the_lock(void)
 {
-    pthread_mutex_init(&domains_lock, NULL);
+    pthread_mutex_init(&handles_lock, NULL);
 }
 
 static void add_pattern(const char *glob, uint32_t role)

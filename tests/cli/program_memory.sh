@@ -28,6 +28,12 @@ test_processes_that_follow_each_other_do_not_add_up() {
     peak_is 80
 }
 
+test_a_child_in_its_busy_parents_address_space_adds_nothing() {
+    [ -z "${EMULATED:-}" ] || skip 'the emulator cannot share an address space between processes'
+    untraced 0 run -- "$CONSUMER" take=80 lend=600
+    peak_is 80
+}
+
 test_shared_pages_count_once_until_they_are_written() {
     untraced 0 run -- "$CONSUMER" take=80 fork fork wait=400
     peak_is 80

@@ -5,9 +5,11 @@
 #include <cupti.h>
 #include <dlfcn.h>
 #include <glib.h>
+#include <linux/memfd.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 union record {
     CUpti_Activity any;
@@ -38,7 +40,7 @@ static GRecMutex lock;
 /* As the driver does: it opens the device, for as long as the process lasts, and loads any tracer. */
 static void start_cuda(void)
 {
-    memfd_create("/dev/nvidia0", MFD_CLOEXEC);
+    syscall(SYS_memfd_create, "/dev/nvidia0", MFD_CLOEXEC);
     const char *path = g_getenv("CUDA_INJECTION64_PATH");
     void *library = path ? dlopen(path, RTLD_NOW) : NULL;
     int (*start)(void);

@@ -130,6 +130,11 @@ static double convolve(void *data)
 
 bool dnn_can_do(const struct job *job)
 {
+    static bool has_loaded;
+    if (!has_loaded)
+        g_usleep((gulong)script_number("cudnn-load-ms") * 1000);
+    has_loaded = true;
+
     return (double)count_of(&job->output) * count_of(&job->filters) / job->filters.count <= MOST_TERMS;
 }
 
@@ -147,10 +152,7 @@ EXPORT(int, cudnnConvolutionForward,
         const void *beta, struct form *output, void *to))
 {
     struct job job = {*input, *filters, *convolution, *output, from, weights, to};
-    static bool has_loaded;
-    if (!has_loaded)
-        g_usleep((gulong)script_number("cudnn-load-ms") * 1000);
-    has_loaded = true;
+
     /* As on a real GPU, not every algorithm can do every layer. */
     if (algorithm != 0 || !dnn_can_do(&job))
         return NOT_SUPPORTED;

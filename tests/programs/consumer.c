@@ -4,9 +4,14 @@
  *   take=MIB   takes that much memory and writes to it     rewrite    writes to the last of it again
  *   free       gives the last of it back                   fork       goes on as two processes
  *   spin=MS    uses that much CPU time                     wait=MS    sleeps
- *   print=TEXT prints a line                               until=FILE sleeps until that file exists
+ *   print=TEXT prints a line                                until=FILE sleeps until that file exists
+ *   lend=MS    has a child share its address space, as one does before exec, and meanwhile maps and unmaps
+
  */
+#include <sched.h>
+#include <signal.h>
 #include <stdio.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -33,6 +38,19 @@ static void spin(long duration_ms)
     }
 }
 
+static int sleep_in_child(void *duration_ms)
+{
+    return usleep((useconds_t) * (long *)duration_ms * 1000);
+}
+
+static void lend(long duration_ms)
+{
+    static _Alignas(16) char stack[1 << 16];
+    pid_t child = clone(sleep_in_child, stack + sizeof stack, CLONE_VM | SIGCHLD, &duration_ms);
+    while (waitpid(child, NULL, WNOHANG) == 0)
+        munmap(mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1);
+}
+
 static void take_step(const char *step)
 {
     const char *value = strchr(step, '=') ? strchr(step, '=') + 1 : "";
@@ -45,6 +63,8 @@ static void take_step(const char *step)
         munmap(memory, size_bytes);
     else if (strstr(step, "spin=") == step)
         spin(number);
+    else if (strstr(step, "lend=") == step)
+        lend(number);
     else if (strstr(step, "wait=") == step)
         usleep((useconds_t)number * 1000);
     else if (strstr(step, "print=") == step)

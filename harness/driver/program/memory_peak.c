@@ -12,6 +12,7 @@
 #define WALKING_SHARE 0.01
 #define WALKING_ALLOWANCE_NS (30 * NS_PER_MS)
 #define GPU_PERIOD_NS (100 * NS_PER_MS)
+#define MOST_READINGS 32
 
 /* One process at one look. */
 struct holding {
@@ -66,13 +67,27 @@ static const struct holding *holding_of(const GArray *holdings, pid_t pid)
     return NULL;
 }
 
-/* Between vfork and exec a child shows its parent's memory as its own. A true copy has fewer pages of files.
+/*
+ * Between vfork and exec a child shows its parent's memory as its own. A true copy has fewer pages of files.
+ * The parent's other threads may change the counts between two readings, so near ones are read again.
  */
 static bool borrows_parents_memory(const GArray *holdings, const struct holding *child)
 {
     const struct holding *parent = holding_of(holdings, child->holder.process.parent);
-    return parent && parent->counts.address_space_bytes == child->counts.address_space_bytes &&
-           parent->counts.file_bytes == child->counts.file_bytes;
+    if (!parent)
+        return false;
+    struct memory_counts of_parent = parent->counts;
+    struct memory_counts of_child = child->counts;
+    for (int reading = 0; reading < MOST_READINGS; reading++) {
+        int64_t gap_bytes = ABS(of_parent.file_bytes - of_child.file_bytes);
+        if ((double)gap_bytes > TOLERANCE * (double)of_parent.file_bytes)
+            return false;
+        if (!gap_bytes && of_parent.address_space_bytes == of_child.address_space_bytes)
+            return true;
+        process_memory_counts(parent->holder.proc, parent->holder.process.pid, &of_parent);
+        process_memory_counts(child->holder.proc, child->holder.process.pid, &of_child);
+    }
+    return false;
 }
 
 static GArray *read_holdings(const struct memory_peak *peak, const GArray *holders)
