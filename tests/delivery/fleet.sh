@@ -92,7 +92,9 @@ test_health_across_a_rack_names_the_odd_board_out() {
     serve plain
     HOME=$WORK ANSIBLE_REMOTE_TMP=$WORK/remote ansible-playbook -i inventory.ini "$ROOT/configs/fleet/playbook.yml" -e jetmark_round=1 \
         -e jetmark_config=health -e "jetmark_here=$BUILD/no-cuda/jetmark" </dev/null 2>&1 | cat >out || true
-    has out 'arm-1: NORMAL'
+        # The double can play a healthy bandwidth alone, and NORMAL takes every rate.
+    has out 'arm-1: UNKNOWN: FP32 arithmetic cannot be judged'
+
     has out 'Odd one out: arm-2. Memory bandwidth is 70.6'
     same "$(grep -c 'Odd one out' out)" 1
     matches out 'localhost .*failed=1'
