@@ -143,9 +143,12 @@ test_cases_that_use_further_streams_follow_the_others() {
 }
 
 test_cudnn_is_skipped_where_it_would_not_fit_and_may_take_long_to_load() {
-    config c.ini 'memory_budget = 400MiB' 'case_limit = 1200ms' '[conv]' 'variants = depthwise-256'
+    config c.ini 'memory_budget = 400MiB' 'case_limit = 1ms' '[conv]' 'variants = depthwise-256'
     JETMARK_DOUBLE=cudnn=8201 jm 3 run c.ini -o small --repeats 1
     has <(cells small/summary.csv note status=skipped) 'cuDNN takes up to 1280MiB to load'
-    JETMARK_DOUBLE='cudnn=90300 cudnn-load-ms=4300' jm 0 run c.ini -o slow --repeats 1
-    same "$(cells slow/summary.csv status metric=throughput timer=cupti)" ok
+        # No machine is fast enough for that limit. The worker can say so only if it was left to finish loading.
+    JETMARK_DOUBLE='cudnn=90300 cudnn-load-ms=2800' jm 3 run c.ini -o slow --repeats 1
+    same "$(distinct slow/summary.csv status)" skipped
+    has slow/summary.csv 'too long for a case_limit'
+
 }

@@ -26,10 +26,12 @@ works() {
 
 # answers JETMARK: the commands that need more of the installation than a run does.
 answers() {
-    FACTS=board,p3767-0005 made_up orin '25W/max bandwidth copy-device 67108864 bandwidth cupti GB/s 95'
-    observed orin 25W/max 918 3199
-    exits 0 as_user "$1" health orin
-    has out 'NORMAL: this Orin Nano 8 GB'
+        FACTS=board,p3448-0000 made_up nano 'MAXN/max bandwidth copy-device 67108864 bandwidth cupti GB/s 20' \
+        'MAXN/max compute fp32 - throughput cupti GFLOP/s 230'
+    observed nano MAXN/max 921 1600
+    exits 0 as_user "$1" health nano
+    has out 'NORMAL: this Jetson Nano'
+
     exits 1 as_user "$1" ab --metric 'speed:fps=(\d+)' -- echo 100 --vs echo 80
     cp "$BUILD/double/node" "$BUILD/double/libdouble.so" .
     once
