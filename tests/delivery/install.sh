@@ -55,7 +55,7 @@ test_make_install_and_uninstall() {
     for word in --allow-reboot health ab tune --frame; do matches page "^ +(jetmark )?$word\b"; done
     # shellcheck source=/dev/null
     . "$WORK/my prefix/share/bash-completion/completions/jetmark"
-    for pair in 'ch:check' 'run qu:quick' 'run --timer e:events' 'check --st:--strict' he:health a:'advise ab' tu:tune 'run --fr:--frame'; do
+    for pair in 'ch:check' 'run qu:quick' 'run --timer e:events' 'check --st:--strict' he:health a:'advise ab' tu:tune 'run --fr:--frame --frame-line'; do
         read -ra COMP_WORDS <<<"jetmark ${pair%:*}"
         COMP_CWORD=$((${#COMP_WORDS[@]} - 1)) _jetmark
         same "${COMPREPLY[*]}" "${pair#*:}"
@@ -71,7 +71,10 @@ test_the_package() {
     apt-get install -s ./source/build/jetmark_*.deb >/dev/null
     dpkg-deb -x source/build/jetmark_*.deb unpacked
     works "$WORK/unpacked/usr/bin/jetmark"
-    answers "$WORK/unpacked/usr/bin/jetmark"
+        answers "$WORK/unpacked/usr/bin/jetmark"
+    exits 3 as_user "$WORK/unpacked/usr/bin/jetmark" run p.ini -o waits --find-frames -- true
+    has waits/summary.csv 'no wait for the GPU was seen'
+
 }
 
 # The real apt, on an empty system of its own. It looks a package up only once it has the lock.
