@@ -35,8 +35,7 @@ static void set_window(struct frame_source *source, int64_t start_ns, int64_t en
 {
     struct frame_channel *channel = (struct frame_channel *)source;
     ring_reader_lock(channel->ring);
-    channel->tally->window_start_ns = start_ns;
-    channel->tally->window_end_ns = end_ns;
+    frame_tally_set_window(channel->tally, start_ns, end_ns);
     ring_reader_unlock(channel->ring);
     ring_reader_set_window(channel->ring, start_ns, end_ns);
 }

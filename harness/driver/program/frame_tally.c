@@ -48,6 +48,12 @@ struct frame_tally *frame_tally_new(const char *pattern, int64_t deadline_ns)
     return tally;
 }
 
+void frame_tally_set_window(struct frame_tally *tally, int64_t start_ns, int64_t end_ns)
+{
+    tally->window_start_ns = start_ns;
+    tally->window_end_ns = end_ns;
+}
+
 void frame_tally_free(struct frame_tally *tally)
 {
     g_hash_table_unref(tally->kinds_by_name);

@@ -40,6 +40,9 @@ struct frame_tally {
 struct frame_tally *frame_tally_new(const char *pattern, int64_t deadline_ns);
 void frame_tally_free(struct frame_tally *tally);
 
+/* No frame counts until this is called. */
+void frame_tally_set_window(struct frame_tally *tally, int64_t start_ns, int64_t end_ns);
+
 /* The event's name must end in a NUL. */
 void frame_tally_add(struct frame_tally *tally, const struct frame_event *event);
 

@@ -43,8 +43,7 @@ static char **extend_environment(struct frame_source *source, char **environment
 static void set_window(struct frame_source *source, int64_t start_ns, int64_t end_ns)
 {
     struct gst_frames *gst = (struct gst_frames *)source;
-    gst->flow->tally->window_start_ns = start_ns;
-    gst->flow->tally->window_end_ns = end_ns;
+    frame_tally_set_window(gst->flow->tally, start_ns, end_ns);
 }
 
 static void catch_up(struct frame_source *source)

@@ -24,8 +24,7 @@ struct line_frames {
 static void set_window(struct frame_source *source, int64_t start_ns, int64_t end_ns)
 {
     struct line_frames *lines = (struct line_frames *)source;
-    lines->tally->window_start_ns = start_ns;
-    lines->tally->window_end_ns = end_ns;
+    frame_tally_set_window(lines->tally, start_ns, end_ns);
 }
 
 static void take_line(struct frame_source *source, const char *line, int64_t read_ns)

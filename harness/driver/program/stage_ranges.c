@@ -70,8 +70,7 @@ static void set_window(struct frame_source *source, int64_t start_ns, int64_t en
 {
     struct stage_ranges *ranges = (struct stage_ranges *)source;
     ring_reader_lock(ranges->ring);
-    ranges->exits->window_start_ns = start_ns;
-    ranges->exits->window_end_ns = end_ns;
+    frame_tally_set_window(ranges->exits, start_ns, end_ns);
     journeys_set_window(ranges->journeys, start_ns, end_ns);
     ring_reader_unlock(ranges->ring);
 }

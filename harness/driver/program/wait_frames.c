@@ -138,8 +138,7 @@ static void set_window(struct frame_source *source, int64_t start_ns, int64_t en
 {
     struct wait_frames *waits = (struct wait_frames *)source;
     ring_reader_lock(waits->ring);
-    waits->tally->window_start_ns = start_ns;
-    waits->tally->window_end_ns = end_ns;
+    frame_tally_set_window(waits->tally, start_ns, end_ns);
     ring_reader_unlock(waits->ring);
     ring_reader_set_window(waits->ring, start_ns, end_ns);
 }
