@@ -33,7 +33,9 @@ test_it_recommends_what_it_measured_and_goes_on_after_an_interruption() {
     [[ $(fact run recommended) =~ ^25W/gpu([0-9]+)\+emc([0-9]+)\+cpu([0-9]+)$ ]]
     cost "${BASH_REMATCH[@]:1}"
     holds "$time_us <= 27000 && $time_us * $power_mw <= 1.07 * $(least_energy 27000)"
-    has <(head -n 1 out) "Use $(fact run recommended): p99 of latency"
+    # Whether a repeat holds enough executions for a tail goes by the machine's speed.
+    head -n 1 out | sed 's/p99 of //' >first
+    has first "Use $(fact run recommended): latency"
     matches out '[0-9]+% less energy for a frame than 25W/dynamic'
     has out 'bound by the GPU clock'
     same "$(cells run/settings.csv setting | grep -c gpu)" 15
