@@ -47,6 +47,9 @@ const struct option_spec OPTIONS[OPTION_COUNT] = {
                    "program's own latency."},
     [OPTION_BUDGET] = {"budget", 0, "SETTINGS", "tune",
                        "Try at most this many settings, beside the mode's own; 15 if not given."},
+    [OPTION_AMBIENT] = {"ambient", 0, "CELSIUS", "run report advise",
+                        "The temperature of the room. For run and report it is the room that the board was "
+                        "in, and for advise the one to answer for."},
     [OPTION_PRECISION] =
         {"precision", 0, "PERCENT", "run",
          "Go on repeating each case until its 95% interval is within this, up to most_repeats (60)."},
