@@ -7,7 +7,7 @@ LONG_TESTS := $(patsubst %,tests/cli/%.sh,every_board tune deploy bad_file limit
 TESTS ?= $(LONG_TESTS) $(filter-out $(LONG_TESTS),$(wildcard tests/cli/*.sh)) $(UNIT_TESTS)
 
 DOUBLE := $(BUILD)/double/libdouble.so
-USER_PROGRAMS := $(addprefix $(BUILD)/double/,app node pipeline stages consumer)
+USER_PROGRAMS := $(addprefix $(BUILD)/double/,app node pipeline stages consumer launcher)
 DOUBLE_CFLAGS := -Itests/double/include -DJETMARK_GPU_RUNTIME='"test-double"' -DJETMARK_CUDA_ARCHS='"sm_00"' \
 	-DJETMARK_CUPTI_DIR='"/nonexistent"' -DJETMARK_CUPTI_SONAME='"libdouble.so"' \
 	-DCOMPAT_CUBLAS_SONAME='"libdouble.so"' -DCOMPAT_CUDNN_SONAMES='"libdouble.so"'

@@ -3,6 +3,8 @@
  * is a guest there: it uses the C library alone, prints nothing, and takes no signal.
  */
 #include "gpu/cupti_library.h"
+#include "protocol/cuda_calls.h"
+#include "tracer/event_log.h"
 #include "tracer/frame_work.h"
 #include "tracer/shared_frames.h"
 #include "tracer/tally.h"
@@ -47,37 +49,69 @@ static const char *copy_name(uint8_t kind)
     return names[kind < sizeof names / sizeof *names ? kind : 0];
 }
 
-static void take_work(const char *name, uint32_t id, uint64_t start_ns, uint64_t end_ns)
+/* The event has all but its name and its times. */
+static void take_work(struct trace_event event, const char *name, uint64_t start_ns, uint64_t end_ns)
 {
-    int64_t at_ns = (int64_t)start_ns - cupti_lead_ns;
+    event.start_ns = (int64_t)start_ns - cupti_lead_ns;
+    event.end_ns = (int64_t)end_ns - cupti_lead_ns;
+    if (event.correlation_id > file->last_record_id)
+        file->last_record_id = event.correlation_id;
     if (start_ns && end_ns >= start_ns)
-        frame_work_note_record(id, at_ns, (int64_t)end_ns - cupti_lead_ns);
+        frame_work_note_record(event.correlation_id, event.start_ns, event.end_ns);
     bool by_frames = frames && *frames->pattern;
     if (frames && start_ns) {
         int64_t from_ns = by_frames ? frames->opened_ns : frames->window_start_ns;
-        if (!from_ns || at_ns < from_ns || at_ns > frames->window_end_ns)
+        if (!from_ns || event.start_ns < from_ns || event.start_ns > frames->window_end_ns)
             return;
     }
     /* What is still under way when the window is over has no times, and is not missed. */
-    if (!frames || start_ns || clock_now_ns() < frames->window_end_ns)
-        tally_add(file, name, start_ns, end_ns, by_frames && at_ns > file->pending_after_ns);
+    if (frames && !start_ns && clock_now_ns() >= frames->window_end_ns)
+        return;
+    bool is_pending = by_frames && event.start_ns > file->pending_after_ns;
+    const struct trace_entry *entry = tally_add(file, name, start_ns, end_ns, is_pending);
+    if (!entry)
+        return;
+    event.name = (uint32_t)entry->name_at;
+    event_log_add(event);
+}
+
+static void take_kernel(const CUpti_ActivityKernel4 *kernel)
+{
+    /* A grid's second and third dimensions have 16 bits each. */
+    uint64_t grid = (uint64_t)kernel->gridX << 32 | (uint64_t)kernel->gridY << 16 | (uint64_t)kernel->gridZ;
+    struct trace_event event = {.grid = grid,
+                                .correlation_id = kernel->correlationId,
+                                .lane = kernel->streamId,
+                                .kind = EVENT_KERNEL};
+    take_work(event, kernel->name ? kernel->name : "unnamed", kernel->start, kernel->end);
+}
+
+static enum trace_event_kind kind_of_copy(const CUpti_ActivityMemcpy *copy)
+{
+    bool is_from_pageable = copy->srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
+    bool is_to_pageable = copy->dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
+    if (is_from_pageable == is_to_pageable)
+        return EVENT_COPY;
+    return is_from_pageable ? EVENT_PAGEABLE_UPLOAD : EVENT_PAGEABLE_DOWNLOAD;
+}
+
+/* From its size on, a fill's record has the fields where a copy's has them. */
+static void take_copy(const CUpti_ActivityMemcpy *copy)
+{
+    bool is_fill = copy->kind == CUPTI_ACTIVITY_KIND_MEMSET;
+    struct trace_event event = {.bytes = copy->bytes,
+                                .correlation_id = copy->correlationId,
+                                .lane = copy->streamId,
+                                .kind = is_fill ? EVENT_COPY : kind_of_copy(copy)};
+    take_work(event, is_fill ? TRACE_FILL : copy_name(copy->copyKind), copy->start, copy->end);
 }
 
 static void take_record(const CUpti_Activity *activity)
 {
-    const CUpti_ActivityKernel4 *kernel = (const void *)activity;
-    /* A memset's record has these fields where a copy's has them. */
-    const CUpti_ActivityMemcpy *copy = (const void *)activity;
-    uint32_t id = 0;
-    if (activity->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
-        id = kernel->correlationId;
-        take_work(kernel->name ? kernel->name : "unnamed", id, kernel->start, kernel->end);
-    } else if (activity->kind == CUPTI_ACTIVITY_KIND_MEMCPY || activity->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
-        id = copy->correlationId;
-        take_work(activity->kind == CUPTI_ACTIVITY_KIND_MEMSET ? TRACE_FILL : copy_name(copy->copyKind), id,
-                  copy->start, copy->end);
-    }
-    file->last_record_id = id > file->last_record_id ? id : file->last_record_id;
+    if (activity->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
+        take_kernel((const void *)activity);
+    else if (activity->kind == CUPTI_ACTIVITY_KIND_MEMCPY || activity->kind == CUPTI_ACTIVITY_KIND_MEMSET)
+        take_copy((const void *)activity);
 }
 
 /* Of a few tries the quickest, since the thread may be held up between the two clocks. */
@@ -124,28 +158,39 @@ static void flush_after_wait(void)
     int64_t start_ns = clock_now_ns();
     if (file->state == TRACE_RUNNING &&
         spent_ns < FREE_FLUSH_MS * NS_PER_MS + (start_ns - began_ns) / 100 * FLUSH_PERCENT) {
+        /* CUPTI gives no function the number 0. */
+        struct api_call flush = {TRACERS_OWN_CALL, .function_id = 0, .is_of_runtime = true};
+        event_log_enter(flush);
         cupti.flush_all(0);
+        event_log_return(flush);
         spent_ns += clock_now_ns() - start_ns;
     }
     pthread_mutex_unlock(&flush_lock);
 }
 
-/* A program that takes CUPTI's buffers for itself gets no error, so the only sign is launches with no
- * records. */
 static void CUPTIAPI note_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                const void *data)
 {
-    (void)unused, (void)id;
-    const CUpti_CallbackData *call = data;
-    const char *name = call->functionName;
-    if (name)
-        frame_work_note_call(name, call->correlationId, call->callbackSite == CUPTI_API_EXIT);
-    if (name && (strstr(name, "LaunchKernel") || strstr(name, "GraphLaunch")))
-        atomic_store_explicit(&file->last_launch_id, call->correlationId, memory_order_relaxed);
-    /* Not within the window of a program that jetmark stops itself. */
-    else if (name && call->callbackSite == CUPTI_API_EXIT && domain == CUPTI_CB_DOMAIN_RUNTIME_API &&
-             (strstr(name, "Synchronize") || strcmp(name, "cudaMemcpy") == 0) &&
-             (!frames || frames->window_end_ns == FRAME_NEVER))
+    (void)unused;
+    const CUpti_CallbackData *callback = data;
+    const char *name = callback->functionName;
+    if (!name)
+        return;
+    bool is_return = callback->callbackSite == CUPTI_API_EXIT;
+    struct api_call call = {name, id, callback->correlationId, domain == CUPTI_CB_DOMAIN_RUNTIME_API};
+    frame_work_note_call(name, call.correlation_id, is_return);
+    /* A program that takes CUPTI's buffers for itself gets no error, so the only sign is launches with no
+     * records. */
+    if (strstr(name, "LaunchKernel") || strstr(name, "GraphLaunch"))
+        atomic_store_explicit(&file->last_launch_id, call.correlation_id, memory_order_relaxed);
+    if (!is_return) {
+        event_log_enter(call);
+        return;
+    }
+    event_log_return(call);
+    bool has_waited = call.is_of_runtime && (strstr(name, "Synchronize") || strcmp(name, "cudaMemcpy") == 0);
+    bool is_stopped_by_jetmark = frames && frames->window_end_ns != FRAME_NEVER;
+    if (has_waited && !is_stopped_by_jetmark)
         flush_after_wait();
 }
 
@@ -179,7 +224,7 @@ static void *keep_flushing(void *unused)
     return unused;
 }
 
-static bool map_file(void)
+static bool map_file(size_t size_bytes)
 {
     char path[PATH_MAX];
     const char *folder = getenv(TRACE_FOLDER_VARIABLE);
@@ -188,8 +233,8 @@ static bool map_file(void)
     if (fd < 0)
         return false;
     /* Space is claimed now, or a full disk would kill the program with SIGBUS later. */
-    void *mapped = posix_fallocate(fd, 0, sizeof *file) == 0
-                       ? mmap(NULL, sizeof *file, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
+    void *mapped = posix_fallocate(fd, 0, (off_t)size_bytes) == 0
+                       ? mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
                        : MAP_FAILED;
     close(fd);
     file = mapped == MAP_FAILED ? NULL : mapped;
@@ -223,11 +268,14 @@ __attribute__((visibility("default"))) int InitializeInjection(void);
 /* The driver calls this once as CUDA starts. Whatever happens, the program must go on, hence always 1. */
 int InitializeInjection(void)
 {
-    if (file || !map_file())
+    bool keeps_events = getenv(TRACE_EVENTS_VARIABLE) != NULL;
+    if (file || !map_file(sizeof *file + (keeps_events ? sizeof(struct trace_events) : 0)))
         return 1;
     struct frame_file *frame_file = shared_frames_map(FRAME_FILE_VARIABLE);
     frames = frame_file ? &frame_file->header : NULL;
     frame_work_init(frames);
+    if (keeps_events && frames)
+        event_log_start((struct trace_events *)(void *)(file + 1), frames);
     began_ns = clock_now_ns();
     struct cupti_refusal refusal = start_cupti();
     if (refusal.reason) {

@@ -66,12 +66,13 @@ void tally_settle(struct trace_file *file)
     file->busy_ns = closed_ns + open_ns;
 }
 
-void tally_add(struct trace_file *file, const char *name, uint64_t start_ns, uint64_t end_ns, bool is_pending)
+const struct trace_entry *tally_add(struct trace_file *file, const char *name, uint64_t start_ns,
+                                    uint64_t end_ns, bool is_pending)
 {
     struct trace_entry *entry = start_ns && end_ns >= start_ns ? entry_for(file, name) : NULL;
     if (!entry) {
         file->dropped++;
-        return;
+        return NULL;
     }
     uint64_t duration_ns = end_ns - start_ns;
     trace_sums_add(is_pending ? &entry->pending : &entry->sums,
@@ -79,6 +80,7 @@ void tally_add(struct trace_file *file, const char *name, uint64_t start_ns, uin
     spans[span_count++] = (struct span){start_ns, end_ns};
     if (span_count == sizeof spans / sizeof *spans)
         tally_settle(file);
+    return entry;
 }
 
 void tally_commit(struct trace_file *file)

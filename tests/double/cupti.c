@@ -31,6 +31,7 @@ static bool enabled[CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL + 1];
 static bool calls_enabled;
 static bool has_context;
 static gulong tracing_us;
+static int64_t call_ns; /* that each call takes */
 static uint32_t correlation_id;
 static union record pending[RECORDS_PER_BUFFER];
 static size_t pending_count;
@@ -41,6 +42,7 @@ static GRecMutex lock;
 static void start_cuda(void)
 {
     syscall(SYS_memfd_create, "/dev/nvidia0", MFD_CLOEXEC);
+    call_ns = (int64_t)script_number("call-ns");
     const char *path = g_getenv("CUDA_INJECTION64_PATH");
     void *library = path ? dlopen(path, RTLD_NOW) : NULL;
     int (*start)(void);
@@ -48,23 +50,34 @@ static void start_cuda(void)
         start();
 }
 
+static void call_back(const char *name, int site)
+{
+    CUpti_CallbackData data = {correlation_id, name, site};
+    on_call(NULL, CUPTI_CB_DOMAIN_RUNTIME_API, g_quark_from_static_string(name), &data);
+}
+
+/* A call returns at once, unless it does that itself with trace_return(). */
 void trace_call(const char *name)
 {
     if (!correlation_id)
         start_cuda();
-    CUpti_CallbackData data = {++correlation_id, name};
+    correlation_id++;
+    if (calls_enabled)
+        call_back(name, CUPTI_API_ENTER);
+    for (int64_t until_ns = call_ns ? clock_now_ns() + call_ns : 0; until_ns && clock_now_ns() < until_ns;) {
+    }
     if (!calls_enabled)
         return;
-    on_call(NULL, CUPTI_CB_DOMAIN_RUNTIME_API, 0, &data);
     if (tracing_us)
         g_usleep(tracing_us);
+    if (!g_str_equal(name, "cudaDeviceSynchronize"))
+        call_back(name, CUPTI_API_EXIT);
 }
 
 void trace_return(const char *name)
 {
     if (calls_enabled)
-        on_call(NULL, CUPTI_CB_DOMAIN_RUNTIME_API, 0,
-                &(CUpti_CallbackData){correlation_id, name, CUPTI_API_EXIT});
+        call_back(name, CUPTI_API_EXIT);
 }
 
 uint32_t trace_correlation_id(void)
@@ -109,12 +122,14 @@ static void trace_copy(enum cudaMemcpyKind kind, size_t bytes, uint32_t id, int6
 {
     uint8_t copy_kind = kind == cudaMemcpyDeviceToDevice ? 8 : (uint8_t)kind;
     if (!script_says("cupti-lose", "copies"))
-        keep((union record){.copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
-                                     .copyKind = copy_kind,
-                                     .bytes = bytes,
-                                     .start = start_ns,
-                                     .end = end_ns,
-                                     .correlationId = id}});
+        keep((union record){
+            .copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
+                     .copyKind = copy_kind,
+                     .srcKind = script_says("cupti", "pageable") ? CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE : 0,
+                     .bytes = bytes,
+                     .start = start_ns,
+                     .end = end_ns,
+                     .correlationId = id}});
 }
 
 void trace_work(const struct work *work, int64_t start_ns, int64_t end_ns)

@@ -1,6 +1,7 @@
 /* A misspelt name in a view picks nothing and says nothing, so each is held against what can be measured. */
 #include "support.h"
 
+#include "program/account.h"
 #include "protocol/names.h"
 #include "protocol/protocol.h"
 #include "run/energy.h"
@@ -70,6 +71,10 @@ static void add_program(void)
     add_keys((struct row_key){.benchmark = STAGE_BENCHMARK, .variant = "any"},
              "p50 p99 rate busy thread_busy", TIMER_HOST);
     add_keys((struct row_key){.benchmark = KERNEL_BENCHMARK, .variant = "any"}, KERNEL_METRICS, "cupti");
+    for (enum account_entry entry = 0; entry < ACCOUNT_ENTRY_COUNT; entry++) {
+        struct row_key key = account_key("", entry);
+        g_array_append_val(keys, key);
+    }
 }
 
 static void begin(void)

@@ -48,7 +48,7 @@ static bool solve_for_terms(struct clock_formula *formula, unsigned terms,
     double vector[FORMULA_TERMS] = {0};
     for (guint k = 0; k < count; k++) {
         /* Dividing by the value makes the errors relative; the first value brings the weights near 1. */
-        double weight = observations[0].value / observations[k].value;
+        double weight = observations[k].weight * observations[0].value / observations[k].value;
         double weighted_terms[FORMULA_TERMS];
         for (int i = 0; i < FORMULA_TERMS; i++)
             weighted_terms[i] = has_term(terms, i) ? weight * term_at(formula, observations[k].hz, i) : 0;
@@ -81,8 +81,10 @@ static double squared_relative_error(const struct clock_formula *formula,
                                      const struct clock_observation *observations, guint count)
 {
     double error = 0;
-    for (guint k = 0; k < count; k++)
-        error += pow(clock_formula_value(formula, observations[k].hz) / observations[k].value - 1, 2);
+    for (guint k = 0; k < count; k++) {
+        double relative_error = clock_formula_value(formula, observations[k].hz) / observations[k].value - 1;
+        error += pow(observations[k].weight * relative_error, 2);
+    }
     return error;
 }
 

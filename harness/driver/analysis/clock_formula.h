@@ -18,6 +18,7 @@ struct clock_formula {
 struct clock_observation {
     const double *hz; /* for each domain; 0 for a clock that is left alone */
     double value;     /* above 0 */
+    double weight;    /* of its relative error; above 0 */
 };
 
 /* Each sets the coefficients of a formula whose top_hz is given, from at least one observation. */

@@ -177,16 +177,3 @@ int search_next(const struct trial_point *points, guint count, struct search_lim
         chosen = most_worth_measuring(surrogate, candidates, limits, best_so_far(points, count, limits));
     return (int)(chosen - points);
 }
-
-void search_shares(const struct trial_point *points, guint count, const double hz[DOMAIN_COUNT],
-                   double shares[DOMAIN_COUNT])
-{
-    g_autoptr(Surrogate) surrogate = surrogate_fit(points, count);
-    bool has_more_points_than_terms = surrogate->measured->len > FORMULA_TERMS;
-    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++) {
-        bool was_varied = surrogate->log_range[domain] > 0;
-        shares[domain] = 0;
-        if (has_more_points_than_terms && was_varied)
-            shares[domain] = clock_formula_share(&surrogate->formulas[QUANTITY_TIME], hz, domain);
-    }
-}

@@ -16,7 +16,3 @@ struct search_limits {
 
 /* The index of a point that is not spent, or -1. */
 int search_next(const struct trial_point *points, guint count, struct search_limits limits, guint32 seed);
-
-/* The share of the time at those clocks that each of them accounts for; all 0 if too little is measured. */
-void search_shares(const struct trial_point *points, guint count, const double hz[DOMAIN_COUNT],
-                   double shares[DOMAIN_COUNT]);

@@ -98,7 +98,7 @@ static void fit_quantity(struct surrogate *surrogate, enum quantity quantity)
     g_autofree struct clock_observation *observations = g_new(struct clock_observation, count);
     for (guint i = 0; i < count; i++) {
         const struct trial_point *point = surrogate->measured->pdata[i];
-        observations[i] = (struct clock_observation){point->hz, observed(point, quantity)};
+        observations[i] = (struct clock_observation){point->hz, observed(point, quantity), .weight = 1};
     }
 
     struct clock_formula *formula = &surrogate->formulas[quantity];

@@ -80,8 +80,8 @@ static void add_subjects(struct measuring *measuring)
         g_ptr_array_add(request->records, record_new(path));
     }
     for (guint i = 0; i < MIN(measuring->programs->len, 2); i++) {
-        struct subject *subject =
-            subject_of_program(measuring->programs->pdata[i], measuring->config, request->records->pdata[i]);
+        struct subject *subject = subject_of_program(measuring->programs->pdata[i], measuring->plan,
+                                                     measuring->config, request->records->pdata[i]);
         subject->title = is_pair ? sides[i][1] : "";
         g_ptr_array_add(request->subjects, subject);
     }

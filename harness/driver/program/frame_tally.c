@@ -7,7 +7,8 @@
 
 enum {
     /* Enough for each of 32 cameras to come 32 times. */
-    DECIDING_EVENTS = 1024
+    DECIDING_EVENTS = 1024,
+    LATEST_FRAMES = 4096
 };
 
 /* Names that differ only in their numbers. */
@@ -31,6 +32,7 @@ static void kind_free(gpointer data)
     g_free(kind->name);
     cadence_clear(&kind->cadence);
     histogram_clear(&kind->times);
+    g_array_unref(kind->latest);
     g_free(kind);
 }
 
@@ -76,6 +78,15 @@ static void note_overlap(struct frame_kind *kind, const struct frame_event *even
     kind->previous.thread_id = event->thread_id;
 }
 
+static void keep_span(struct frame_kind *kind, const struct frame_event *event)
+{
+    struct frame_span span = {event->start_ns, event->end_ns, event->thread_id};
+    if (kind->latest->len < LATEST_FRAMES)
+        g_array_append_val(kind->latest, span);
+    else
+        g_array_index(kind->latest, struct frame_span, kind->times.count % LATEST_FRAMES) = span;
+}
+
 static void count_frame(const struct frame_tally *tally, struct frame_kind *kind,
                         const struct frame_event *event)
 {
@@ -93,6 +104,7 @@ static void count_frame(const struct frame_tally *tally, struct frame_kind *kind
     kind->last_end_ns = MAX(kind->last_end_ns, event->end_ns);
     if (tally->deadline_ns && time_ns > tally->deadline_ns)
         kind->missed++;
+    keep_span(kind, event);
     histogram_add(&kind->times, time_ns);
 }
 
@@ -110,6 +122,7 @@ static void add_to_kind(struct frame_tally *tally, const struct family *family,
         kind = g_new0(struct frame_kind, 1);
         kind->name = g_strdup(name);
         kind->family = family->name;
+        kind->latest = g_array_new(FALSE, FALSE, sizeof(struct frame_span));
         g_ptr_array_add(tally->kinds, kind);
         g_hash_table_insert(tally->kinds_by_name, kind->name, kind);
     }

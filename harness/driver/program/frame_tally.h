@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program/cadence.h"
+#include "program/frame_span.h"
 #include "protocol/frame_file.h"
 
 /* The frames of one name. */
@@ -16,6 +17,7 @@ struct frame_kind {
     int64_t first_end_ns;
     int64_t last_end_ns;
     uint64_t missed;
+    GArray *latest; /* struct frame_span: the last few thousand, in no order */
     /* How each lay to the one that ended before it. */
     struct frame_event previous;
     uint64_t enclosing_count;

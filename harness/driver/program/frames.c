@@ -144,6 +144,11 @@ static struct frame_figures worst_of(const GArray *kinds)
     return worst;
 }
 
+static double longest_median_ns(const GArray *kinds)
+{
+    return fmax(worst_of(kinds).p50_ns, 0);
+}
+
 static void add_living(struct frames *frames, const struct frame_tally *tally, const struct frame_kind *kind,
                        struct due_time due)
 {
@@ -158,6 +163,10 @@ static void add_living(struct frames *frames, const struct frame_tally *tally, c
                                         figure_text((double)stall_ns, "ns").text);
     int64_t idle_ns = cadence_idle_ends_ns(&kind->cadence, own);
     struct frame_figures figures = figures_of(kind, idle_ns);
+    if (figures.p50_ns > longest_median_ns(frames->kinds)) {
+        g_clear_pointer(&frames->latest, g_array_unref);
+        frames->latest = g_array_ref(kind->latest);
+    }
     g_array_append_val(frames->kinds, figures);
     int64_t from_ns = idle_ns && own.from_ns ? own.from_ns : kind->cadence.first_ns;
     int64_t until_ns = idle_ns && own.until_ns ? own.until_ns : kind->last_end_ns;
@@ -240,6 +249,7 @@ void frames_clear(struct frames *frames)
     g_free(frames->failure);
     g_free(frames->stall);
     g_clear_pointer(&frames->kinds, g_array_unref);
+    g_clear_pointer(&frames->latest, g_array_unref);
     *frames = (struct frames){0};
 }
 

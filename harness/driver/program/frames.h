@@ -62,6 +62,7 @@ struct frames {
     GArray *kinds; /* struct frame_figures, by name; NULL if there are no figures */
     /* Each figure of the name that did worst in it, since ranges of different names are never pooled. */
     struct frame_figures worst;
+    GArray *latest;  /* struct frame_span, in no order: the last frames of the name with the longest median */
     int64_t from_ns; /* the time that the rate is of */
     int64_t until_ns;
     int64_t last_end_ns;   /* of the frames that count */

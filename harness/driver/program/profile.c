@@ -91,6 +91,8 @@ static void take_file(struct profile *profile, GHashTable *by_name, struct trace
             add_kernel(profile, by_name, file->names + entry->name_at, &entry->sums);
     }
     profile->busy_ns += fmax(busy_ns, 0);
+    if (profile->activity)
+        activity_take_file(profile->activity, file, (struct trace_events *)(void *)(file + 1));
 }
 
 static int longest_first(gconstpointer a, gconstpointer b)
@@ -143,9 +145,10 @@ static void gather(struct profile *profile, const struct folder *folder, const s
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) names = folder_list(folder->path);
+    size_t file_bytes = sizeof(struct trace_file) + (profile->activity ? sizeof(struct trace_events) : 0);
     for (guint i = 0; i < names->len; i++) {
-        g_autoptr(GString) content = folder_read(folder, names->pdata[i], sizeof(struct trace_file), NULL);
-        if (content && content->len == sizeof(struct trace_file))
+        g_autoptr(GString) content = folder_read(folder, names->pdata[i], file_bytes, NULL);
+        if (content && content->len == file_bytes)
             take_file(profile, by_name, (struct trace_file *)(void *)content->str, spec->program, may_rise);
         else
             text_assign(&profile->incomplete, "a process had no room for its trace; free some space in /tmp");
@@ -156,6 +159,8 @@ static void gather(struct profile *profile, const struct folder *folder, const s
         profile->unavailable = g_strdup(why_no_file(profile->gpu_use, spec->devices));
     g_ptr_array_sort(profile->kernels, longest_first);
     pool_least_kernels(profile->kernels);
+    if (profile->activity)
+        activity_settle(profile->activity);
 }
 
 struct profile *profile_take(struct execution_spec spec)
@@ -163,6 +168,8 @@ struct profile *profile_take(struct execution_spec spec)
     const struct program *program = spec.program;
     struct profile *profile = g_new0(struct profile, 1);
     profile->kernels = g_ptr_array_new_with_free_func(kernel_free);
+    if (program_has_frames(program))
+        profile->activity = activity_new();
     g_autofree char *library = paths_helper(TRACE_LIBRARY);
     if (!g_file_test(library, G_FILE_TEST_EXISTS))
         profile->unavailable =
@@ -175,7 +182,13 @@ struct profile *profile_take(struct execution_spec spec)
     struct user user;
     bool is_sudo = user_behind_sudo(&user);
     if (folder && (!is_sudo || program->trace_as_root || fchown(folder->fd, user.uid, user.gid) == 0)) {
-        const char *variables[] = {TRACE_LIBRARY_VARIABLE, library, TRACE_FOLDER_VARIABLE, path, NULL};
+        const char *variables[] = {TRACE_LIBRARY_VARIABLE,
+                                   library,
+                                   TRACE_FOLDER_VARIABLE,
+                                   path,
+                                   profile->activity ? TRACE_EVENTS_VARIABLE : NULL,
+                                   "1",
+                                   NULL};
         struct device_watch devices = {0};
         spec.variables = variables;
         spec.devices = &devices;
@@ -196,6 +209,7 @@ void profile_free(struct profile *profile)
     g_free(profile->unavailable);
     g_free(profile->incomplete);
     g_ptr_array_unref(profile->kernels);
+    g_clear_pointer(&profile->activity, activity_free);
     g_free(profile);
 }
 

@@ -1,6 +1,7 @@
 /* A traced execution of the user's program, and what its processes' kernels and copies add up to. */
 #pragma once
 
+#include "program/activity.h"
 #include "program/execution.h"
 #include "program/program_facts.h"
 #include "store/row.h"
@@ -18,6 +19,7 @@ typedef struct profile {
     GPtrArray *kernels;
     double total_ns;
     double busy_ns;
+    struct activity *activity; /* settled; NULL for a program without frames */
 } Profile;
 
 struct profile *profile_take(struct execution_spec spec);

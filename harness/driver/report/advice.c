@@ -11,23 +11,33 @@ struct advice advice_begin(struct document *document)
         document, document_records(document, "topic,choice,setting,case,metric,unit,median,advice"), ""};
 }
 
-void advice_say(struct advice *advice, const char *choice, const struct series *figure, const char *format,
+void advice_say_figure(struct advice *advice, const char *choice, struct advice_figure figure,
+                       const char *text)
+{
+    if (!document_is_for_programs(advice->document))
+        document_item(advice->document, "%s", text);
+    table_text(advice->records, advice->topic);
+    table_text(advice->records, choice);
+    table_text(advice->records, figure.setting);
+    table_text(advice->records, figure.case_name);
+    table_text(advice->records, figure.metric);
+    table_text(advice->records, figure.unit);
+    table_number(advice->records, figure.value);
+    table_text(advice->records, text);
+}
+
+void advice_say(struct advice *advice, const char *choice, const struct series *series, const char *format,
                 ...)
 {
     va_list args;
     va_start(args, format);
     g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
-    if (!document_is_for_programs(advice->document))
-        document_item(advice->document, "%s", text);
-    table_text(advice->records, advice->topic);
-    table_text(advice->records, choice);
-    table_text(advice->records, figure ? figure->key.setting : NULL);
-    table_text(advice->records, figure ? figure->case_name : NULL);
-    table_text(advice->records, figure ? figure->key.metric : NULL);
-    table_text(advice->records, figure ? figure->unit : NULL);
-    table_number(advice->records, figure ? figure->median : NAN);
-    table_text(advice->records, text);
+    struct advice_figure figure = {.value = NAN};
+    if (series)
+        figure = (struct advice_figure){series->key.setting, series->case_name, series->key.metric,
+                                        series->unit, series->median};
+    advice_say_figure(advice, choice, figure, text);
 }
 
 void advice_compare(struct advice *advice, const char *what, const struct series *series,

@@ -17,6 +17,18 @@ struct advice advice_begin(struct document *document);
 void advice_say(struct advice *advice, const char *choice, const struct series *figure, const char *format,
                 ...) G_GNUC_PRINTF(4, 5);
 
+/* A figure that no row holds, such as a prediction. */
+struct advice_figure {
+    const char *setting;
+    const char *case_name;
+    const char *metric;
+    const char *unit;
+    double value;
+};
+
+void advice_say_figure(struct advice *advice, const char *choice, struct advice_figure figure,
+                       const char *text);
+
 /* "QUESTION takes 1.00 µs against 4.00 µs: better. RESTRICTION", the last only if it is better. */
 void advice_compare(struct advice *advice, const char *what, const struct series *series,
                     const struct series *plain, const char *restriction);

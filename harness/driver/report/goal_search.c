@@ -1,70 +1,12 @@
 #include "report/goal_search.h"
 
-#include "analysis/search.h"
+#include "report/bound_report.h"
 #include "report/goal_words.h"
 
-/* The share of the program's time that must follow a clock for the program to be called bound by it. */
-#define LEAST_BOUND_SHARE 0.15
+#include <math.h>
+
 /* A smaller saving would print as 0%. */
 #define LEAST_SAVING 0.005
-
-enum {
-    /* The search's model of the time has a constant, and a term for each clock. */
-    MODEL_TERMS = 1 + DOMAIN_COUNT
-};
-
-/* An array of struct trial_point: the settings of that mode that were measured at fixed clocks. */
-static GArray *trial_points_of(const struct standings *standings, const char *mode)
-{
-    GArray *points = g_array_new(FALSE, FALSE, sizeof(struct trial_point));
-    for (guint i = 0; i < standings->all->len; i++) {
-        const struct standing *standing = standings_at(standings, i);
-        const struct result *result = standing->result;
-        if (!standing_has_figures(standing) || result->clocking != CLOCKS_FIXED || result->mode != mode)
-            continue;
-        struct trial_point point = {.is_spent = true,
-                                    .time_ns = standing->time_ns,
-                                    .watts = standing->watts,
-                                    .joules = standing->joules};
-        /* fmax() turns NaN into 0, which stands for a clock that is left alone. */
-        for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
-            point.hz[domain] = fmax(result->conditions.requested_hz[domain], 0);
-        g_array_append_val(points, point);
-    }
-    return points;
-}
-
-static enum domain largest_share(const double shares[DOMAIN_COUNT])
-{
-    enum domain largest = DOMAIN_GPU;
-    for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
-        if (shares[domain] > shares[largest])
-            largest = domain;
-    return largest;
-}
-
-/* Fits the search's model to the settings that were tried, and splits the best one's time among the clocks.
- */
-static void say_bound(struct document *document, const struct standings *standings)
-{
-    static const char *const names[] = {[DOMAIN_GPU] = "GPU", [DOMAIN_EMC] = "memory", [DOMAIN_CPU] = "CPU"};
-    const struct result *best = standings_at(standings, 0)->result;
-    const double *best_hz =
-        best->clocking == CLOCKS_FIXED ? best->conditions.requested_hz : best->conditions.hz;
-    g_autoptr(GArray) points = trial_points_of(standings, best->mode);
-    double shares[DOMAIN_COUNT];
-    search_shares((struct trial_point *)(void *)points->data, points->len, best_hz, shares);
-    enum domain largest = largest_share(shares);
-    bool has_enough_points = points->len > MODEL_TERMS;
-    if (shares[largest] >= LEAST_BOUND_SHARE)
-        document_text(document,
-                      "In that setting the program is bound by the %s clock. About %.0f%% of its time "
-                      "follows the GPU's clock, %.0f%% the memory's, %.0f%% the CPU's, and the rest none.",
-                      names[largest], 100 * shares[DOMAIN_GPU], 100 * shares[DOMAIN_EMC],
-                      100 * shares[DOMAIN_CPU]);
-    else if (has_enough_points)
-        document_text(document, "The program is bound by none of the clocks: its time hardly follows them.");
-}
 
 static void say_saving(struct document *document, const struct standings *standings,
                        const struct standing *best, const struct standing *other)
@@ -104,6 +46,10 @@ void goal_report_search(struct document *document, const struct standings *stand
     if (standings->drift.figure)
         return;
     say_savings(document, standings);
-    if (standings_at(standings, 0)->outcome != GOAL_UNRANKED)
-        say_bound(document, standings);
+    const struct standing *best = standings_at(standings, 0);
+    /* The records of tune are its settings, so for programs the bound is left to advise. */
+    if (best->outcome == GOAL_UNRANKED || document_is_for_programs(document))
+        return;
+    struct advice advice = advice_begin(document);
+    bound_report(&advice, best->result);
 }

@@ -1,17 +1,20 @@
 /* A run's page: the answers on the first screen, then a section for each question, and the detail folded
  * away. */
 #include "analysis/ranking.h"
+#include "report/bound_report.h"
 #include "report/charts.h"
 #include "report/findings.h"
 #include "report/goal_chart.h"
 #include "report/goal_report.h"
 #include "report/goal_search.h"
 #include "report/health_report.h"
+#include "report/no_account.h"
 #include "report/overview.h"
 #include "report/ranking_report.h"
 #include "report/run_report.h"
 #include "report/section.h"
 #include "report/soak.h"
+#include "report/timeline_json.h"
 #include "store/board_name.h"
 #include "store/lookup.h"
 #include "util/text.h"
@@ -229,6 +232,7 @@ static void settings_section(struct gallery *gallery, const struct run *run)
     gallery_end(gallery);
     struct advice advice = advice_begin(gallery->page);
     advice_settings(&advice, run);
+    bound_report(&advice, ranking_pick(run->results));
 }
 
 /* Renders the advice apart from the page, to see how long it is. */
@@ -259,6 +263,8 @@ static enum advice_place advice_place_of(const struct result *result, const char
 {
     if (prominence == SETTING_OTHER)
         return ADVICE_LEFT_OUT;
+    if (view_of(benchmark)->comes_first)
+        return ADVICE_OPEN;
     return advises_at_length(result, benchmark) ? ADVICE_FOLDED : ADVICE_OPEN;
 }
 
@@ -282,7 +288,7 @@ static void sections(struct gallery *gallery, const struct result *result, enum 
         if (advice_place == ADVICE_OPEN)
             advice_of_benchmark(&advice, result, benchmark);
         section_tables(page, result, benchmark);
-        gallery_begin(gallery, 1);
+        gallery_begin(gallery, MAX(view_of(benchmark)->open_pictures, 1));
         if (with_charts)
             section_charts(gallery, result, benchmark);
         gallery_end(gallery);
@@ -291,6 +297,8 @@ static void sections(struct gallery *gallery, const struct result *result, enum 
             advice_of_benchmark(&advice, result, benchmark);
         document_unfold(page);
     }
+    if (prominence == SETTING_FEATURED)
+        no_account_report(page, heading_level, result);
     document_heading(page, heading_level, "How much power does it use?");
     overview_power(page, result);
 }
@@ -406,6 +414,8 @@ bool run_report_page(const struct run *run, const struct page_options *options, 
         standings = standings_of(run, &goal, NULL);
     g_autoptr(Ranking) ranking = ranking_of(run->results);
     struct page_basis basis = {run, ranking, standings, featured_result(run, ranking, standings)};
+    if (basis.featured && !timeline_json_write(basis.featured, options->output, error))
+        return false;
     fill_page(gallery, &basis);
     return gallery_write_page(gallery, error);
 }

@@ -1,7 +1,9 @@
 /* A run in a terminal. */
 #include "analysis/ranking.h"
+#include "report/bound_report.h"
 #include "report/findings.h"
 #include "report/health_report.h"
+#include "report/no_account.h"
 #include "report/overview.h"
 #include "report/ranking_report.h"
 #include "report/run_report.h"
@@ -52,9 +54,11 @@ static void add_sections(struct document *document, const struct result *result)
             document_heading(document, 2, "In %s", result->setting);
         section_tables(document, result, benchmarks->pdata[i]);
     }
+    no_account_report(document, 0, result);
     if (!several)
         overview_power(document, result);
     struct advice advice = advice_begin(document);
+    bound_report(&advice, result);
     soak_advise(&advice, result);
 }
 
@@ -86,9 +90,17 @@ void run_report_summary(struct document *document, const struct run *run)
     overview_problems(document, run, MOST_CAUSES);
 }
 
+/* The one that tune recommended, or else the fastest. */
+static const struct result *featured_in(const struct run *run)
+{
+    const struct result *recommended =
+        run_result(run, g_intern_string(facts_get(run->facts, FACT_RECOMMENDED)));
+    return recommended ? recommended : ranking_pick(run->results);
+}
+
 void run_report_advice(struct document *document, const struct run *run, const struct result *chosen)
 {
-    const struct result *result = chosen ? chosen : ranking_pick(run->results);
+    const struct result *result = chosen ? chosen : featured_in(run);
     struct advice advice = advice_begin(document);
     if (!chosen && run->results->len > 1) {
         g_autoptr(Ranking) ranking = ranking_of(run->results);
@@ -100,6 +112,9 @@ void run_report_advice(struct document *document, const struct run *run, const s
     }
     g_autoptr(GPtrArray) benchmarks = result ? view_benchmarks(result) : g_ptr_array_new();
     const char *where = result && run->results->len > 1 ? " In " : "";
+    document_heading(document, 3, "Which clock does it follow?");
+    if (result)
+        bound_report(&advice, result);
     document_heading(document, 3, "Does it last?%s%s", where, *where ? result->setting : "");
     if (result)
         soak_advise(&advice, result);
@@ -109,4 +124,6 @@ void run_report_advice(struct document *document, const struct run *run, const s
                          *where ? result->setting : "");
         advice_of_benchmark(&advice, result, benchmarks->pdata[i]);
     }
+    if (result)
+        no_account_report(document, 3, result);
 }

@@ -4,6 +4,7 @@
 #include "program/program_facts.h"
 #include "protocol/names.h"
 #include "run/frame_rows.h"
+#include "run/program_account.h"
 #include "util/error.h"
 #include "util/interrupt.h"
 #include "util/text.h"
@@ -107,7 +108,8 @@ static char *failure_of(const struct program_job *job, const struct execution *t
     return NULL;
 }
 
-static void take_profile(struct program_job *job, const struct profile *profile, const struct step *step)
+static void take_profile(struct program_job *job, const struct profile *profile, struct usage usage,
+                         const struct step *step)
 {
     struct task *task = job->trace;
     const struct execution *traced = &profile->execution;
@@ -129,7 +131,9 @@ static void take_profile(struct program_job *job, const struct profile *profile,
     else
         measurer_finish_task(job->measurer, task, STATUS_OK, "");
 
-    /* The kernels' rows come last, so that they keep their figures however the task ended. */
+    /* The account and the kernels come last, so that they keep their figures however the task ended. */
+    if (!failure && !profile->incomplete)
+        program_account(job, step, profile, usage);
     profile_rows(profile, job->subject->program, step->setting->name, step->repeat, task->rows);
     g_ptr_array_set_size(task->samples, (gint)task->rows->len);
 }
@@ -175,7 +179,10 @@ bool program_trace(struct program_job *job, const struct step *step)
     }
     struct execution_spec spec = program_job_spec(job, "traced");
     spec.looks_for_a_loop = is_judged_by_wall_time(job);
+    struct usage_watch *usage_watch =
+        program_has_frames(subject->program) ? usage_watch_begin(subject->program->service, false) : NULL;
     g_autoptr(Profile) profile = profile_take(spec);
+    struct usage usage = usage_watch ? usage_watch_end(usage_watch, &profile->execution) : (struct usage){0};
     if (spec.looks_for_a_loop)
         note_start_up(job, &profile->execution);
     if (!job->failure) {
@@ -188,6 +195,6 @@ bool program_trace(struct program_job *job, const struct step *step)
     if (profile->unavailable)
         fail_trace(job);
     else
-        take_profile(job, profile, step);
+        take_profile(job, profile, usage, step);
     return true;
 }

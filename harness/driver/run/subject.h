@@ -29,21 +29,23 @@ typedef struct subject {
     bool (*measure)(struct subject *subject, struct measurer *measurer, GPtrArray *tasks,
                     const struct step *step, GError **error);
 
-    const struct plan *plan; /* of the built-in cases */
+    const struct plan *plan; /* of the built-in cases; a program takes its prices from the catalogue */
 
     const struct program *program;
-    const char *warm_setting; /* interned: the last one that it has been warmed up in */
-    const char *untraceable;  /* interned: why tracing is not tried again */
-    int blind_traces;         /* that showed neither a use of the GPU nor its absence */
-    int looks_for_a_service;  /* behind other load */
+    const char *warm_setting;     /* interned: the last one that it has been warmed up in */
+    const char *timeline_setting; /* interned: the last one that a timeline was stored of, */
+    int64_t timeline_slowest_ns;  /* and the slowest frame in that */
+    const char *untraceable;      /* interned: why tracing is not tried again */
+    int blind_traces;             /* that showed neither a use of the GPU nor its absence */
+    int looks_for_a_service;      /* behind other load */
     bool has_remarked;
     bool has_missed_a_trace;
 } Subject;
 
 /* Each is freed with g_free(). */
 struct subject *subject_of_cases(const struct plan *plan, const struct config *config, struct record *record);
-struct subject *subject_of_program(const struct program *program, const struct config *config,
-                                   struct record *record);
+struct subject *subject_of_program(const struct program *program, const struct plan *plan,
+                                   const struct config *config, struct record *record);
 
 /* Loads to read the clocks by: the first keeps the GPU and the CPU busy, and the last the memory. */
 GPtrArray *subject_probe_tasks(const struct plan *plan, const struct config *config, bool has_gpu);

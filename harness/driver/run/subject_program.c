@@ -200,11 +200,11 @@ static GPtrArray *tasks_of_program(const struct subject *subject, const char *se
     return program_tasks(subject->program, subject->config, setting, repeat);
 }
 
-struct subject *subject_of_program(const struct program *program, const struct config *config,
-                                   struct record *record)
+struct subject *subject_of_program(const struct program *program, const struct plan *plan,
+                                   const struct config *config, struct record *record)
 {
     struct subject *subject = g_new(struct subject, 1);
-    *subject = (struct subject){SUBJECT_PROGRAM,   "", record, config, tasks_of_program, measure_program,
-                                .program = program};
+    *subject = (struct subject){SUBJECT_PROGRAM, "",   record, config, tasks_of_program,
+                                measure_program, plan, program};
     return subject;
 }

@@ -40,7 +40,8 @@ bool finished_add(GHashTable *finished, const struct folder *folder, const char 
 
 const char *finished_subject_of(const char *benchmark)
 {
-    bool is_programs = text_has_word(PROGRAM_BENCHMARK " " STAGE_BENCHMARK " " KERNEL_BENCHMARK, benchmark);
+    bool is_programs = text_has_word(
+        PROGRAM_BENCHMARK " " STAGE_BENCHMARK " " FRAME_BENCHMARK " " KERNEL_BENCHMARK, benchmark);
     return is_programs ? SUBJECT_PROGRAM : SUBJECT_CASES;
 }
 

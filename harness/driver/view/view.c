@@ -11,6 +11,7 @@
 
 extern const struct view program_view;
 extern const struct view stage_view;
+extern const struct view frame_view;
 extern const struct view kernel_view;
 
 #define HOST_BENCHMARK(name, summary) {#name, &name##_view},
@@ -20,6 +21,7 @@ static const struct {
 } VIEWS[] = {
     {PROGRAM_BENCHMARK, &program_view},
     {STAGE_BENCHMARK, &stage_view},
+    {FRAME_BENCHMARK, &frame_view},
     {KERNEL_BENCHMARK, &kernel_view},
 #include "benchmarks/table.h"
 };

@@ -96,6 +96,7 @@ struct view {
     const struct headline *headlines;
     const struct grid *grids;
     const struct chart *charts;
+    int open_pictures; /* that a page shows before it folds the rest away; 1 unless given */
     /* A workload's view says these too; see view/workload.h. */
     const char *speeds;           /* rows that rank a whole setting, ahead of any headline */
     const char *costs;            /* rows for the tiles that are left over after the headlines */

@@ -48,10 +48,13 @@ size_t cupti_take_dropped(CUcontext context, uint32_t stream_id);
 
 /* Every release appends to its records, so the oldest layouts read them all. */
 _Static_assert(offsetof(CUpti_ActivityKernel4, start) == 16 && offsetof(CUpti_ActivityKernel4, end) == 24 &&
+                   offsetof(CUpti_ActivityKernel4, streamId) == 48 &&
+                   offsetof(CUpti_ActivityKernel4, gridX) == 52 &&
                    offsetof(CUpti_ActivityKernel4, correlationId) == 92 &&
                    offsetof(CUpti_ActivityKernel4, name) == 104,
                "the kernel record has moved");
 _Static_assert(offsetof(CUpti_ActivityMemcpy, bytes) == 8 && offsetof(CUpti_ActivityMemcpy, start) == 16 &&
                    offsetof(CUpti_ActivityMemcpy, end) == 24 &&
+                   offsetof(CUpti_ActivityMemcpy, streamId) == 40 &&
                    offsetof(CUpti_ActivityMemcpy, correlationId) == 44,
                "the memcpy record has moved");

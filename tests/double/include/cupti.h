@@ -21,6 +21,10 @@ typedef enum {
     CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL = 10,
 } CUpti_ActivityKind;
 
+enum {
+    CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE = 1
+};
+
 typedef uint32_t CUpti_CallbackId;
 typedef struct double_context *CUcontext;
 typedef struct double_subscriber *CUpti_SubscriberHandle;
@@ -44,9 +48,12 @@ typedef struct {
     CUpti_ActivityKind kind;
     char gap_1[12];
     uint64_t start, end;
-    char gap_2[60];
+    char gap_2[16];
+    uint32_t streamId;
+    int32_t gridX, gridY, gridZ;
+    char gap_3[28];
     uint32_t correlationId;
-    char gap_3[8];
+    char gap_4[8];
     const char *name;
 } CUpti_ActivityKernel4;
 
@@ -54,7 +61,8 @@ typedef struct {
     CUpti_ActivityKind kind;
     uint8_t copyKind, srcKind, dstKind, flags;
     uint64_t bytes, start, end;
-    char gap[12];
+    char gap[8];
+    uint32_t streamId;
     uint32_t correlationId;
 } CUpti_ActivityMemcpy;
 

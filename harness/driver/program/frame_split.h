@@ -1,0 +1,14 @@
+/* Splits one traced frame into the parts of an account, and counts what it does. */
+#pragma once
+
+#include "program/traced_frame.h"
+
+struct split_rules {
+    /* Up to this much of the gap before a call goes with the call: it is a library's way there. */
+    int64_t longest_lead_ns;
+    bool is_period; /* so the frame's ends may lie anywhere in the program's loop */
+};
+
+/* All that the frame's thread does outside its calls is left in PART_CPU, and PART_ASLEEP says how much of
+ * that may be sleep. */
+struct account frame_split(const struct traced_frame *frame, struct split_rules rules);
