@@ -1,6 +1,7 @@
 /* The user's own program, which jetmark measures itself. */
 #include "analysis/goal.h"
 #include "benchmarks/program/view_judging.h"
+#include "benchmarks/program/view_models.h"
 #include "program/program_facts.h"
 #include "report/charts.h"
 #include "report/section.h"
@@ -166,6 +167,7 @@ static void summarise(struct document *document, const struct result *result)
         document_text(document, "Note: %s.", first->note);
     if (series_beside(first, "first_frame") && series_beside(first, "p50"))
         say_frames(document, series_beside(first, "p50"));
+    models_summarise(document, result);
     say_usage(document, result);
     const struct series *busy = series_beside(first, "gpu_busy");
     const struct series *overhead = series_beside(first, "tracing_overhead");
@@ -234,6 +236,8 @@ const struct view program_view = {
     .headlines =
         (const struct headline[]){{"Your program", "program:*:host", .work = "Your program", .each = true},
                                   {0}},
+    .remark = models_remark,
+    .advise = models_advise,
     .draw = draw,
     .summarise = summarise,
 };

@@ -2,10 +2,13 @@
 #include "benchmarks/program/view_judging.h"
 
 #include "program/faults.h"
+#include "program/llm_pairs.h"
 #include "program/pooled.h"
 #include "program/program_facts.h"
 #include "util/text.h"
 #include "view/view.h"
+
+#include <string.h>
 
 static enum mismatch mismatch_of_kernel(const struct series *old, const struct series *now,
                                         const struct run *run)
@@ -86,13 +89,67 @@ static char *command_instead(const struct series *series)
     return g_strdup_printf("%sjetmark run%s --find-frames -- %s", *modes ? "sudo " : "", modes, program);
 }
 
+static struct flags faults_of_program(const struct result *result, const struct result *before)
+{
+    struct flags faults = program_faults(result, before);
+    if (before && !flags_any(faults) && llm_pairs_lack_a_model(result, before))
+        flags_add(&faults, FLAG_MODEL_LOST);
+    return faults;
+}
+
+static struct series *count_like(const struct series *old, const struct series *now)
+{
+    struct series *of_the_same_model = llm_pairs_counterpart(old, now);
+    return of_the_same_model ? of_the_same_model : pooled_like(old, now);
+}
+
+/* A reply is mostly generation, which a setting moves in another way than it does the prompt. */
+static bool is_prompt_beside_generation(const struct series *series)
+{
+    if (!llm_test_of(series, &(struct llm_test){0}) || llm_is_generation(series))
+        return false;
+    const GPtrArray *all = series->result->series;
+    for (guint i = 0; i < all->len; i++)
+        if (llm_is_generation(all->pdata[i]))
+            return true;
+    return false;
+}
+
+static bool are_of_one_setup(const struct series *a, const struct series *b)
+{
+    struct llm_setup x;
+    struct llm_setup y;
+    if (llm_setup_of(a, &x) && llm_setup_of(b, &y))
+        return llm_is_same_setup(&x, &y);
+    return text_equal(strchr(a->key.metric, '.'), strchr(b->key.metric, '.'));
+}
+
+static const struct series *prompt_beside(const struct series *generation)
+{
+    struct llm_test own;
+    if (!llm_test_of(generation, &own) || own.prompt_tokens)
+        return NULL;
+    const GPtrArray *all = generation->result->series;
+    for (guint i = 0; i < all->len; i++) {
+        const struct series *series = all->pdata[i];
+        struct llm_test test;
+        bool is_prompt = llm_test_of(series, &test) && !test.generated_tokens;
+        if (is_prompt && test.depth_tokens == own.depth_tokens && series->status == STATUS_OK &&
+            are_of_one_setup(series, generation))
+            return series;
+    }
+    return NULL;
+}
+
 const struct judging PROGRAM_JUDGING = {
     .command_instead = command_instead,
-    .faults = program_faults,
+    .faults = faults_of_program,
     .lacks_repeats = program_row_lacks_repeats,
     .is_owed = program_row_is_owed,
     .mismatch = mismatch_of_program,
-    .count_like = pooled_like,
+    .count_like = count_like,
+    .is_secondary = is_prompt_beside_generation,
+    .shown_beside = prompt_beside,
     .cannot_count_like = pooled_beyond_repair,
     .tail_source = tail_source,
     .deadline_doubts = deadline_doubts,

@@ -47,7 +47,15 @@ FLAG(WORK_PENDING, "work-pending", TOO_LOW, TOO_LOW, TOO_LOW, TOO_LOW,
      "no latency", "ends its range before the GPU has done the work, so that time is no latency",
      "wait for the GPU inside the range, or go by the rate with --min-rate")
 
+/* Why memory was not taken to the end. */
+FLAG(AT_LEAST, "at-least", NO_BEARING, NO_BEARING, NO_BEARING, NO_BEARING, "", "", "")
+FLAG(CONTAINER_LIMIT, "container-limit", NO_BEARING, NO_BEARING, NO_BEARING, NO_BEARING, "", "", "")
+FLAG(MEMORY_PRESSURE, "memory-pressure", NO_BEARING, NO_BEARING, NO_BEARING, NO_BEARING, "", "", "")
+FLAG(MEMORY_TAKEN, "memory-taken", NO_BEARING, NO_BEARING, NO_BEARING, NO_BEARING, "", "", "")
+
 /* What happened to the board. */
+FLAG(SWAPPED, "swapped", NO_BEARING, NO_BEARING, NO_BEARING, NO_BEARING,
+     "the board swapped", "ran while the board swapped", "take a smaller model, or stop what holds memory")
 FLAG(BUSY, "busy", RESERVATION, DISQUALIFIES, DISQUALIFIES, RESERVATION,
      "other load", "shared the board with other programs",
      "stop what 'jetmark doctor' names, and measure again; if it works for your program, give --service")
@@ -86,6 +94,9 @@ FLAG(NOT_HELD, "not-held", NO_BEARING, DISQUALIFIES, DISQUALIFIES, NO_BEARING,
 FLAG(CUT_OFF, "cut-off", DISQUALIFIES, DISQUALIFIES, DISQUALIFIES, NO_BEARING,
      "ended early", "ended early, after under half the frames that it does elsewhere",
      "program.log has its last words; give each side the same work")
+FLAG(MODEL_LOST, "model-lost", DISQUALIFIES, DISQUALIFIES, DISQUALIFIES, NO_BEARING,
+     "a model is missing", "has no figure for one of the baseline's models",
+     "give llama-bench the same models, or make a new baseline")
 FLAG(NO_FIGURE, "no-figure", DISQUALIFIES, DISQUALIFIES, DISQUALIFIES, NO_BEARING,
      "no figure", "has no figure", "the notes in summary.csv say why")
 FLAG(ZERO_RATE, "zero-rate", DISQUALIFIES, DISQUALIFIES, DISQUALIFIES, NO_BEARING,

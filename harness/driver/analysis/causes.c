@@ -1,6 +1,7 @@
 #include "analysis/causes.h"
 
 #include "board/reference.h"
+#include "program/llm_pairs.h"
 #include "store/lookup.h"
 #include "store/method_changes.h"
 #include "store/same_board.h"
@@ -96,6 +97,7 @@ void causes_in_facts(GPtrArray *phrases, const struct facts *before, const struc
             g_ptr_array_add(phrases, g_strdup_printf("%s %s, not %s", compared[i].name, or_unstated(new),
                                                      or_unstated(old)));
     }
+    llm_pairs_add_changes(phrases, before, after);
     add_other_command(phrases, before, after);
 }
 
@@ -143,8 +145,21 @@ GPtrArray *causes_between(const struct result *before, const struct result *afte
     return phrases;
 }
 
+/* Interned; NULL unless the rows are of language models that differ, or were run in other ways. */
+static const char *other_model(const struct series *before, const struct series *after)
+{
+    struct llm_setup old;
+    struct llm_setup new;
+    if (!llm_setup_of(before, &old) || !llm_setup_of(after, &new))
+        return NULL;
+    g_autofree char *text = llm_change_text(&old, &new);
+    return g_intern_string(text);
+}
+
 const char *causes_explain(const struct series *before, const struct series *after, double log_slowdown)
 {
+    if (other_model(before, after))
+        return other_model(before, after);
     /* Between boards everything differs, and no one clock is the cause. */
     g_autofree char *other_board = board_difference(before->result->run->facts, after->result->run->facts);
     for (const struct resource_field *field = RESOURCES; !other_board && field->words; field++) {

@@ -52,10 +52,15 @@ static const struct module *nearest_module(const struct run *run)
     return nearest;
 }
 
+const char *health_family(const struct run *run)
+{
+    return nearest_module(run)->family;
+}
+
 /* The first line of expected.csv for this family or for any; NULL if there is none. */
 static const struct expectation *rule_for(const struct run *run, enum vital vital)
 {
-    const char *family = nearest_module(run)->family;
+    const char *family = health_family(run);
     const GPtrArray *rules = reference_expectations();
     for (guint i = 0; i < rules->len; i++) {
         const struct expectation *rule = rules->pdata[i];
@@ -90,8 +95,7 @@ static double bus_bits(const struct run *run)
     return known_or(bits, NAN);
 }
 
-/* In GB/s or GFLOP/s. */
-static double peak_of(const struct run *run, enum vital vital, struct hardware hardware)
+double health_peak_with(const struct run *run, enum vital vital, struct hardware hardware)
 {
     /* The memory moves data on both edges of its clock. */
     if (vital == VITAL_BANDWIDTH)
@@ -114,13 +118,13 @@ double health_expect(const struct run *run, enum vital vital, struct hardware ha
         return NAN;
     if (vital == VITAL_LAUNCH)
         return known_or(rule->microseconds, rule->at_most_microseconds) * 1000;
-    double expected = rule->share_of_peak * peak_of(run, vital, hardware);
+    double expected = rule->share_of_peak * health_peak_with(run, vital, hardware);
     double gpu_limit = rule->bytes_per_bus_bit_and_gpu_clock * bus_bits(run) * hardware.gpu_hz / 1e9;
     return gpu_limit < expected ? gpu_limit : expected;
 }
 
-/* What the run did not observe lies between these. The memory clock needs root, but its cap does not. */
-static void bound_hardware(const struct result *result, struct hardware *least, struct hardware *most)
+/* The memory clock needs root, but its cap does not. */
+void health_bound_hardware(const struct result *result, struct hardware *least, struct hardware *most)
 {
     const struct run *run = result->run;
     const struct module *module = module_of(run);
@@ -148,9 +152,9 @@ double health_peak(const struct result *result, enum vital vital)
 {
     struct hardware least;
     struct hardware most;
-    bound_hardware(result, &least, &most);
+    health_bound_hardware(result, &least, &most);
     return least.gpu_hz == most.gpu_hz && least.multiprocessors == most.multiprocessors
-               ? peak_of(result->run, vital, most)
+               ? health_peak_with(result->run, vital, most)
                : NAN;
 }
 
@@ -212,12 +216,12 @@ static void judge(struct vital_sign *sign, const struct result *result, enum vit
 {
     struct hardware least;
     struct hardware most;
-    bound_hardware(result, &least, &most);
+    health_bound_hardware(result, &least, &most);
     sign->basis = rule->basis;
     sign->source = rule->source;
     sign->expected = health_expect(result->run, vital, most);
     sign->is_upper_bound = !isnan(rule->at_most_microseconds);
-    sign->peak = peak_of(result->run, vital, most);
+    sign->peak = health_peak_with(result->run, vital, most);
     if (vital == VITAL_LAUNCH)
         judge_launch(sign, result, least);
     else

@@ -35,6 +35,12 @@ struct vital_sign health_sign(const struct result *result, enum vital vital);
 /* What a healthy board of this run's kind gives with those clocks and multiprocessors; NaN if that is
  * unknown. */
 double health_expect(const struct run *run, enum vital vital, struct hardware hardware);
+/* By arithmetic, in GB/s or GFLOP/s; NaN likewise. */
+double health_peak_with(const struct run *run, enum vital vital, struct hardware hardware);
+/* The run's chip, as modules.csv names it; "" if that is unknown. */
+const char *health_family(const struct run *run);
+/* What the run did not observe lies between these. */
+void health_bound_hardware(const struct result *result, struct hardware *least, struct hardware *most);
 /* By arithmetic, at the result's clocks; NaN if unknown. */
 double health_peak(const struct result *result, enum vital vital);
 /* The first rate that the GPU has and that has no verdict; its label is NULL if there is none. */

@@ -67,6 +67,19 @@ static const struct column PUBLISHED_COLUMNS[] = {
     NUMBER(published_figure, value), {0},
 };
 
+static const struct column TOKEN_RULE_COLUMNS[] = {
+    TEXT(token_rule, family),
+    TEXT(token_rule, source),
+    NUMBER(token_rule, bytes_per_multiprocessor_and_clock),
+    NUMBER(token_rule, clocks_per_token),
+    NUMBER(token_rule, least_share),
+    NUMBER(token_rule, most_share),
+    NUMBER(token_rule, low_share),
+    {0},
+};
+
+static struct reference_table token_rules = {"tokens.csv", sizeof(struct token_rule), TOKEN_RULE_COLUMNS,
+                                             NULL};
 static struct reference_table modules = {"modules.csv", sizeof(struct module), MODULE_COLUMNS, NULL};
 static struct reference_table expectations = {"expected.csv", sizeof(struct expectation), EXPECTATION_COLUMNS,
                                               NULL};
@@ -151,6 +164,11 @@ const GPtrArray *reference_expectations(void)
 const GPtrArray *reference_published(void)
 {
     return lines_of(&published);
+}
+
+const GPtrArray *reference_token_rules(void)
+{
+    return lines_of(&token_rules);
 }
 
 const struct module *reference_module(const char *board)

@@ -48,10 +48,22 @@ struct published_figure {
     double value;
 };
 
+/* How fast llama.cpp generates with a dense model on a chip. The shares are of what the rule gives. */
+struct token_rule {
+    const char *family; /* a glob */
+    const char *source;
+    double bytes_per_multiprocessor_and_clock;
+    double clocks_per_token; /* that a token takes whatever the model's size */
+    double least_share;      /* the range of healthy boards */
+    double most_share;
+    double low_share;
+};
+
 /* Arrays of pointers to those. */
 const GPtrArray *reference_modules(void);
 const GPtrArray *reference_expectations(void);
 const GPtrArray *reference_published(void);
+const GPtrArray *reference_token_rules(void);
 
 /* The module of a run's `board`; an empty one if the table has none. */
 const struct module *reference_module(const char *board);

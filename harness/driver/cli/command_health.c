@@ -9,10 +9,7 @@ static enum exit_status judge(const struct invocation *invocation, const struct 
                               const struct folder *output, GError **error)
 {
     g_autoptr(Document) document = document_for_stdout(invocation->format);
-    enum health health = health_report_verdict(document, run);
-    overview_caveats(document, run, true);
-    health_report_limiters(document, run);
-    health_report_signs(document, run, true);
+    enum health health = health_report_all(document, run);
     if (output || run_count(run, STATUS_FAILED))
         overview_problems(document, run, 2);
     struct page_options options = present_page_options(invocation, output);

@@ -20,13 +20,20 @@ static char **groups_of(const char *pattern, const char *line)
                : NULL;
 }
 
+static bool is_users(const struct tool_reader *reader, const char *name)
+{
+    for (guint i = 0; reader->rules && i < reader->rules->len; i++)
+        if (text_equal(((const struct metric_rule *)reader->rules->pdata[i])->name, name))
+            return true;
+    return false;
+}
+
 /* NULL if the user has a metric of that name. */
 static struct printed_figure *add_as(const struct tool_reader *reader, GPtrArray *printed, const char *name,
                                      const char *unit, uint64_t flag_bits, const char *text)
 {
-    for (guint i = 0; reader->rules && i < reader->rules->len; i++)
-        if (text_equal(((const struct metric_rule *)reader->rules->pdata[i])->name, name))
-            return NULL;
+    if (is_users(reader, name))
+        return NULL;
     printed_add(printed, name, unit_for_storing(unit), (struct flags){flag_bits}, text);
     return printed_find(printed, name);
 }
@@ -113,42 +120,62 @@ static void take_trtexec(struct tool_reader *reader, const char *text, GPtrArray
         add_latencies(reader, text, printed);
 }
 
-/* Named as in llama-bench's own table, whichever format it came in. */
-static void add_test(struct tool_reader *reader, GPtrArray *printed, const char *speed)
+/* How many of this output's tests so far are that one, of that setup. */
+static guint count_occurrences(const struct tool_reader *reader, const char *test,
+                               const struct llm_setup *setup)
 {
-    static const char *const words[] = {"pp", "tg", "d"};
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (int i = 0; i < 3; i++)
-        if (reader->tokens[i] > 0)
-            text_append_item(name, i < 2 ? "+" : "_", "%s%" G_GINT64_FORMAT, words[i], reader->tokens[i]);
-    if (name->len)
-        add(reader, printed, name->str, "tokens/s", 0, speed);
-    memset(reader->tokens, 0, sizeof reader->tokens);
+    guint count = 0;
+    for (guint i = 0; i < reader->llm_figures->len; i++) {
+        const struct printed_figure *figure = reader->llm_figures->pdata[i];
+        count += llm_is_same_test(figure->name, test) && llm_is_same_setup(figure->llm, setup);
+    }
+    return count;
 }
 
-static void take_test(struct tool_reader *reader, char **groups, GPtrArray *printed)
+/* The figure that an earlier execution, or the other output, gave for the same test; or NULL. */
+static const struct printed_figure *earlier_figure(const GPtrArray *printed, const char *test,
+                                                   const struct llm_setup *setup, guint occurrence)
 {
-    for (int i = 0; groups && i < 3; i++)
-        reader->tokens[i] = g_ascii_strtoll(groups[1 + i], NULL, 10);
-    if (groups)
-        add_test(reader, printed, groups[4]);
-    g_strfreev(groups);
+    for (guint i = 0; i < printed->len; i++) {
+        const struct printed_figure *figure = printed->pdata[i];
+        bool is_same =
+            figure->llm && llm_is_same_test(figure->name, test) && llm_is_same_setup(figure->llm, setup);
+        if (is_same && occurrence-- == 0)
+            return figure;
+    }
+    return NULL;
 }
 
-static void take_json(struct tool_reader *reader, const char *line, GPtrArray *printed)
+static char *free_name(const GPtrArray *printed, const char *test)
 {
-    static const char *const keys[] = {"\"n_prompt\": ", "\"n_gen\": ", "\"n_depth\": "};
-    for (int i = 0; i < 3; i++)
-        if (strstr(line, keys[i]))
-            reader->tokens[i] = g_ascii_strtoll(strstr(line, keys[i]) + strlen(keys[i]), NULL, 10);
-    g_auto(GStrv) speed = strstr(line, "\"avg_ts\"") ? groups_of("\"avg_ts\": " NUMBER, line) : NULL;
-    if (speed)
-        add_test(reader, printed, speed[1]);
+    char *name = g_strdup(test);
+    for (guint number = 2; printed_find(printed, name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s.%u", test, number);
+    }
+    return name;
 }
 
-/* CSV and SQL. The columns before these come and go from release to release. */
-#define CELL "[\"'], ?[\"']"
-#define FROM_TEST_TIME CELL "[0-9-]+T[0-9:]+Z" CELL "[0-9]+" CELL "[0-9]+" CELL NUMBER
+/* A figure is known by its model, so that two models are never pooled, in whatever order they come. */
+static void add_llama_result(struct tool_reader *reader, const struct llama_result *result,
+                             GPtrArray *printed)
+{
+    if (!reader->llm_figures)
+        reader->llm_figures = g_ptr_array_new();
+    g_autofree char *test = llm_test_name(result->test);
+    guint occurrence = count_occurrences(reader, test, &result->setup);
+    const struct printed_figure *earlier = earlier_figure(printed, test, &result->setup, occurrence);
+    g_autofree char *name = earlier ? g_strdup(earlier->name) : free_name(printed, test);
+    struct printed_figure *figure =
+        is_users(reader, test) ? NULL : add_as(reader, printed, name, LLM_UNIT, 0, result->tokens_per_s);
+    if (!figure)
+        return;
+    if (!figure->llm) {
+        figure->llm = g_new(struct llm_setup, 1);
+        *figure->llm = result->setup;
+    }
+    g_ptr_array_add(reader->llm_figures, figure);
+}
 
 void tool_reader_take(struct tool_reader *reader, const char *line, GPtrArray *printed)
 {
@@ -158,30 +185,18 @@ void tool_reader_take(struct tool_reader *reader, const char *line, GPtrArray *p
         take_trtexec(reader, message, printed);
     if (strstr(line, "Average over "))
         take_old_trtexec(reader, line, printed);
-    if (*line == '|' && strstr(line, "| model ") && strstr(line, " test |") && strstr(line, " t/s |"))
-        reader->within = LLAMA_TABLE;
-    if (strstr(line, "avg_ts,") && strstr(line, "n_prompt,")) {
-        reader->within = LLAMA_COLUMNS;
-        reader->has_depth = strstr(line, "n_depth,") != NULL;
-    }
-    if (reader->within == LLAMA_TABLE && *line == '|')
-        take_test(reader,
-                  groups_of("\\| +(?:pp ?([0-9]+))?\\+?(?:tg ?([0-9]+))?(?: @ d([0-9]+))? +\\| +" NUMBER " ±",
-                            line),
-                  printed);
-    else if (reader->within == LLAMA_COLUMNS)
-        take_test(reader,
-                  groups_of(reader->has_depth ? "[\"']([0-9]+)" CELL "([0-9]+)" CELL "([0-9]+)" FROM_TEST_TIME
-                                              : "[\"']([0-9]+)" CELL "([0-9]+)()" FROM_TEST_TIME,
-                            line),
-                  printed);
-    take_json(reader, line, printed);
-    reader->knows_the_tool |= reader->within != TOOL_NONE ||
-                              g_str_has_prefix(line, "&&&& RUNNING TensorRT.trtexec") ||
-                              strstr(line, "\"build_commit\": ");
+    struct llama_result result;
+    if (llama_reader_take(&reader->llama, line, &result))
+        add_llama_result(reader, &result, printed);
+    if (llama_says_cuda_failed(line))
+        printed_note_cuda_failed(printed);
+    reader->knows_the_tool |= reader->within != TOOL_NONE || reader->llama.is_recognised ||
+                              g_str_has_prefix(line, "&&&& RUNNING TensorRT.trtexec");
 }
 
 void tool_reader_clear(struct tool_reader *reader)
 {
     g_clear_pointer(&reader->times, g_hash_table_unref);
+    g_clear_pointer(&reader->llm_figures, g_ptr_array_unref);
+    llama_reader_clear(&reader->llama);
 }

@@ -1,8 +1,7 @@
 /* What trtexec and llama-bench print, told by its shape so that it does not matter what started them. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "program/llama_bench.h"
 
 /* For one output of one execution. It starts zeroed, but for the rules. */
 struct tool_reader {
@@ -11,14 +10,12 @@ struct tool_reader {
         TOOL_NONE,
         TRT_SUMMARY,
         TRT7_LATENCY,
-        TRT7_COMPUTE,
-        LLAMA_TABLE,
-        LLAMA_COLUMNS
+        TRT7_COMPUTE
     } within;
     bool knows_the_tool; /* whether or not it has given a figure */
-    bool has_depth;
-    gint64 tokens[3];  /* of the test in hand: prompt, generated, and already in the context */
-    GHashTable *times; /* how often each name has come */
+    struct llama_reader llama;
+    GPtrArray *llm_figures; /* struct printed_figure: those that llama-bench has given here */
+    GHashTable *times;      /* how often each name has come */
 };
 
 /* Adds to an array of struct printed_figure. A name that comes again, for another model or engine, gets .2

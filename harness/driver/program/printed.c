@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* The name of a figure that gets no values, and so no row. No metric can be named so. */
+#define CUDA_FAILED_MARK "CUDA failed"
+
 enum {
     MOST_FIGURES = 200,
     MOST_VALUES = 200000,
@@ -26,6 +29,7 @@ static void figure_free(gpointer data)
     struct printed_figure *figure = data;
     g_array_unref(figure->values);
     g_free(figure->refusal);
+    g_free(figure->llm);
     printing_clear(&figure->printing);
     g_free(figure);
 }
@@ -131,6 +135,16 @@ void printed_add(GPtrArray *printed, const char *name, struct scale stored, stru
         take_value(figure, value / stored.factor, false);
     else if (!figure->refusal)
         figure->refusal = g_strdup_printf("was printed as '%.40s', which is no figure", text);
+}
+
+void printed_note_cuda_failed(GPtrArray *printed)
+{
+    figure_named(printed, CUDA_FAILED_MARK, "", AGGREGATE_MEDIAN);
+}
+
+bool printed_says_cuda_failed(const GPtrArray *printed)
+{
+    return printed_find(printed, CUDA_FAILED_MARK) != NULL;
 }
 
 static void note_moment(struct cadence *cadence, int64_t at_ns)

@@ -3,6 +3,7 @@
 
 #include "plan/metric_rule.h"
 #include "program/cadence.h"
+#include "program/llm_setup.h"
 #include "program/outages.h"
 #include "protocol/flags.h"
 #include "stats/moments.h"
@@ -53,6 +54,7 @@ struct printed_figure {
         inner_rates;        /* all but an execution's first and last, which may be of a part of a period */
     bool is_called_average; /* by the line that it is in */
     char *refusal;          /* why a match could not be read, or NULL */
+    struct llm_setup *llm;  /* for a test of llama-bench; else NULL */
     struct printing printing;
 };
 
@@ -63,6 +65,10 @@ struct printed_figure *printed_find(const GPtrArray *printed, const char *name);
 /* One figure of a known tool, as printed. */
 void printed_add(GPtrArray *printed, const char *name, struct scale stored, struct flags flags,
                  const char *text);
+
+/* llama.cpp says so on one output, and gives its figures on the other. */
+void printed_note_cuda_failed(GPtrArray *printed);
+bool printed_says_cuda_failed(const GPtrArray *printed);
 
 /* Takes each of the rule's matches in the line: the first as NAME, the second as NAME.2, and so on. */
 void printed_match(GPtrArray *printed, const struct metric_rule *rule, struct printed_line line);

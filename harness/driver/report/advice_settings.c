@@ -42,6 +42,10 @@ static bool name_best(struct advice *advice, const GPtrArray *speeds, const char
     const struct series *speed = result_counterpart(best->result, speeds->pdata[0]);
     const struct series *power = series_beside(best, "power");
     g_autoptr(GString) text = g_string_new(series_text(speed).text);
+    const struct series *beside = workload_shown_beside(speed);
+    if (beside)
+        g_string_append_printf(text, " in %s (%s %s)", view_metric_label(speed), view_metric_label(beside),
+                               series_text(beside).text);
     if (power)
         g_string_append_printf(text, " at %s", series_text(power).text);
     if (metric)

@@ -2,9 +2,10 @@
 
 #include "report/findings.h"
 #include "report/goal_words.h"
+#include "report/section.h"
 #include "util/text.h"
 #include "util/units.h"
-#include "view/view.h"
+#include "view/workload.h"
 
 /* Whether the rate is a figure of its own beside the one that the goal goes by. */
 static bool shows_rate(const struct standings *standings, const struct standing *standing)
@@ -20,6 +21,9 @@ static char *figures_text(const struct standings *standings, const struct standi
                     figure_text(standing->value, standing->figure->unit).text);
     if (shows_rate(standings, standing))
         g_string_append_printf(text, " and %s", figure_text(standing->rate, "frames/s").text);
+    const struct series *beside = workload_shown_beside(standing->figure);
+    if (beside)
+        g_string_append_printf(text, " (%s %s)", view_metric_label(beside), series_text(beside).text);
     if (!isnan(standing->watts))
         g_string_append_printf(text, " at %s", figure_text(standing->watts, "W").text);
     return g_string_free(text, FALSE);
@@ -131,7 +135,7 @@ static void add_headroom(struct table *table, double headroom)
     table_printf(table, "%s%%", number_text(percent).text);
 }
 
-static void add_row(struct table *table, const struct standing *standing, bool with_rate)
+static void add_row(struct table *table, const struct standing *standing, bool with_rate, bool with_beside)
 {
     static const enum tone tones[] = {[GOAL_MEETS] = TONE_GOOD,
                                       [GOAL_UNSURE] = TONE_DOUBT,
@@ -146,6 +150,8 @@ static void add_row(struct table *table, const struct standing *standing, bool w
     table_figure(table, standing->value, standing->figure ? standing->figure->unit : "");
     if (with_rate)
         table_figure(table, standing->rate, "frames/s");
+    if (with_beside)
+        table_series(table, workload_shown_beside(standing->figure));
     add_headroom(table, standing->headroom);
     table_figure(table, standing->watts, "W");
     table_figure(table, standing->peak_w, "W");
@@ -219,11 +225,14 @@ void goal_report_table(struct document *document, const struct standings *standi
     table_column(table, example ? goal_words_figure(example) : "figure", true);
     if (with_rate)
         table_column(table, "rate", true);
+    const struct series *beside = example ? workload_shown_beside(example->figure) : NULL;
+    if (beside)
+        table_column(table, view_metric_label(beside), true);
     const char *const headings[] = {"headroom", "mean power", "peak power", "energy a frame"};
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
         table_column(table, headings[i], true);
     for (guint i = 0; i < standings->all->len; i++)
-        add_row(table, standings_at(standings, i), with_rate);
+        add_row(table, standings_at(standings, i), with_rate, beside != NULL);
     explain_failures(document, standings);
     if (example)
         say_method(document, standings, example);

@@ -24,6 +24,13 @@ const char *goal_words_figure(const struct standing *standing)
     return g_intern_string(label);
 }
 
+static const char *rate_unit(const struct standing *standing)
+{
+    bool is_other_rate =
+        series_direction(standing->figure) > 0 && !unit_counts_frames(standing->figure->unit);
+    return is_other_rate ? standing->figure->unit : "frames/s";
+}
+
 static char *doubt_text(const struct standing *standing)
 {
     switch (standing->doubt) {
@@ -34,7 +41,8 @@ static char *doubt_text(const struct standing *standing)
     case DOUBT_LATE_REPEAT:
         return g_strdup_printf("a repeat had %s", figure_text(standing->late_repeat_ns, "ns").text);
     case DOUBT_SLOW_REPEAT:
-        return g_strdup_printf("a repeat had %s", figure_text(standing->lowest_rate, "frames/s").text);
+        return g_strdup_printf("a repeat had %s",
+                               figure_text(standing->lowest_rate, rate_unit(standing)).text);
     case DOUBT_TOO_NEAR:
         return g_strdup("too near to be sure");
     case DOUBT_NONE:

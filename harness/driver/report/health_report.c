@@ -3,6 +3,8 @@
 #include "analysis/board_limiters.h"
 #include "analysis/run_limiters.h"
 #include "render/plot.h"
+#include "report/generation_report.h"
+#include "report/overview.h"
 #include "report/section.h"
 #include "store/board_name.h"
 #include "util/text.h"
@@ -147,13 +149,18 @@ static void add_row(struct table *table, const struct result *result, const stru
     table_text(table, sign->health ? sign->basis : sign->measured ? "" : sign->source);
 }
 
-void health_report_signs(struct document *document, const struct run *run, bool sources)
+static struct table *records_table(struct document *document)
+{
+    return document_records(
+        document, "board,setting,figure,case,unit,measured,expected,peak,verdict,cause,basis,source");
+}
+
+/* Returns its table. */
+static struct table *add_signs(struct document *document, const struct run *run, bool sources)
 {
     bool for_programs = document_is_for_programs(document);
     struct table *table =
-        for_programs ? document_records(
-                           document,
-                           "board,setting,figure,case,unit,measured,expected,peak,verdict,cause,basis,source")
+        for_programs ? records_table(document)
                      : document_table(document, "Health,>measured,>expected,>of the peak,verdict,basis");
     g_autoptr(GHashTable) said = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < run->results->len * (VITAL_COUNT - 1); i++) {
@@ -164,6 +171,38 @@ void health_report_signs(struct document *document, const struct run *run, bool 
             (g_hash_table_add(said, (gpointer)sign.source) || run->results->len == 1))
             document_item(document, "%s: %s.", sign.label, sign.source);
     }
+    return table;
+}
+
+void health_report_signs(struct document *document, const struct run *run, bool sources)
+{
+    add_signs(document, run, sources);
+}
+
+static bool has_a_vital(const struct run *run)
+{
+    for (guint i = 0; i < run->results->len; i++)
+        for (enum vital vital = VITAL_BANDWIDTH; vital < VITAL_COUNT; vital++)
+            if (health_sign(run->results->pdata[i], vital).measured)
+                return true;
+    return false;
+}
+
+enum health health_report_all(struct document *document, const struct run *run)
+{
+    bool of_models = generation_is_asked_of(run);
+    bool of_board = !of_models || has_a_vital(run);
+    enum health models = of_models ? generation_report_verdict(document, run) : HEALTH_UNKNOWN;
+    enum health board = of_board ? health_report_verdict(document, run) : HEALTH_UNKNOWN;
+    overview_caveats(document, run, true);
+    if (of_board)
+        health_report_limiters(document, run);
+    struct table *table = of_board ? add_signs(document, run, true) : NULL;
+    if (of_models && document_is_for_programs(document))
+        generation_report_records(table ? table : records_table(document), run);
+    else if (of_models)
+        generation_report_signs(document, run, !of_board);
+    return MAX(models, board);
 }
 
 void health_report_chart(struct gallery *gallery, const struct result *result)

@@ -3,6 +3,7 @@
 #include "board/remedy.h"
 #include "board/snapshot.h"
 #include "board/sysfs.h"
+#include "monitor/swap.h"
 #include "run/next_steps.h"
 #include "run/record.h"
 #include "run/setting_entry.h"
@@ -60,6 +61,18 @@ struct outcome {
     const struct mode *reboot_into; /* the mode that is due next, if it needs a reboot; else NULL */
 };
 
+/* Swapping is noted for a program alone, since the built-in cases keep within their budget. */
+static bool take_step(struct setting_run *entered, const struct step *step, GError **error)
+{
+    double swapped_bytes = swap_moved_bytes();
+    if (!setting_step(entered, step, error))
+        return false;
+    if (!step->subject->program || !swap_is_heavy_since(swapped_bytes))
+        return true;
+    flags_add(&entered->conditions.flags, FLAG_SWAPPED);
+    return record_store_conditions(entered->record, &entered->setting, &entered->conditions, error);
+}
+
 /* Measures the schedule's steps until there are no more, or the next one's mode needs a reboot. */
 static struct outcome follow(struct schedule *schedule, struct sweep *sweep, GError **error)
 {
@@ -78,7 +91,7 @@ static struct outcome follow(struct schedule *schedule, struct sweep *sweep, GEr
             if (!entered)
                 return failed;
         }
-        if (!setting_step(entered, &step, error))
+        if (!take_step(entered, &step, error))
             return failed;
     }
     return (struct outcome){.ok = true, .measured_all = true};

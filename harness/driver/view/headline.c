@@ -2,6 +2,7 @@
 
 #include "protocol/names.h"
 #include "util/text.h"
+#include "view/workload.h"
 
 enum {
     MOST_SOURCES = 4,
@@ -33,6 +34,7 @@ static bool can_lead(const struct series *series)
     bool has_judgeable_figure = series->status == STATUS_OK && series_direction(series);
     bool is_minor = flags_weigh(series->flags, FOR_RANKING, WEIGHT_ON_REQUEST) ||
                     flags_weigh(series->flags, FOR_RANKING, WEIGHT_NEGLIGIBLE);
+    is_minor |= workload_is_secondary(series);
     return has_judgeable_figure && !is_minor && !text_equal(series->key.timer, "sensor");
 }
 
@@ -158,10 +160,17 @@ static bool has_label(const GArray *figures, const char *label)
     return false;
 }
 
+static int secondary_last(gconstpointer a, gconstpointer b)
+{
+    return workload_is_secondary(*(const struct series *const *)a) -
+           workload_is_secondary(*(const struct series *const *)b);
+}
+
 /* A figure for each row that the headline picks, except details. Returns how many rows it picks. */
 static guint add_each(GArray *figures, const struct result *source, const struct headline *headline)
 {
     g_autoptr(GPtrArray) picked = result_select(source, headline->rows);
+    g_ptr_array_sort(picked, secondary_last);
     for (guint i = 0; i < picked->len; i++) {
         struct figure figure = {view_metric_label(picked->pdata[i]), headline, picked->pdata[i]};
         if (!flags_has(figure.series->flags, FLAG_DETAIL) && !has_label(figures, figure.label))

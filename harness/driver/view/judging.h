@@ -42,11 +42,18 @@ struct judging {
 
     /* `now` is the run's row of the same key, whatever its status, or NULL. */
     enum mismatch (*mismatch)(const struct series *old, const struct series *now, const struct run *run);
-    /* For an `old` that an earlier release counted in another way: a new series of `now` counted so, or NULL.
+    /*
+     * A new series that stands in for `now`, or NULL: counted as an earlier release counted `old`, or the row
+     * that has what `old` measured under another name.
      */
     struct series *(*count_like)(const struct series *old, const struct series *now);
     /* Whether it did so in a way that cannot be made again. */
     bool (*cannot_count_like)(const struct series *old, const struct series *now);
+
+    /* Whether the row ranks no setting unless it is named, because another of its result does so better. */
+    bool (*is_secondary)(const struct series *series);
+    /* Such a row to show beside this one, or NULL. */
+    const struct series *(*shown_beside)(const struct series *series);
 
     /* For a row that is flagged as start-up: the command that measures what matters. */
     char *(*command_instead)(const struct series *series);

@@ -9,6 +9,18 @@ const struct judging *judging_of(const struct series *series)
     return judging ? judging : &none;
 }
 
+bool workload_is_secondary(const struct series *series)
+{
+    const struct judging *judging = judging_of(series);
+    return judging->is_secondary && judging->is_secondary(series);
+}
+
+const struct series *workload_shown_beside(const struct series *series)
+{
+    const struct judging *judging = series ? judging_of(series) : NULL;
+    return judging && judging->shown_beside ? judging->shown_beside(series) : NULL;
+}
+
 const struct series *workload_row(const struct result *result)
 {
     const struct series *first = NULL;
@@ -17,7 +29,8 @@ const struct series *workload_row(const struct result *result)
         const char *speeds = view_of(series->key.benchmark)->speeds;
         if (!speeds)
             continue;
-        if (series_direction(series) && !flags_has(series->flags, FLAG_DETAIL) && view_picks(speeds, series))
+        bool is_minor = flags_has(series->flags, FLAG_DETAIL) || workload_is_secondary(series);
+        if (series_direction(series) && !is_minor && view_picks(speeds, series))
             return series;
         if (!first)
             first = series;
@@ -32,7 +45,9 @@ GPtrArray *workload_speeds(const GPtrArray *results)
         g_autoptr(GPtrArray) picked = results_select(results, (*view)->speeds);
         for (guint i = 0; i < picked->len; i++) {
             const struct series *series = picked->pdata[i];
-            if (series_direction(series) && !flags_weigh(series->flags, FOR_RANKING, WEIGHT_ON_REQUEST))
+            bool is_minor =
+                flags_weigh(series->flags, FOR_RANKING, WEIGHT_ON_REQUEST) || workload_is_secondary(series);
+            if (series_direction(series) && !is_minor)
                 g_ptr_array_add(speeds, picked->pdata[i]);
         }
     }

@@ -13,6 +13,11 @@ const struct series *workload_row(const struct result *result);
 /* The times and rates that rank an array of struct result, each from some result that has it. */
 GPtrArray *workload_speeds(const GPtrArray *results);
 
+/* Whether a speed ranks nothing unless it is named, as that of a language model's prompt. */
+bool workload_is_secondary(const struct series *series);
+/* Such a speed to show beside this one, or NULL. Takes NULL. */
+const struct series *workload_shown_beside(const struct series *series);
+
 /* What went wrong with it in this setting. Beside a baseline's result, more may show; `before` may be NULL.
  */
 struct flags workload_faults(const struct result *result, const struct result *before);

@@ -1,0 +1,213 @@
+#include "program/llama_bench.h"
+
+#include "util/text.h"
+#include "util/units.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SQL_VALUES " VALUES "
+#define MOST_FIELDS 200
+
+/*
+ * The options that change what is measured. The table leaves out one that is at its default, so the other
+ * formats must be read so too. The threads are not among them, since their default follows the power mode.
+ */
+static const struct option {
+    const char *in_table;
+    const char *elsewhere;
+    const char *defaults; /* of any release */
+} OPTIONS[] = {
+    {"dev", "devices", "auto"},      {"nkvo", "no_kv_offload", "0 false"},
+    {"n_cpu_moe", "n_cpu_moe", "0"}, {"fa", "flash_attn", "0 false -1 auto"},
+    {"type_k", "type_k", "f16"},     {"type_v", "type_v", "f16"},
+    {"n_ubatch", "n_ubatch", "512"}, {"n_batch", "n_batch", "512 2048"},
+    {"mmap", "use_mmap", "1 true"},  {"ot", "tensor_buft_overrides", "none"},
+};
+
+static const char *field(const struct llama_reader *reader, const char *in_table, const char *elsewhere)
+{
+    const char *value = dictionary_get(reader->fields, in_table);
+    return *value ? value : dictionary_get(reader->fields, elsewhere);
+}
+
+/* 4.58 GiB, 8.03 B or 8030261248; NaN for anything else. */
+static double amount(const char *text)
+{
+    static const struct scale scales[] = {{"", 1}, {" MiB", MIB}, {" GiB", GIB}, {" M", 1e6}, {" B", 1e9}};
+    char *unit;
+    double number = g_ascii_strtod(text, &unit);
+    for (size_t i = 0; i < G_N_ELEMENTS(scales); i++)
+        if (unit != text && isfinite(number) && text_equal(unit, scales[i].unit))
+            return number * scales[i].factor;
+    return NAN;
+}
+
+/* Until late in 2024, the formats for programs had a truth value for each backend. */
+static const char *backend_of(const struct llama_reader *reader)
+{
+    static const char *const flagged[][2] = {
+        {"cuda", "CUDA"}, {"vulkan", "Vulkan"}, {"opencl", "OpenCL"}, {"metal", "Metal"}, {"sycl", "SYCL"}};
+    const char *named = field(reader, "backend", "backends");
+    if (*named || !dictionary_contains(reader->fields, "cuda"))
+        return named;
+    for (size_t i = 0; i < G_N_ELEMENTS(flagged); i++) {
+        const char *value = dictionary_get(reader->fields, flagged[i][0]);
+        if (text_equal(value, "1") || text_equal(value, "true"))
+            return flagged[i][1];
+    }
+    return "CPU";
+}
+
+static void read_options(const struct llama_reader *reader, struct llm_setup *setup)
+{
+    for (const struct option *option = OPTIONS; option < OPTIONS + G_N_ELEMENTS(OPTIONS); option++) {
+        const char *value = field(reader, option->in_table, option->elsewhere);
+        if (!*value || text_has_word(option->defaults, value))
+            continue;
+        if (text_equal(value, "true") || text_equal(value, "false"))
+            value = text_equal(value, "true") ? "1" : "0";
+        g_autofree char *word = g_strdelimit(g_strconcat(option->in_table, "=", value, NULL), " ", '_');
+        llm_setup_add_option(setup, word);
+    }
+}
+
+static struct llm_setup read_setup(const struct llama_reader *reader)
+{
+    struct llm_setup setup = {.bytes = amount(field(reader, "size", "model_size")),
+                              .parameters = amount(field(reader, "params", "model_n_params")),
+                              .gpu_layers = amount(field(reader, "ngl", "n_gpu_layers"))};
+    llm_setup_put(setup.model, sizeof setup.model, field(reader, "model", "model_type"));
+    llm_setup_put(setup.backend, sizeof setup.backend, backend_of(reader));
+    /* A build for the CPU alone still prints the layers that were asked for. */
+    if (llm_setup_backend(&setup) == BACKEND_CPU)
+        setup.gpu_layers = 0;
+    read_options(reader, &setup);
+    return setup;
+}
+
+/* The table's "pp512", "pp 512" or "pp16+tg8 @ d256"; elsewhere three fields. */
+static bool read_test(const struct llama_reader *reader, struct llm_test *test)
+{
+    if (dictionary_contains(reader->fields, "test")) {
+        g_auto(GStrv) parts = text_split(dictionary_get(reader->fields, "test"), " ");
+        g_autofree char *name = g_strdelimit(g_strjoinv("", parts), "@", '_');
+        return llm_test_parse(name, test);
+    }
+    test->prompt_tokens = g_ascii_strtoll(dictionary_get(reader->fields, "n_prompt"), NULL, 10);
+    test->generated_tokens = g_ascii_strtoll(dictionary_get(reader->fields, "n_gen"), NULL, 10);
+    test->depth_tokens = g_ascii_strtoll(dictionary_get(reader->fields, "n_depth"), NULL, 10);
+    return test->prompt_tokens > 0 || test->generated_tokens > 0;
+}
+
+/* False while the test in hand has no speed. */
+static bool end_test(struct llama_reader *reader, struct llama_result *result)
+{
+    const char *speed = reader->fields ? field(reader, "t/s", "avg_ts") : "";
+    if (!*speed)
+        return false;
+    /* The table has the deviation after it. */
+    g_strlcpy(result->tokens_per_s, speed, MIN(sizeof result->tokens_per_s, strcspn(speed, " ") + 1));
+    result->setup = read_setup(reader);
+    bool is_test = read_test(reader, &result->test);
+    g_clear_pointer(&reader->fields, dictionary_free);
+    return is_test;
+}
+
+static void set_field(struct llama_reader *reader, const char *name, const char *value)
+{
+    if (!reader->fields)
+        reader->fields = dictionary_new();
+    if (reader->fields->keys->len < MOST_FIELDS)
+        dictionary_set(reader->fields, name, value);
+}
+
+/* The cells of what lies between a text's first `opening` and its last `closing`. */
+static char **cells_of(const char *text, char opening, const char *between, char closing)
+{
+    const char *start = strchr(text, opening);
+    const char *end = start ? strrchr(start + 1, closing) : NULL;
+    g_autofree char *inner = end ? g_strndup(start + 1, end - start - 1) : g_strdup("");
+    char **cells = g_strsplit(inner, between, -1);
+    for (char **cell = cells; *cell; cell++)
+        g_strstrip(*cell);
+    return cells;
+}
+
+/* It takes over the cells. A line that was cut, or that other output ran into, has another count of them. */
+static void take_cells(struct llama_reader *reader, char **cells)
+{
+    g_clear_pointer(&reader->fields, dictionary_free);
+    if (g_strv_length(cells) == g_strv_length(reader->columns))
+        for (guint i = 0; cells[i]; i++)
+            set_field(reader, reader->columns[i], cells[i]);
+    g_strfreev(cells);
+}
+
+static void take_header(struct llama_reader *reader, char **columns)
+{
+    g_strfreev(reader->columns);
+    reader->columns = columns;
+    reader->is_recognised = true;
+}
+
+static void take_sql(struct llama_reader *reader, const char *line)
+{
+    g_auto(GStrv) halves = g_strsplit(line, SQL_VALUES, 2);
+    take_header(reader, cells_of(halves[0], '(', ",", ')'));
+    take_cells(reader, cells_of(halves[1], '\'', "', '", '\''));
+}
+
+static void take_json(struct llama_reader *reader, const char *line)
+{
+    static GRegex *member;
+    if (!member)
+        member = g_regex_new("\"(\\w++)\": (?|\"((?:[^\"\\\\]++|\\\\.)*+)\"|([\\w.+-]++))",
+                             G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(member, line, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_autofree char *value = g_match_info_fetch(match, 2);
+        set_field(reader, name, value);
+    }
+}
+
+bool llama_reader_take(struct llama_reader *reader, const char *line, struct llama_result *result)
+{
+    bool names_columns = strstr(line, "avg_ts,") && strstr(line, "n_prompt,");
+    if (*line == '|' && strstr(line, "| model ") && strstr(line, " test |") && strstr(line, " t/s |")) {
+        take_header(reader, cells_of(line, '|', " | ", '|'));
+        reader->within = LLAMA_TABLE;
+    } else if (*line == '|' && reader->within == LLAMA_TABLE) {
+        take_cells(reader, cells_of(line, '|', " | ", '|'));
+    } else if (names_columns && strstr(line, SQL_VALUES)) {
+        take_sql(reader, line);
+    } else if (names_columns) {
+        take_header(reader, text_split(line, ","));
+        reader->within = LLAMA_CSV;
+    } else if (reader->within == LLAMA_CSV && strstr(line, "\",\"")) {
+        take_cells(reader, cells_of(line, '"', "\",\"", '"'));
+    } else if (strstr(line, "\"build_commit\": ")) {
+        /* A test begins with it. */
+        g_clear_pointer(&reader->fields, dictionary_free);
+        reader->is_recognised = true;
+        reader->within = LLAMA_JSON;
+        take_json(reader, line);
+    } else if (reader->within == LLAMA_JSON || strstr(line, "\"n_prompt\": ")) {
+        reader->within = LLAMA_JSON;
+        take_json(reader, line);
+    }
+    return end_test(reader, result);
+}
+
+void llama_reader_clear(struct llama_reader *reader)
+{
+    g_clear_pointer(&reader->columns, g_strfreev);
+    g_clear_pointer(&reader->fields, dictionary_free);
+}
+
+bool llama_says_cuda_failed(const char *line)
+{
+    return g_str_has_prefix(line, "ggml_cuda_init: failed to initialize CUDA");
+}
