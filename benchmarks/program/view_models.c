@@ -65,5 +65,5 @@ char *models_remark(const struct series *series)
     if (!llm_setup_of(series, &setup))
         return NULL;
     g_autoptr(GArray) rows = llm_rows_of(series->result->run->facts);
-    return has_several_setups(rows) ? llm_setup_text(&setup) : NULL;
+    return has_several_setups(rows) ? g_strdup(setup.model) : NULL;
 }

@@ -39,7 +39,7 @@ void registry_describe(void)
         const struct benchmark *benchmark = entry->benchmark;
         const char *sizes = benchmark && benchmark->default_sizes ? benchmark->default_sizes : "";
         say(SAY_BENCHMARK, entry->name, truth(benchmark), sizes, truth(benchmark && benchmark->goes_last),
-            entry->summary, NULL);
+            truth(benchmark && benchmark->fills_memory), entry->summary, NULL);
         if (!benchmark)
             continue;
         for (const struct variant *variant = benchmark->variants; variant->name; variant++) {

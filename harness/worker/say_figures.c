@@ -28,6 +28,8 @@ static void say_figure(const struct metric *metric, const struct trial *trial, c
     say(SAY_FIGURE, metric->name, number_text((double)samples->count).text, number_text(figure.value).text,
         number_text(figure.min).text, number_text(figure.p99).text, number_text(figure.max).text,
         number_text(figure.step).text, note, NULL);
+    if (metric->statistic == STAT_FOUND)
+        say(SAY_ROW_FLAGS, metric->name, flags_text(trial->found[metric->found_index].flags), NULL);
     if (metric->keep_samples)
         say_samples(metric, trial, samples);
 }

@@ -3,6 +3,7 @@
 #include "gpu/device.h"
 #include "measure/buffer.h"
 #include "measure/gpu_clock.h"
+#include "measure/headroom.h"
 #include "measure/sampler.h"
 #include "measure/topology.h"
 #include "util/error.h"
@@ -194,6 +195,8 @@ static int watch_files(int argument_count, char **arguments, int64_t limit_ns)
     for (const char *path; i < argument_count && (path = strchr(arguments[i], '=')); i++) {
         if (g_str_has_prefix(arguments[i], "gpu="))
             source.devfreq_folder = path + 1;
+        else if (g_str_has_prefix(arguments[i], "sysroot="))
+            headroom_set_sysroot(path + 1);
         else
             source.emc_file = path + 1;
     }

@@ -43,6 +43,13 @@ test_the_figures_are_its_own_in_each_format() {
         same "$(distinct run/repeats.csv setting unit=tokens/s status=ok)" '5W/max MAXN/max'
         paste <(own_speeds $format) <(cells run/repeats.csv median unit=tokens/s) >both
         same "$(wc -l <both) $(awk '!($1 > 0 && ($2 / $1 - 1) ^ 2 < 1e-12)' both)" '12 '
+        same "$(fact run llm1_backend) $(fact run llm1_gpu_layers) $(fact run llm1_model)" 'BLAS 0 llama ?B all F32 (guessed)'
+        same "$(fact run llm1_metrics | wc -w) $(cells_if_any run/run.csv value key=llm2_metrics)" '6 '
+        # The table rounds them: 0.69 MiB and 0.18 M.
+        holds "($(fact run llm1_bytes) / 722432 - 1) ^ 2 < 1e-4 && ($(fact run llm1_parameters) / 180608 - 1) ^ 2 < 1e-4"
+        is_empty "$(fact run llm1_options)"
+        "$JETMARK" health run >out || [ $? = 1 ]
+        matches out '^(UNKNOWN|LOW): .* on the CPU \(BLAS\) .*a build without CUDA'
         as_found
     done
 }
@@ -56,4 +63,21 @@ test_a_slower_run_fails_check() {
     jm 1 check narrow wide
     matches out '^MAXN/max program/llama-bench tg32 '
     has out 'FAIL: '
+    has out 'the model was llama ?B all F32 (guessed) (17.3 MiB), not llama ?B all F32 (guessed) (707 KiB)'
+}
+
+test_two_models_are_paired_in_any_order_and_format() {
+    prepare
+    model 768
+    mv model.gguf wide.gguf
+    model 128
+    bench first 3 -m wide.gguf -p 0
+    mv model.gguf narrow.gguf
+    mv wide.gguf model.gguf
+    bench second 3 -m narrow.gguf -p 0 -o csv
+    "$JETMARK" check first second --format csv >out || [ $? -le 4 ]
+    for metric in tg32:tg32.2 tg32.2:tg32; do
+        same "$(cells out run setting=MAXN/max "metric=${metric%:*}")" \
+            "$(cells second/summary.csv median setting=MAXN/max "metric=${metric#*:}")"
+    done
 }

@@ -8,6 +8,9 @@
  *   wrong-arch                  every launch is refused
  *   alloc-fails=BYTES           allocations of that size fail
  *   memory-bytes=BYTES          allocations beyond that much in all fail
+ *   block-bytes=BYTES           so do those that are larger than that
+ *   card-bytes=BYTES            the memory that cudaMemGetInfo() counts down from
+ *   ram=SYSROOT                 plays the kernel's counts of memory in a fixture; see ram.c
  *   corrupt-copy=BYTES          copies of that size flip one bit
  *   corrupt-end=BYTES           copies of that size get their last byte wrong
  *   tracing-us=N                each call takes that much longer once CUPTI traces
@@ -54,6 +57,9 @@ void call_make_sticky(void);
 /* Reports an error that cudaGetLastError() gives once. */
 cudaError_t call_fail(cudaError_t status);
 void clock_drop_for_power(void);
+
+/* After each allocation and each free. */
+void ram_note_held(size_t device_bytes);
 
 void memory_set_gpu_busy(bool busy);
 /* The size of all the allocations that these words point into. */

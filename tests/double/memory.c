@@ -16,6 +16,9 @@ enum {
     COPIED_BYTES_PER_CYCLE = 10
 };
 
+/* So that no script, and no fault of jetmark's, exhausts the machine that runs the tests. */
+#define MOST_BYTES ((size_t)3 << 30)
+
 struct transfer {
     char *to;
     const char *from; /* NULL for a memset */
@@ -68,6 +71,18 @@ void memory_set_gpu_busy(bool busy)
     }
 }
 
+/* Of every kind, or only on the device. The harness's own few words are not counted there. */
+static size_t held_bytes(bool of_every_kind)
+{
+    size_t bytes = 0;
+    for (GList *link = regions; link; link = link->next) {
+        const struct region *region = link->data;
+        if (of_every_kind || (region->place == ON_DEVICE && region->bytes >= 1 << 20))
+            bytes += region->bytes;
+    }
+    return bytes;
+}
+
 static void remember(void *memory, size_t bytes, enum place place)
 {
     struct region *region = g_new(struct region, 1);
@@ -86,6 +101,7 @@ static cudaError_t forget(void *memory, bool unmap)
         munmap(region->start, region->bytes);
     regions = g_list_remove(regions, region);
     g_free(region);
+    ram_note_held(held_bytes(false));
     return call_begin();
 }
 
@@ -93,20 +109,20 @@ static cudaError_t allocate(void **memory, size_t bytes, enum place place)
 {
     if (call_begin() != cudaSuccess)
         return cudaGetLastError();
-    size_t total_bytes = bytes;
-    for (GList *link = regions; link; link = link->next)
-        total_bytes += ((struct region *)link->data)->bytes;
-    if (bytes == script_number("alloc-fails") ||
-        (script_value("memory-bytes") && total_bytes > script_number("memory-bytes")))
+    size_t most_bytes = script_value("memory-bytes") ? script_number("memory-bytes") : MOST_BYTES;
+    bool is_too_long = script_value("block-bytes") && bytes > script_number("block-bytes");
+    if (bytes == script_number("alloc-fails") || is_too_long || held_bytes(true) + bytes > most_bytes)
         return call_fail(cudaErrorMemoryAllocation);
     *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     remember(*memory, bytes, place);
+    ram_note_held(held_bytes(false));
     return cudaSuccess;
 }
 
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 {
-    *free_bytes = *total_bytes = 1 << 30;
+    *total_bytes = script_value("card-bytes") ? script_number("card-bytes") : 1 << 30;
+    *free_bytes = *total_bytes - (script_value("card-bytes") ? held_bytes(false) : 0);
     return call_begin();
 }
 

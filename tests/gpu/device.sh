@@ -43,3 +43,18 @@ test_compute_sanitizer_finds_nothing() {
         "$JETMARK" run c.ini -o run --repeats 1 --timer events
     has sanitizer.log 'ERROR SUMMARY: 0 errors'
 }
+
+# The bare loop keeps no reserve, so it must not run on a Jetson. jetmark's own is 256 MiB of a card.
+test_capacity_agrees_with_a_bare_allocation_loop() {
+    jm 0 info --format csv
+    [ "$(cells out value key=gpu_integrated)" = 0 ] || skip "needs a GPU with memory of its own"
+    nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc) || skip "no nvcc"
+    "$nvcc" -Wno-deprecated-gpu-targets "$ROOT/perf/bare_capacity.cu" -o bare
+    ./bare >bare.csv
+    jm 0 run capacity -o run --allow-busy
+    for metric in total block; do
+        bare_bytes=$(cells bare.csv bytes metric=$metric)
+        bytes=$(cells run/summary.csv median metric=$metric)
+        holds "$bytes <= 1.02 * $bare_bytes && $bytes + $(cells run/summary.csv median metric=reserve) >= 0.985 * $bare_bytes"
+    done
+}

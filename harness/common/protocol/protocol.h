@@ -7,7 +7,7 @@
  *   jetmark-worker accompany BENCHMARK VARIANT SHARED_FD
  *   jetmark-worker measure TIMER BUDGET_BYTES LIMIT_NS GOVERNOR_LIMIT_NS FILE... TASK...
  *
- * A FILE is gpu=DEVFREQ_FOLDER or emc=RATE_FILE.
+ * A FILE is gpu=DEVFREQ_FOLDER, emc=RATE_FILE or sysroot=FOLDER.
  * A TASK is PHASE,BENCHMARK,VARIANT,BYTES,WARMUP_NS,SAMPLE_NS, and tasks are done in the order given.
  */
 #pragma once
@@ -15,7 +15,7 @@
 #define WORKER_NAME "jetmark-worker"
 
 /* describe */
-#define SAY_BENCHMARK "benchmark" /* name, is built, default sizes, goes last, summary */
+#define SAY_BENCHMARK "benchmark" /* name, is built, default sizes, goes last, fills memory, summary */
 #define SAY_VARIANT \
     "variant" /* name, needs a GPU, is sparse, happens once, has no size, the fact that it needs, summary */
 #define SAY_METRIC "metric" /* name, unit, is timed on the device */
@@ -32,10 +32,11 @@
 #define SAY_NO_CUPTI "no-cupti"     /* why it was refused, where no other timer may be used */
 #define SAY_CALL_COST \
     "call-cost" /* "traced" or "untraced", the ns of a launch and its wait, and of a copy and its wait */
-#define SAY_BEGIN "begin"     /* the next task has started */
-#define SAY_LOADING "loading" /* 1 while a library loads, which no case limit bounds; then 0 */
-#define SAY_FIGURE "figure"   /* metric, samples, median, min, p99, max, step, note */
-#define SAY_SAMPLES "samples" /* metric, blank-separated values */
+#define SAY_BEGIN "begin"         /* the next task has started */
+#define SAY_LOADING "loading"     /* 1 while a library loads, which no case limit bounds; then 0 */
+#define SAY_FIGURE "figure"       /* metric, samples, median, min, p99, max, step, note */
+#define SAY_ROW_FLAGS "row-flags" /* metric, the flags of its row alone */
+#define SAY_SAMPLES "samples"     /* metric, blank-separated values */
 /* A traced task's figures and samples by the host's clock follow. Fields: how many calls and records were
  * traced in an operation, and the shortest time in ns that one of those figures is of. */
 #define SAY_HOST_SIDE "host-side"

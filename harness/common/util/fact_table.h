@@ -52,6 +52,7 @@ FACT(FRAME_NUMBERS, "frame_numbers")
 FACT(FRAME_DEADLINE_NS, "frame_deadline_ns")
 FACT(FRAME_WAITS_CHECKED, "frame_waits_checked")
 FACT(START_UP_PERCENT, "start_up_percent")
+/* The facts of llama-bench's models are numbered, and program/llm_facts.h has them. */
 
 /* A Jetson. */
 FACT(MODULE, "module")
@@ -100,6 +101,15 @@ FACT(CPU_THREADS, "cpu_threads")
 FACT(CPU_PACKAGES_OR_CLUSTERS, "cpu_packages_or_clusters")
 FACT(CPU_MEASURING, "cpu_measuring")
 FACT(HWLOC_API, "hwloc_api")
+
+/* The board's RAM before a case that fills it. */
+FACT(RAM_TOTAL_BYTES, "ram_total_bytes")
+FACT(RAM_AVAILABLE_BYTES, "ram_available_bytes")
+FACT(RAM_FREE_BYTES, "ram_free_bytes")
+FACT(RAM_SHARED_BYTES, "ram_shared_bytes")
+FACT(RAM_DESKTOP_BYTES, "ram_desktop_bytes")
+FACT(RAM_SWAP_FREE_BYTES, "ram_swap_free_bytes")
+FACT(RAM_HAS_ZRAM, "ram_has_zram")
 
 /* CUDA and the GPU. */
 FACT(GPU_RUNTIME, "gpu_runtime")

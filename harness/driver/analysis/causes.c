@@ -145,15 +145,20 @@ GPtrArray *causes_between(const struct result *before, const struct result *afte
     return phrases;
 }
 
-/* Interned; NULL unless the rows are of language models that differ, or were run in other ways. */
+/* Interned; NULL unless the rows are of language models that differ, or were run in other ways.
+ * causes_in_facts() has the details. */
 static const char *other_model(const struct series *before, const struct series *after)
 {
     struct llm_setup old;
     struct llm_setup new;
     if (!llm_setup_of(before, &old) || !llm_setup_of(after, &new))
         return NULL;
-    g_autofree char *text = llm_change_text(&old, &new);
-    return g_intern_string(text);
+    if (llm_is_same_setup(&old, &new))
+        return NULL;
+    if (!llm_is_same_model(&old, &new))
+        return g_intern_static_string("another model");
+    return g_intern_static_string(llm_is_same_placement(&old, &new) ? "other options"
+                                                                    : "another backend or -ngl");
 }
 
 const char *causes_explain(const struct series *before, const struct series *after, double log_slowdown)

@@ -117,7 +117,7 @@ static void judge(struct generation_sign *sign)
         sign->doubt = GENERATION_UNDER_THE_RANGE;
 }
 
-static bool has_fault(const struct generation_sign *sign)
+bool generation_has_board_fault(const struct generation_sign *sign)
 {
     g_autoptr(GArray) limiters = generation_limiters(sign);
     return limiters->len && limiters_at(limiters, 0)->kind == LIMITER_FAULT;
@@ -129,7 +129,7 @@ static enum slowed_by likely_cause(const struct generation_sign *sign)
     const struct result *result = sign->measured->result;
     if (flags_has(result->conditions.flags, FLAG_SWAPPED))
         return SLOWED_BY_SWAPPING;
-    if (has_fault(sign))
+    if (generation_has_board_fault(sign))
         return SLOWED_BY_NOTHING_KNOWN;
     if (sign->may_leave_layers)
         return SLOWED_BY_LAYERS_ON_CPU;

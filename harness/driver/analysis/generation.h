@@ -57,5 +57,8 @@ bool generation_is_asked_of(const struct run *run);
 /* The limiters of the board in that setting, as an array of struct limiter, the gravest first. */
 GArray *generation_limiters(const struct generation_sign *sign);
 
+/* Whether one of those is a fault, such as heat. */
+bool generation_has_board_fault(const struct generation_sign *sign);
+
 /* What the board's fastest mode should give; NaN if that is unknown. */
 struct token_speed generation_in_fastest_mode(const struct generation_sign *sign);

@@ -58,6 +58,8 @@ enum exit_status command_run(const struct invocation *invocation, GError **error
                                                  : sweeps            ? "power-modes"
                                                                      : "default",
                                                  error);
+    if (measuring)
+        measuring->config->was_named = invocation->operands[0] || invocation_has(invocation, OPTION_RESUME);
     if (measuring && invocation->program && measuring->config->deadline_ns) {
         const struct config *config = measuring->config;
         bool has_frames =

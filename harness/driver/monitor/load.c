@@ -87,16 +87,19 @@ static bool holds_gpu(pid_t pid)
     return processes_gpu_hold(proc, pid) == GPU_HELD;
 }
 
+static bool feeds_gpu(const struct census_entry *worker)
+{
+    return worker->cores >= FEEDING_CORES && holds_gpu(worker->process.pid);
+}
+
 /* The GPU's load does not say whose it is, so it is the service's if nobody else that holds the GPU is at
  * work. */
 static bool others_feed_gpu(const struct census *census, struct service *service)
 {
     g_autoptr(GArray) workers = census_workers_since(census, service);
-    for (guint i = 0; i < workers->len; i++) {
-        const struct census_entry *worker = &g_array_index(workers, struct census_entry, i);
-        if (worker->cores >= FEEDING_CORES && holds_gpu(worker->process.pid))
+    for (guint i = 0; i < workers->len; i++)
+        if (feeds_gpu(&g_array_index(workers, struct census_entry, i)))
             return true;
-    }
     return false;
 }
 
@@ -106,6 +109,18 @@ bool load_gpu_busy(int64_t patience_ns, struct service *service)
     g_autoptr(Census) census = service_holds_gpu ? census_take() : NULL;
     bool is_in_use = lasting_gpu_share(patience_ns) > BUSY_GPU_SHARE;
     return is_in_use && (!service_holds_gpu || others_feed_gpu(census, service));
+}
+
+char *load_gpu_users_since(const struct census *census)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GArray) workers = census_workers_since(census, NULL);
+    for (guint i = 0; i < workers->len && names->len < 200; i++) {
+        const struct census_entry *worker = &g_array_index(workers, struct census_entry, i);
+        if (feeds_gpu(worker))
+            text_append_item(names, ", ", "%s (pid %d)", worker->process.name, (int)worker->process.pid);
+    }
+    return names->len ? text_one_line(names->str) : NULL;
 }
 
 /* A load that comes in bursts, as a camera's does, shows only in the mean. */

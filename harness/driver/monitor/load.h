@@ -1,7 +1,7 @@
 /* Work on the GPU or the CPU that is not jetmark's. */
 #pragma once
 
-#include "monitor/service.h"
+#include "monitor/census.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -19,6 +19,10 @@ bool load_cpu_busy_since(struct cpu_mark mark);
 /* Whether the GPU stays in use for this long although no worker is running, and not for the service,
  * which may be NULL. */
 bool load_gpu_busy(int64_t patience_ns, struct service *service);
+
+/* The processes that hold the GPU and have worked since, however little of it they use; NULL if there are
+ * none. */
+char *load_gpu_users_since(const struct census *census);
 
 /* Watches both for that long. Says what is busy and who is behind it, or NULL if the board is quiet.
  * A service counts like any other here, since a change of setting would disturb it too. */

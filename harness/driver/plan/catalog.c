@@ -48,14 +48,15 @@ static int64_t read_line(char *line, void *context)
     guint count = g_strv_length(fields);
     struct known_benchmark *benchmark = last_of(catalog);
     struct known_variant *variant = benchmark ? last_of(benchmark->variants) : NULL;
-    if (count == 6 && text_equal(fields[0], SAY_BENCHMARK)) {
+    if (count == 7 && text_equal(fields[0], SAY_BENCHMARK)) {
         benchmark = g_new(struct known_benchmark, 1);
         *benchmark = (struct known_benchmark){g_strdup(fields[1]),
-                                              g_strdup(fields[5]),
+                                              g_strdup(fields[6]),
                                               g_strdup(fields[3]),
                                               *fields[2] == '1',
                                               g_ptr_array_new_with_free_func(variant_free),
-                                              *fields[4] == '1'};
+                                              *fields[4] == '1',
+                                              *fields[5] == '1'};
         g_ptr_array_add(catalog, benchmark);
     } else if (count == 8 && benchmark && text_equal(fields[0], SAY_VARIANT)) {
         variant = g_new(struct known_variant, 1);

@@ -29,6 +29,7 @@ struct known_benchmark {
     bool is_built;       /* false: it needs a CUDA toolkit, and has no variants here */
     GPtrArray *variants; /* struct known_variant */
     bool goes_last;
+    bool fills_memory; /* so it is measured only if it is asked for by name */
 };
 
 /* An array of struct known_benchmark. */

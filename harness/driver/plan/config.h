@@ -64,6 +64,7 @@ typedef struct config {
     char *gate;
 
     GPtrArray *selections; /* struct selection */
+    bool was_named;        /* by the user, to be run; not one that a command or a baseline brings along */
 } Config;
 
 /* Takes a path, or the name of a config that ships with jetmark. */

@@ -8,11 +8,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#define ONLY_BY_NAME "fills the memory and is measured only when it is asked for by name: jetmark run"
+
 struct planner {
     const GPtrArray *catalog;
     const struct config *config;
     GHashTable *cases; /* name to struct planned_case */
     bool wants_unbuilt;
+    const char *withheld; /* a benchmark of the config's that must be asked for by name; or NULL */
 };
 
 static void case_free(gpointer data)
@@ -100,6 +103,10 @@ static bool add_selection(struct planner *planner, const struct selection *selec
         planner->wants_unbuilt = true;
         return true;
     }
+    if (benchmark->fills_memory && !planner->config->was_named) {
+        planner->withheld = benchmark->name;
+        return true;
+    }
     if (selection->sizes && !*benchmark->default_sizes)
         return fail(error, EXIT_BAD_INPUT, "%s:%u: the cases of [%s] have no size; remove its 'sizes'", path,
                     selection->line, benchmark->name);
@@ -121,11 +128,19 @@ static const struct selection *first_selection(const struct config *config, cons
     return NULL;
 }
 
-/* At the usual sizes, and at one more unless that is 0. */
-static void add_everything(struct planner *planner, uint64_t extra_bytes)
+static bool spells_out(const char *pattern, const struct known_benchmark *benchmark)
+{
+    g_autofree char *first_part = g_strndup(pattern, strcspn(pattern, "/"));
+    return text_equal_nocase(first_part, benchmark->name);
+}
+
+/* All that the pattern may pick from: at the usual sizes, and at one more unless that is 0. */
+static void add_everything(struct planner *planner, const char *pattern, uint64_t extra_bytes)
 {
     for (guint b = 0; b < planner->catalog->len; b++) {
         const struct known_benchmark *benchmark = planner->catalog->pdata[b];
+        if (benchmark->fills_memory && !spells_out(pattern, benchmark))
+            continue;
         g_autoptr(GArray) sizes = default_sizes(benchmark);
         if (sizes->len && extra_bytes)
             sizes_add(sizes, extra_bytes);
@@ -202,7 +217,7 @@ static bool pick(const struct planner *listed, const char *pattern, struct plann
         return false;
     g_autoptr(GHashTable) all_cases = case_table_new();
     struct planner everything = {listed->catalog, listed->config, all_cases};
-    add_everything(&everything, named_bytes);
+    add_everything(&everything, pattern, named_bytes);
     if (copy_matches(all_cases, pattern, picked->cases))
         return true;
     if (!names_unbuilt(listed->catalog, pattern))
@@ -245,6 +260,7 @@ static void add_cases_of(struct plan *plan, const struct config *config, const G
         g_ptr_array_add(plan->cases, planned);
         plan->needs_gpu |= variant->needs_gpu;
         plan->has_host_cases |= !variant->needs_gpu;
+        plan->fills_memory |= variant->benchmark->fills_memory;
     }
 }
 
@@ -275,6 +291,13 @@ struct plan *plan_make(const GPtrArray *catalog, const struct config *config, ch
             return NULL;
     if (!check_power_cases(&listed, error))
         return NULL;
+    if (!only && listed.withheld && !g_hash_table_size(listed_cases)) {
+        error_set(error, EXIT_BAD_INPUT, "%s has only %s, which " ONLY_BY_NAME " %s", config->path,
+                  listed.withheld, listed.withheld);
+        return NULL;
+    }
+    if (!only && listed.withheld)
+        notice("%s is left out, since it " ONLY_BY_NAME " %s", listed.withheld, listed.withheld);
     if (!only)
         return gather(&listed);
     g_autoptr(GHashTable) picked_cases = case_table_new();
@@ -298,10 +321,17 @@ void plan_free(struct plan *plan)
     g_free(plan);
 }
 
+/* Libraries that other cases load would hold memory, so what fills the memory comes first. */
+static int lateness_of(gconstpointer element)
+{
+    const struct known_benchmark *benchmark =
+        (*(const struct planned_case *const *)element)->variant->benchmark;
+    return benchmark->fills_memory ? -1 : benchmark->goes_last;
+}
+
 static int by_lateness(gconstpointer a, gconstpointer b)
 {
-    return (*(const struct planned_case *const *)a)->variant->benchmark->goes_last -
-           (*(const struct planned_case *const *)b)->variant->benchmark->goes_last;
+    return lateness_of(a) - lateness_of(b);
 }
 
 GPtrArray *plan_shuffled(const struct plan *plan, int64_t seed, int repeat)

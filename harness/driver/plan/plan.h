@@ -21,11 +21,15 @@ typedef struct plan {
     bool needs_gpu;      /* some case does, or would if the worker had been built with CUDA */
     bool gpu_named;      /* and --only asked for it */
     bool has_host_cases; /* some case does not */
+    bool fills_memory;   /* some case takes all the memory that it safely can */
 } Plan;
 
 /*
  * The config's cases, or with `only` those of them that any of its globs picks. A glob that picks none of the
  * config's cases is looked up among all cases. The plan points into the catalogue.
+ *
+ * A benchmark that fills the memory is taken only from a config that `was_named`, or where `only` spells it
+ * out.
  */
 struct plan *plan_make(const GPtrArray *catalog, const struct config *config, char *const *only,
                        GError **error);

@@ -116,7 +116,7 @@ char *generation_report_cause(const struct generation_sign *sign)
     if (sign->may_leave_layers)
         return g_strdup_printf("If the model has over %.0f layers, the rest ran on the CPU. Fix: %s",
                                sign->setup.gpu_layers - 1, CAUSES[SLOWED_BY_LAYERS_ON_CPU].fix);
-    if (sign->health == HEALTH_LOW && cause_words(sign) == limiter_cause_words(CAUSE_UNKNOWN))
+    if (sign->health == HEALTH_LOW && !generation_has_board_fault(sign))
         return g_strdup(
             "Nothing that was recorded explains the gap. Fix: 'sudo jetmark health' tests the board "
             "itself; if that is normal, build a recent llama.cpp in its Release configuration");

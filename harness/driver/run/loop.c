@@ -3,6 +3,7 @@
 #include "board/remedy.h"
 #include "board/snapshot.h"
 #include "board/sysfs.h"
+#include "monitor/memory_use.h"
 #include "monitor/swap.h"
 #include "run/next_steps.h"
 #include "run/record.h"
@@ -42,6 +43,8 @@ static bool check_start(const struct request *request, const struct route *route
     if (request->control->just_booted && has_settings && !wait_until_settled(request->config, error))
         return false;
     bool has_work = has_settings || route->chosen_steps > 0;
+    if (has_work && request->plan->fills_memory && !request->allow_busy && !refuse_to_fill_if_busy(error))
+        return false;
     if (!route->changes_board || !has_work)
         return true;
     /* What cannot be read now could not be restored afterwards. */
@@ -61,9 +64,22 @@ struct outcome {
     const struct mode *reboot_into; /* the mode that is due next, if it needs a reboot; else NULL */
 };
 
+/* A program may have started since the run did. */
+static bool prepare_to_fill_memory(const struct request *request, const struct step *step, GError **error)
+{
+    if (!request->allow_busy && !refuse_to_fill_if_busy(error))
+        return false;
+    struct record *record = step->subject->record;
+    return memory_use_store(record->folder, record->run->facts, error);
+}
+
 /* Swapping is noted for a program alone, since the built-in cases keep within their budget. */
 static bool take_step(struct setting_run *entered, const struct step *step, GError **error)
 {
+    const struct request *request = entered->sweep->request;
+    bool fills_memory = !step->subject->program && request->plan->fills_memory;
+    if (fills_memory && !prepare_to_fill_memory(request, step, error))
+        return false;
     double swapped_bytes = swap_moved_bytes();
     if (!setting_step(entered, step, error))
         return false;

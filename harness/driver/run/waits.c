@@ -77,3 +77,15 @@ bool refuse_if_busy(GError **error)
     return fail(error, EXIT_INCOMPLETE,
                 "%s. Changing the mode or clocks would disturb that; stop it, or give --allow-busy", load);
 }
+
+bool refuse_to_fill_if_busy(GError **error)
+{
+    g_autoptr(Census) census = census_take();
+    g_autofree char *load = other_load();
+    g_autofree char *users = load ? NULL : load_gpu_users_since(census);
+    if (!load && !users)
+        return true;
+    return fail(error, EXIT_INCOMPLETE,
+                "%s%s. Filling the memory could starve that; stop it, or give --allow-busy",
+                load ? load : "the GPU is in use by ", load ? "" : users);
+}

@@ -127,6 +127,8 @@ static void take_task_line(struct attempt *attempt, char **fields, guint count)
             take_figures(task, fields, count);
         else if (host_task)
             take_figures(host_task, fields, count);
+    } else if (count == 3 && text_equal(fields[0], SAY_ROW_FLAGS) && task_row(task, fields[1])) {
+        flags_merge(&task_row(task, fields[1])->flags, flags_parse(fields[2]));
     } else if (count == 3 && text_equal(fields[0], SAY_HOST_SIDE)) {
         take_host_side(attempt, task_number(fields[1]), task_number(fields[2]));
     } else if (count == 3 && text_equal(fields[0], SAY_FACT)) {
@@ -223,6 +225,8 @@ static struct process_result *start_worker(struct attempt *attempt, GError **err
     g_ptr_array_add(argv, g_strdup_printf("%" G_GUINT64_FORMAT, measurer->budget_bytes));
     g_ptr_array_add(argv, g_strdup_printf("%" G_GINT64_FORMAT, measurer->config->limit_ns));
     g_ptr_array_add(argv, g_strdup_printf("%" G_GINT64_FORMAT, measurer->config->governor_ns));
+    if (sysfs_root())
+        g_ptr_array_add(argv, g_strconcat("sysroot=", sysfs_root(), NULL));
     if (measurer->sensors)
         add_watched_files(argv, measurer->sensors);
     for (guint i = 0; i < attempt->tasks->len; i++)

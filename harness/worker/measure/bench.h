@@ -43,6 +43,7 @@ enum statistic {
     STAT_MISSES,   /* samples longer than trial.deadline_ns */
     STAT_MISS_RUN, /* the most of those in a row */
     STAT_GIVEN,    /* trial.given, which verify sets */
+    STAT_FOUND,    /* one of trial.found, for what is no time */
 };
 
 /* A variant's device metrics must all have the same span and marks. */
@@ -55,6 +56,13 @@ struct metric {
     enum statistic statistic;
     bool per_item;     /* divide the time by trial.items */
     bool keep_samples; /* store raw samples, for a plot of their distribution */
+    int found_index;   /* for STAT_FOUND */
+};
+
+/* A figure that a case works out itself, and the flags of its row alone. */
+struct found {
+    double value;
+    struct flags flags;
 };
 
 struct trial;
@@ -90,6 +98,9 @@ struct benchmark {
     /* It runs kernels on further streams, which can slow a process's later graphs by 20%, so it follows the
      * other cases. */
     bool goes_last;
+    /* It takes memory beyond the budget, so it runs only if it is asked for by name, and not on a busy board.
+     */
+    bool fills_memory;
 };
 
 enum outcome {
@@ -119,6 +130,7 @@ struct trial {
     bool uses_side_stream;
     bool is_abridged; /* in such a pass, its operation leaves out what has no bearing on those metrics */
     double given;
+    struct found found[4];
     char library[2][32]; /* the name and version of one that the case opened, for run.csv */
 
     /* The harness's own. */
@@ -139,6 +151,12 @@ static inline void trial_loading(struct trial *trial, bool is_loading)
 {
     if (trial->on_loading)
         trial->on_loading(is_loading);
+}
+
+/* For an operation that may outlast the case limit: tells jetmark that it is getting on. */
+static inline void trial_heartbeat(struct trial *trial)
+{
+    trial_loading(trial, false);
 }
 
 static inline void trial_mark(struct trial *trial, int mark)

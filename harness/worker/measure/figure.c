@@ -64,6 +64,10 @@ struct figure figure_reduce(const struct metric *metric, const struct trial *tri
         figure.value = trial->given;
         return figure;
     }
+    if (metric->statistic == STAT_FOUND) {
+        figure.value = trial->found[metric->found_index].value;
+        return figure;
+    }
     g_autofree double *values = g_new(double, samples->count);
     for (size_t i = 0; i < samples->count; i++)
         values[i] = figure_sample(metric, trial, samples, i);

@@ -1,0 +1,157 @@
+#include "analysis/model_fit.h"
+#include "analysis/token_speed.h"
+#include "benchmarks/capacity/view_holders.h"
+#include "report/advice.h"
+#include "report/generation_report.h"
+#include "util/text.h"
+
+#include <math.h>
+
+static struct short_text bytes_text(double bytes)
+{
+    return figure_text(bytes, "bytes");
+}
+
+static const char *at_least(const struct series *series)
+{
+    return flags_has(series->flags, FLAG_AT_LEAST) ? "at least " : "";
+}
+
+static char *why_it_stopped(const struct series *total, double reserve_bytes)
+{
+    if (flags_has(total->flags, FLAG_SWAPPED))
+        return g_strdup(
+            "It stopped when the board began to swap. The cache that it displaced is gone now, so "
+            "another run may get further.");
+    if (flags_has(total->flags, FLAG_MEMORY_PRESSURE))
+        return g_strdup(
+            "It stopped because programs were waiting for memory; run it again when the board is at rest.");
+    if (flags_has(total->flags, FLAG_MEMORY_TAKEN))
+        return g_strdup_printf(
+            "Another program took memory meanwhile. The figure is what that left, less a reserve of %s.",
+            bytes_text(reserve_bytes).text);
+    if (flags_has(total->flags, FLAG_CONTAINER_LIMIT))
+        return g_strdup_printf(
+            "It stopped %s short of the limit of this container or unit; docker's --memory or "
+            "systemd's MemoryMax raises that.",
+            bytes_text(reserve_bytes).text);
+    if (flags_has(total->flags, FLAG_AT_LEAST))
+        return g_strdup_printf("It stopped at a reserve of %s, which it leaves to other programs.",
+                               bytes_text(reserve_bytes).text);
+    return g_strdup("CUDA refused any more.");
+}
+
+/* Of several repeats the lowest counts, since a model must fit every time. */
+static char *answer_of(const struct series *total, const struct series *block)
+{
+    if (series_lowest(total) == 0)
+        return g_strdup(flags_has(total->flags, FLAG_AT_LEAST) ? "No memory could be taken safely."
+                                                               : "The GPU can have no memory now.");
+    return g_strdup_printf("The GPU can have %s%s now, and %s%s in one block.", at_least(total),
+                           bytes_text(series_lowest(total)).text, at_least(block),
+                           bytes_text(series_lowest(block)).text);
+}
+
+static void summarise(struct document *document, const struct result *result)
+{
+    const struct series *total = result_find(result, "capacity:total");
+    const struct series *block = series_beside(total, "block");
+    const struct series *reserve = series_beside(total, "reserve");
+    const struct series *cuda_free = series_beside(total, "cuda_free");
+    if (!block || !reserve || !cuda_free)
+        return;
+    g_autofree char *answer = answer_of(total, block);
+    g_autofree char *why = why_it_stopped(total, reserve->median);
+    /* A page has its verdict at the top. */
+    if (document->format == FORMAT_HTML)
+        document_text(document, "%s", answer);
+    else
+        document_verdict(document, TONE_PLAIN, "%s", answer);
+    document_text(document, "%s cudaMemGetInfo called %s free.", why, series_text(cuda_free).text);
+    holders_summarise(document, total, block, reserve);
+    if (document->format != FORMAT_HTML)
+        document_text(document, "'jetmark advise' on this run says which language models fit.");
+}
+
+static void advise_quantisation(struct advice *advice, const struct quantisation *quantisation,
+                                const struct series *total, struct model_fit fit)
+{
+    g_autofree char *range = generation_range_text(token_speed_in(total->result, fit.model_bytes));
+    advice_say(advice, quantisation->name, total,
+               "%s: up to %.1f B parameters, a file of %s, with %s for the context%s%s.", quantisation->name,
+               fit.parameters / 1e9, bytes_text(fit.model_bytes).text, bytes_text(fit.context_bytes).text,
+               *range ? "; expect " : "", range);
+}
+
+static void say_basis(struct document *document, const struct series *total)
+{
+    const struct result *result = total->result;
+    document_text(
+        document,
+        "These are estimates for a dense model in llama.cpp, with a context of %d tokens and %s for "
+        "llama.cpp itself. An older model without grouped-query attention needs up to four times as much "
+        "for its context.%s",
+        FIT_CONTEXT_TOKENS, bytes_text(FIT_RUNTIME_BYTES).text,
+        flags_has(total->flags, FLAG_AT_LEAST)
+            ? " The memory was not taken to its end, so a larger one may fit."
+            : "");
+    if (!token_rule_for(result->run))
+        document_text(document, "There is no rule for the speed on this machine's chip.");
+    else if (isnan(token_speed_in(result, GIB).least))
+        document_text(document, "The speed cannot be told, since the clocks or the module are not known.");
+    else
+        document_text(document,
+                      "The speeds are for the clocks of %s and a context of up to 2048 tokens, from %s.",
+                      result->setting, token_rule_for(result->run)->source);
+}
+
+static void advise(struct advice *advice, const struct result *result)
+{
+    const struct series *total = result_find(result, "capacity:total");
+    const struct series *block = series_beside(total, "block");
+    if (!block)
+        return;
+    g_autofree char *answer = answer_of(total, block);
+    document_text(advice->document, "%s", answer);
+    bool any_fits = false;
+    for (const struct quantisation *quantisation = QUANTISATIONS; quantisation->name; quantisation++) {
+        struct model_fit fit = model_fit_of(quantisation, series_lowest(total), series_lowest(block));
+        if (fit.parameters > 0)
+            advise_quantisation(advice, quantisation, total, fit);
+        any_fits |= fit.parameters > 0;
+    }
+    if (any_fits)
+        say_basis(advice->document, total);
+    else
+        advice_say(
+            advice, "none", total,
+            "No model is sure to fit in that, with a context of %d tokens and %s for llama.cpp itself.",
+            FIT_CONTEXT_TOKENS, bytes_text(FIT_RUNTIME_BYTES).text);
+}
+
+/* A tile has no other place for it. */
+static const char *label_if_at_least(const struct series *series)
+{
+    if (!flags_has(series->flags, FLAG_AT_LEAST))
+        return NULL;
+    return text_equal(series->key.metric, "total") ? "memory for the GPU, at least"
+                                                   : "in one block, at least";
+}
+
+const struct view capacity_view = {
+    .question = "Which models fit?",
+    .subject = "Memory for the GPU",
+    .ungated = "capacity",
+    .metric_labels = (const struct axis_value[]){{"capacity:total", "memory for the GPU"},
+                                                 {"capacity:block", "in one block"},
+                                                 {"capacity:reserve", "left in reserve"},
+                                                 {"capacity:cuda_free", "called free by CUDA"},
+                                                 {0}},
+    .metric_label = label_if_at_least,
+    .headlines =
+        (const struct headline[]){{"Memory for the GPU", "capacity:total, capacity:block", .each = true},
+                                  {0}},
+    .charts = (const struct chart[]){{0}},
+    .summarise = summarise,
+    .advise = advise,
+};
