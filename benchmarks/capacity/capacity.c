@@ -31,6 +31,7 @@ struct state {
     uint64_t step_bytes;
     GArray *pieces; /* struct buffer */
     uint64_t held_bytes;
+    struct flags alarms;           /* of every look so far */
     uint64_t largest_proved_bytes; /* of the pieces */
     double card_free_bytes;        /* before the first piece */
 };
@@ -44,8 +45,11 @@ static struct room look(struct trial *trial)
 {
     struct state *state = trial->state;
     trial_heartbeat(trial);
-    if (state->headroom)
-        return headroom_look(state->headroom, (double)state->held_bytes);
+    if (state->headroom) {
+        struct room room = headroom_look(state->headroom, (double)state->held_bytes);
+        flags_merge(&state->alarms, room.alarm);
+        return room;
+    }
     size_t free_bytes = 0;
     size_t total_bytes;
     CUDA_OK(trial, cudaMemGetInfo(&free_bytes, &total_bytes));
@@ -214,9 +218,11 @@ static struct found measure_block(struct trial *trial, struct found total)
     bool is_proved = trial_ok(trial) && prove_block(trial, total, (uint64_t)block.value);
     free_pieces(state);
     double piece_bytes = fmin((double)state->largest_proved_bytes, total.value);
-    if (is_proved && block.value >= piece_bytes)
-        return block;
-    return (struct found){piece_bytes, {FLAG_BIT(FLAG_AT_LEAST)}};
+    if (!is_proved || block.value < piece_bytes)
+        block = (struct found){piece_bytes, {FLAG_BIT(FLAG_AT_LEAST)}};
+    if (flags_has(block.flags, FLAG_AT_LEAST))
+        flags_merge(&block.flags, state->alarms);
+    return block;
 }
 
 static void measure(struct trial *trial)

@@ -17,19 +17,26 @@ static const char *at_least(const struct series *series)
     return flags_has(series->flags, FLAG_AT_LEAST) ? "at least " : "";
 }
 
-static char *why_it_stopped(const struct series *total, double reserve_bytes)
+/* What cut it short; NULL if nothing did. */
+static const char *alarm_of(const struct series *total, const struct series *block)
 {
-    if (flags_has(total->flags, FLAG_SWAPPED))
-        return g_strdup(
-            "It stopped when the board began to swap. The cache that it displaced is gone now, so "
-            "another run may get further.");
-    if (flags_has(total->flags, FLAG_MEMORY_PRESSURE))
-        return g_strdup(
-            "It stopped because programs were waiting for memory; run it again when the board is at rest.");
-    if (flags_has(total->flags, FLAG_MEMORY_TAKEN))
-        return g_strdup_printf(
-            "Another program took memory meanwhile. The figure is what that left, less a reserve of %s.",
-            bytes_text(reserve_bytes).text);
+    struct flags flags = total->flags;
+    flags_merge(&flags, block->flags);
+    if (flags_has(flags, FLAG_SWAPPED))
+        return "It stopped early, when the board began to swap. The cache that it displaced is gone now, so "
+               "another run may get further.";
+    if (flags_has(flags, FLAG_MEMORY_PRESSURE))
+        return "It stopped early, because programs were waiting for memory; run it again when the board is "
+               "at rest.";
+    if (flags_has(flags, FLAG_MEMORY_TAKEN))
+        return "Another program took memory meanwhile; run it again when the board is at rest.";
+    return NULL;
+}
+
+static char *why_it_stopped(const struct series *total, const struct series *block, double reserve_bytes)
+{
+    if (alarm_of(total, block))
+        return g_strdup(alarm_of(total, block));
     if (flags_has(total->flags, FLAG_CONTAINER_LIMIT))
         return g_strdup_printf(
             "It stopped %s short of the limit of this container or unit; docker's --memory or "
@@ -61,7 +68,7 @@ static void summarise(struct document *document, const struct result *result)
     if (!block || !reserve || !cuda_free)
         return;
     g_autofree char *answer = answer_of(total, block);
-    g_autofree char *why = why_it_stopped(total, reserve->median);
+    g_autofree char *why = why_it_stopped(total, block, reserve->median);
     /* A page has its verdict at the top. */
     if (document->format == FORMAT_HTML)
         document_text(document, "%s", answer);
@@ -113,6 +120,8 @@ static void advise(struct advice *advice, const struct result *result)
         return;
     g_autofree char *answer = answer_of(total, block);
     document_text(advice->document, "%s", answer);
+    if (alarm_of(total, block))
+        document_text(advice->document, "%s", alarm_of(total, block));
     bool any_fits = false;
     for (const struct quantisation *quantisation = QUANTISATIONS; quantisation->name; quantisation++) {
         struct model_fit fit = model_fit_of(quantisation, series_lowest(total), series_lowest(block));

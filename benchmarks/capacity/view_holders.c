@@ -40,9 +40,9 @@ static void add_holders(struct table *table, const struct run *run)
         facts_number(facts, FACT_RAM_TOTAL_BYTES) - facts_number(facts, FACT_RAM_AVAILABLE_BYTES);
     double desktop_bytes = fmax(facts_number(facts, FACT_RAM_DESKTOP_BYTES), 0);
     double shared_bytes = fmax(facts_number(facts, FACT_RAM_SHARED_BYTES), 0);
-    add_holder(table, "the desktop", desktop_bytes, "sudo systemctl isolate multi-user.target");
+    add_holder(table, "the desktop", desktop_bytes, "close it: sudo systemctl isolate multi-user.target");
     double named_bytes = desktop_bytes + add_named_holders(table, run);
-    add_holder(table, "shared memory and tmpfs", shared_bytes, "remove files from /dev/shm and /run");
+    add_holder(table, "shared memory and tmpfs", shared_bytes, "'df -t tmpfs' shows where");
     add_holder(table, "the kernel and other programs", rest_bytes - named_bytes - shared_bytes, "");
 }
 

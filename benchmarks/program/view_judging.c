@@ -148,6 +148,7 @@ const struct judging PROGRAM_JUDGING = {
     .is_owed = program_row_is_owed,
     .mismatch = mismatch_of_program,
     .count_like = count_like,
+    .is_crossed = llm_pairs_are_crossed,
     .is_secondary = is_prompt_beside_generation,
     .shown_beside = prompt_beside,
     .cannot_count_like = pooled_beyond_repair,

@@ -107,7 +107,7 @@ test_memory_that_another_process_takes_midway_is_left_to_it() {
     # This one takes more than is left, so the figure is less than was held.
     ram 200
     fill "midway=$((64 * MIB)) rival=$((170 * MIB))"
-    same "$(found total), $(found block), $(most_held)" '30 at-least memory-taken, 30 at-least, 64'
+    same "$(found total), $(found block), $(most_held)" '30 at-least memory-taken, 30 at-least memory-taken, 64'
     all_was_freed
 }
 
@@ -115,8 +115,8 @@ test_the_first_sign_of_swapping_or_pressure_stops_it() {
     for sign in swaps:swapped stalls:memory-pressure; do
         ram 400 10
         fill "midway=$((64 * MIB)) ${sign%:*}"
-        same "$(found total | tr ' ' '\n' | sort | paste -sd' ')" "64 at-least ${sign#*:}"
-        same "$(found block), $(most_held)" '64 at-least, 64'
+        same "$(found total), $(found block), $(most_held)" "64 at-least ${sign#*:}, 64 at-least ${sign#*:}, 64"
+        has out 'It stopped early'
     done
 }
 
@@ -204,7 +204,7 @@ test_it_says_what_holds_the_rest() {
     mkdir -p board/sys/kernel/debug/nvmap/iovmm
     echo "user planner 5000003 $((1024 * 1024))K" >board/sys/kernel/debug/nvmap/iovmm/clients
     fill ''
-    matches out '^the desktop +600 MiB +sudo systemctl isolate multi-user.target'
+    matches out '^the desktop +600 MiB +close it: sudo systemctl isolate multi-user.target'
     matches out '^planner +2.00 GiB'
     matches out '^the kernel and other programs +4.35 GiB'
     lacks run/run.csv planner

@@ -75,6 +75,8 @@ test_check_pairs_models_by_what_they_are() {
     generates base "$SMALL:20" "$LARGE:10"
     generates swapped "$LARGE:10" "$SMALL:20"
     jm 0 check base swapped
+    jm 0 compare base swapped
+    matches out 'tg128 .*\(not like for like\)'
     # By their order, both rows would be as they were.
     generates crossed "$LARGE:20" "$SMALL:10"
     jm 1 check base crossed
@@ -170,7 +172,7 @@ test_the_cause_is_named() {
     verdict 0 '^UNKNOWN: .*held back by layers left on the CPU'
 }
 
-# on_orin SPEED [COMMAND]: as the board is found, in its 25W mode with the governor in charge.
+# on_orin SPEED [COMMAND]: as the board is found, with the governor in charge.
 on_orin() {
     table bench.md "$SMALL | CUDA | 99 | tg128 | $1"
     untraced 0 run --sysroot board -- sh -c "${2:-:}; cat bench.md"
@@ -179,9 +181,10 @@ on_orin() {
 test_the_mode_swapping_and_a_failed_cuda_are_seen_on_a_board() {
     orin_without_rails
     once '[sweep]' 'probe_time = 0'
-    on_orin 20
+    "$PWD/board/usr/sbin/nvpmodel" -m 0 >/dev/null
+    on_orin 14.6
     verdict 0 '^NORMAL: .*held back by the mode'
-    has out 'At the clocks of mode MAXN_SUPER'
+    matches out 'At the clocks of mode MAXN_SUPER, .* 1.7 times what these do'
     mkdir -p board/proc
     echo $'pswpin 0\npswpout 0' >board/proc/vmstat
     on_orin 3 "sed -i 's/pswpin 0/pswpin 90000/' board/proc/vmstat"

@@ -61,8 +61,8 @@ test_a_slower_run_fails_check() {
     model 768
     bench wide 6
     jm 1 check narrow wide
-    matches out '^MAXN/max program/llama-bench tg32 '
-    has out 'FAIL: '
+    "$JETMARK" check narrow wide --format csv >rows || [ $? = 1 ]
+    same "$(cells rows verdict setting=MAXN/max metric=tg32) $(cells rows remark setting=MAXN/max metric=tg32)" 'regressed another model'
     has out 'the model was llama ?B all F32 (guessed) (17.3 MiB), not llama ?B all F32 (guessed) (707 KiB)'
 }
 

@@ -31,7 +31,8 @@ static const struct mismatch_words WORDS[MISMATCH_COUNT] = {
                              "wait for the GPU inside the range"},
     [MISMATCH_INCOMPLETE_TRACE] = {"incomplete trace", "the trace is incomplete",
                                    "mend what the note of gpu_time in summary.csv says"},
-    [MISMATCH_POOLED] = {"pooled", "the baseline pooled ranges of several names", "make a new baseline"},
+    [MISMATCH_POOLED] = {"not like for like", "the baseline pooled ranges of several names",
+                         "make a new baseline"},
     [MISMATCH_NO_BASELINE] = {"no figure in the baseline", "the baseline has no figure above 0",
                               "mend that, and make a new baseline"},
 };
@@ -75,10 +76,16 @@ static enum mismatch mismatch_in_timers(const struct series *old, const struct r
     return was_cupti ? MISMATCH_LOST_CUPTI : MISMATCH_GAINED_CUPTI;
 }
 
-bool mismatch_in_counting(const struct series *old, const struct series *now)
+static bool cannot_count_like(const struct series *old, const struct series *now)
 {
     const struct judging *judging = judging_of(old);
     return judging->cannot_count_like && judging->cannot_count_like(old, now);
+}
+
+bool mismatch_in_counting(const struct series *old, const struct series *now)
+{
+    const struct judging *judging = judging_of(old);
+    return cannot_count_like(old, now) || (judging->is_crossed && judging->is_crossed(old, now));
 }
 
 enum mismatch mismatch_of(const struct series *old, const struct series *now, const struct run *run)
@@ -99,7 +106,7 @@ enum mismatch mismatch_of(const struct series *old, const struct series *now, co
         return MISMATCH_PERIOD;
     if (mismatch_in_rails(old, now))
         return MISMATCH_RAIL;
-    if (mismatch_in_counting(old, now))
+    if (cannot_count_like(old, now))
         return MISMATCH_POOLED;
     if (old->values->len < 2 || now->values->len < 2)
         return MISMATCH_SINGLE_REPEAT;

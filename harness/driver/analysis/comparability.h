@@ -20,5 +20,7 @@ enum mismatch mismatch_of_too_low(const struct series *series);
 /* Whether two rows are watts or joules of different rails. */
 bool mismatch_in_rails(const struct series *a, const struct series *b);
 
-/* Whether `old` was counted by an earlier release in a way that cannot be made again from `now`. */
+/* Whether `old` was counted by an earlier release in a way that cannot be made again from `now`, or is of
+ * other work under the same name. A check finds the right row for the latter, so mismatch_of() leaves it out.
+ */
 bool mismatch_in_counting(const struct series *old, const struct series *now);

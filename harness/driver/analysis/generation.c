@@ -19,11 +19,12 @@
 #define IMPLAUSIBLE_SHARE_OF_MEMORY 1.25
 
 /* llama.cpp names a model by its architecture, its size and its quantisation: "qwen3moe 30B.A3B Q4_0". */
-#define EXPERTS_PATTERN                                                                                      \
-    "(?i:moe)|[0-9]B?x[0-9]|\\bA[0-9.]+B\\b|^(gpt-oss|deepseek|dbrx|arctic|grok|llama4|jamba|qwen3next|glm-" \
-    "dsa|"                                                                                                   \
+#define EXPERTS_PATTERN                                                   \
+    "(?i:moe)|[0-9]B?x[0-9]|\\bA[0-9.]+B\\b|^(gpt-oss|deepseek2?(-ocr)? " \
+    "[0-9?]|dbrx|arctic|grok|llama4|jamba|qwen3next|glm-"                 \
+    "dsa|"                                                                \
     "dots1|minimax|mimo2|step35|kimi|smallthinker|mistral4|rnd1)"
-#define LOOKUP_TABLES_PATTERN "^gemma3n|\\bE[0-9]+B\\b"
+#define LOOKUP_TABLES_PATTERN "^gemma3n|\\bE[0-9]+B"
 #define FEW_BITS_PATTERN "\\b(IQ1|IQ2|TQ1|TQ2|Q1)_"
 
 static bool is_named_like(const struct llm_setup *setup, const char *pattern)
@@ -52,7 +53,7 @@ static enum slowed_by work_on_the_cpu(const struct llm_setup *setup)
         return SLOWED_BY_FAILED_CUDA;
     if (!llm_asks_for_all_layers(setup) && setup->gpu_layers < fewest_layers(setup))
         return SLOWED_BY_LAYERS_ON_CPU;
-    if (text_has_word(setup->options, "dev=none") || has_option(setup, "nkvo") || has_option(setup, "ot"))
+    if (text_has_word(setup->options, LLM_NO_DEVICE) || has_option(setup, "nkvo") || has_option(setup, "ot"))
         return SLOWED_BY_OPTION;
     return SLOWED_BY_NOTHING_KNOWN;
 }

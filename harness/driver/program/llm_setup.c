@@ -134,6 +134,8 @@ char *llm_placement_text(const struct llm_setup *setup)
         return g_strdup_printf("on the CPU (%s)", setup->backend);
     if (text_has_word(setup->options, LLM_CUDA_FAILED))
         return g_strdup("on the CPU (CUDA did not start)");
+    if (text_has_word(setup->options, LLM_NO_DEVICE))
+        return g_strdup_printf("on the CPU (%s with no device)", setup->backend);
     if (setup->gpu_layers == 0)
         return g_strdup_printf("on the CPU (%s with no layers)", setup->backend);
     if (isnan(setup->gpu_layers) || llm_asks_for_all_layers(setup))

@@ -32,6 +32,7 @@ enum llm_backend {
 
 /* Among the options, if CUDA said that it could not start. llama-bench then still names it as the backend. */
 #define LLM_CUDA_FAILED "cuda=failed"
+#define LLM_NO_DEVICE "dev=none"
 
 char *llm_test_name(struct llm_test test);
 /* False if the metric is not named so. */

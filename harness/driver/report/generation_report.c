@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* A faster mode is named if it should give this much more. */
-#define WORTH_A_SWITCH 1.1
+#define WORTH_A_SWITCH 1.15
 
 static const enum tone TONES[] = {
     [HEALTH_UNKNOWN] = TONE_DOUBT, [HEALTH_NORMAL] = TONE_GOOD, [HEALTH_LOW] = TONE_BAD};

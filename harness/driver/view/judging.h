@@ -47,8 +47,10 @@ struct judging {
      * that has what `old` measured under another name.
      */
     struct series *(*count_like)(const struct series *old, const struct series *now);
-    /* Whether it did so in a way that cannot be made again. */
+    /* Whether an earlier release counted `old` in a way that cannot be made again. */
     bool (*cannot_count_like)(const struct series *old, const struct series *now);
+    /* Whether `now` has the name of `old`, but what `old` measured is elsewhere in its run, or nowhere. */
+    bool (*is_crossed)(const struct series *old, const struct series *now);
 
     /* Whether the row ranks no setting unless it is named, because another of its result does so better. */
     bool (*is_secondary)(const struct series *series);
