@@ -59,6 +59,24 @@ static char *answer_of(const struct series *total, const struct series *block)
                            bytes_text(series_lowest(block)).text);
 }
 
+static void add_fits(struct document *document, const struct series *total, const struct series *block)
+{
+    struct table *table = document_table(document, "The largest model,>parameters,>file,>estimated speed");
+    for (const struct quantisation *quantisation = QUANTISATIONS; quantisation->name; quantisation++) {
+        struct model_fit fit = model_fit_of(quantisation, series_lowest(total), series_lowest(block));
+        if (fit.parameters == 0)
+            continue;
+        g_autofree char *range = generation_range_text(token_speed_in(total->result, fit.model_bytes));
+        table_text(table, quantisation->name);
+        table_printf(table, "%.1f B", fit.parameters / 1e9);
+        table_figure(table, fit.model_bytes, "bytes");
+        table_text(table, range);
+    }
+    if (table_row_count(table))
+        document_text(document, "That allows for a context of %d tokens; 'jetmark advise' gives the basis.",
+                      FIT_CONTEXT_TOKENS);
+}
+
 static void summarise(struct document *document, const struct result *result)
 {
     const struct series *total = result_find(result, "capacity:total");
@@ -76,8 +94,7 @@ static void summarise(struct document *document, const struct result *result)
         document_verdict(document, TONE_PLAIN, "%s", answer);
     document_text(document, "%s cudaMemGetInfo called %s free.", why, series_text(cuda_free).text);
     holders_summarise(document, total, block, reserve);
-    if (document->format != FORMAT_HTML)
-        document_text(document, "'jetmark advise' on this run says which language models fit.");
+    add_fits(document, total, block);
 }
 
 static void advise_quantisation(struct advice *advice, const struct quantisation *quantisation,
@@ -143,18 +160,18 @@ static const char *label_if_at_least(const struct series *series)
 {
     if (!flags_has(series->flags, FLAG_AT_LEAST))
         return NULL;
-    return text_equal(series->key.metric, "total") ? "memory for the GPU, at least"
-                                                   : "in one block, at least";
+    return text_equal(series->key.metric, "total") ? "Memory for the GPU, at least"
+                                                   : "In one block, at least";
 }
 
 const struct view capacity_view = {
     .question = "Which models fit?",
     .subject = "Memory for the GPU",
     .ungated = "capacity",
-    .metric_labels = (const struct axis_value[]){{"capacity:total", "memory for the GPU"},
-                                                 {"capacity:block", "in one block"},
-                                                 {"capacity:reserve", "left in reserve"},
-                                                 {"capacity:cuda_free", "called free by CUDA"},
+    .metric_labels = (const struct axis_value[]){{"capacity:total", "Memory for the GPU"},
+                                                 {"capacity:block", "In one block"},
+                                                 {"capacity:reserve", "Left in reserve"},
+                                                 {"capacity:cuda_free", "Called free by CUDA"},
                                                  {0}},
     .metric_label = label_if_at_least,
     .headlines =

@@ -39,7 +39,9 @@ void models_summarise(struct document *document, const struct result *result)
     g_autoptr(GArray) signs = generation_signs(result);
     if (rows->len && (signs->len != 1 || has_several_setups(rows)))
         say_setups(document, rows);
-    for (guint i = 0; rows->len && i < signs->len; i++) {
+    /* A page has these among its advice. */
+    bool says_verdicts = rows->len && document->format != FORMAT_HTML;
+    for (guint i = 0; says_verdicts && i < signs->len; i++) {
         g_autofree char *sentence = generation_report_sentence(generation_sign_at(signs, i));
         if (signs->len == 1 || generation_sign_at(signs, i)->health == HEALTH_LOW)
             document_text(document, "%s", sentence);

@@ -225,6 +225,8 @@ test_advice_is_the_largest_model_that_fits_and_its_speed() {
     has out 'Q4_K_M: up to 8.4 B parameters, a file of 4.79 GiB, with 576 MiB for the context; expect 6.38 to 13.2 tokens/s.'
     has out 'F16: up to 2.5 B'
     has out 'a context of 4096 tokens'
+    jm 0 report run
+    has run/report.html 'Memory for the GPU, at least'
     stored 6000 2000
     jm 0 advise run
     has out 'Q4_K_M: up to 3.4 B'

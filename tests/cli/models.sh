@@ -55,7 +55,9 @@ test_each_format_gives_the_same_facts() {
     echo '{"build_commit": "", "cuda": true, "model_type": "llama 3B Q4_0", "model_size": 1073741824,' \
         '"model_n_params": 3210000000, "flash_attn": false, "n_gpu_layers": 20, "n_prompt": 0, "n_gen": 128, "avg_ts": 9}' >jsonl
     sed 's/, "/,\n"/g' jsonl >json
-    for format in md csv sql json jsonl; do
+    # This one has a cell more than its header has names.
+    sed 's/^build_commit,backends/cuda,cpu_info/; s/^"","CUDA"/"1","0",""/' csv >older
+    for format in md csv older sql json jsonl; do
         untraced 0 run -- cat $format
         same "$(grep ^llm run/run.csv | cut -d, -f2 | paste -sd'|')" 'llama 3B Q4_0|1073741824|3210000000|CUDA|20||tg128'
     done
@@ -152,6 +154,9 @@ test_what_the_rule_was_not_fitted_to_is_unknown() {
     done
     BACKEND=Vulkan stored 'llama 3B Q4_0' 1.87 1
     verdict 0 ^UNKNOWN
+    stored 'llama 3B Q4_0' 1.87 1
+    sed -i '1s/$/,requested_cpu_hz/; 2s/$/,115200000/' run/settings.csv
+    verdict 0 '^UNKNOWN: .*the CPU was set slower'
     TEST=tg128_d2048 stored 'llama 3B Q4_0' 1.87 1
     verdict 1 ^LOW
 }

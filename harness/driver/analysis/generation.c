@@ -13,6 +13,9 @@
 #define LONGEST_CONTEXT_TOKENS 2048
 #define SHORT_REPLY_TOKENS 512
 
+/* The CPU launches each kernel. In the slowest published mode it had 960 MHz. */
+#define SLOWEST_CPU_HZ 900e6
+
 /* Published dense models reach 1.6 times the rule. One of 16 bits may reach what the memory gives. */
 #define IMPLAUSIBLE_SHARE 2.0
 /* A model's table of embeddings is in its size, and is not read for each token. */
@@ -90,6 +93,8 @@ static enum generation_doubt why_no_rule(const struct generation_sign *sign)
         return GENERATION_OF_LOOKUP_TABLES;
     if (is_named_like(setup, FEW_BITS_PATTERN))
         return GENERATION_OF_FEW_BITS;
+    if (sign->measured->result->conditions.requested_hz[DOMAIN_CPU] < SLOWEST_CPU_HZ)
+        return GENERATION_WITH_SLOW_CPU;
     return has_long_context(sign->measured) ? GENERATION_IN_LONG_CONTEXT : GENERATION_IS_JUDGED;
 }
 

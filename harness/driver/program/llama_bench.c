@@ -134,13 +134,21 @@ static char **cells_of(const char *text, char opening, const char *between, char
     return cells;
 }
 
-/* It takes over the cells. A line that was cut, or that other output ran into, has another count of them. */
+/*
+ * It takes over the cells. A line that was cut has too few. Some CSV has a truth value for a backend that its
+ * header lacks, and those all come before cpu_info.
+ */
 static void take_cells(struct llama_reader *reader, char **cells)
 {
     g_clear_pointer(&reader->fields, dictionary_free);
-    if (g_strv_length(cells) == g_strv_length(reader->columns))
-        for (guint i = 0; cells[i]; i++)
-            set_field(reader, reader->columns[i], cells[i]);
+    int spare_count = (int)g_strv_length(cells) - (int)g_strv_length(reader->columns);
+    bool can_skip = g_strv_contains((const char *const *)reader->columns, "cpu_info");
+    bool fits = spare_count == 0 || (spare_count > 0 && can_skip);
+    for (int i = 0, skipped_count = 0; fits && reader->columns[i]; i++) {
+        if (text_equal(reader->columns[i], "cpu_info"))
+            skipped_count = spare_count;
+        set_field(reader, reader->columns[i], cells[i + skipped_count]);
+    }
     g_strfreev(cells);
 }
 
@@ -192,10 +200,10 @@ bool llama_reader_take(struct llama_reader *reader, const char *line, struct lla
         /* A test begins with it. */
         g_clear_pointer(&reader->fields, dictionary_free);
         reader->is_recognised = true;
-        reader->within = LLAMA_JSON;
+        reader->has_json = true;
         take_json(reader, line);
-    } else if (reader->within == LLAMA_JSON || strstr(line, "\"n_prompt\": ")) {
-        reader->within = LLAMA_JSON;
+    } else if (reader->has_json || strstr(line, "\"n_prompt\": ")) {
+        reader->has_json = true;
         take_json(reader, line);
     }
     return end_test(reader, result);

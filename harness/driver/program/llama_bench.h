@@ -9,9 +9,9 @@ struct llama_reader {
     enum {
         LLAMA_NO_HEADER,
         LLAMA_TABLE,
-        LLAMA_CSV,
-        LLAMA_JSON
+        LLAMA_CSV
     } within;
+    bool has_json;
     bool is_recognised; /* whether or not it has given a figure */
     char **columns;
     struct dictionary *fields; /* of the test in hand, by the names that its format has for them */

@@ -24,6 +24,7 @@ static const char *const DOUBTS[] = {
         "much of this model is tables that a token does not read, so it has no rule",
     [GENERATION_OF_FEW_BITS] = "the rule was fitted to no quantisation under Q2_K",
     [GENERATION_IN_LONG_CONTEXT] = "there is no rule for a context of over 2048 tokens",
+    [GENERATION_WITH_SLOW_CPU] = "the CPU was set slower than in any of the published results",
     [GENERATION_AT_UNKNOWN_CLOCKS] = "its clocks or its module are not known; outside a container they are",
     [GENERATION_TOO_FAST] = "that is more than a dense model of its size can give at these clocks",
     [GENERATION_UNDER_THE_RANGE] =
