@@ -1,6 +1,6 @@
 """Fits the rule of reference/tokens.csv, and tests it with each source left out in turn: token_rule.py RESULTS.csv
 
-The file has the columns board, kind, size_gib, gen_tps, assumed_sms, assumed_gpu_mhz and source.
+The file has the columns model, kind, size_gib, gen_tps, assumed_sms, assumed_gpu_mhz and source.
 """
 
 import csv
@@ -13,7 +13,6 @@ LOW_SHARE = 0.6
 
 class Result(NamedTuple):
     name: str
-    board: str
     source: str
     streaming: float  # GB for each multiprocessor and GHz
     fixed: float  # 1 / GHz
@@ -29,7 +28,7 @@ def read(path: str) -> list[Result]:
             ghz = float(row["assumed_gpu_mhz"]) / 1e3
             streaming = float(row["size_gib"]) * 2**30 / 1e9 / int(row["assumed_sms"]) / ghz
             repository = row["source"].split()[0]
-            results.append(Result(row["model"], row["board"], repository, streaming, 1 / ghz, 1 / float(row["gen_tps"])))
+            results.append(Result(row["model"], repository, streaming, 1 / ghz, 1 / float(row["gen_tps"])))
     return results
 
 
