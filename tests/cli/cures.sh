@@ -6,7 +6,7 @@
 # shellcheck source=tests/made_up.sh
 . "$ROOT/tests/made_up.sh"
 
-# launches FOLDER KERNEL [HABIT]
+# launches FOLDER KERNEL
 launches() {
     [ -f p.ini ] || once
     measure 0 "$1" --frame-line '^frame' --max-pause 1min -- "$BUILD/double/launcher" "${@:2}"
@@ -36,7 +36,8 @@ test_a_traced_program_gets_an_account_that_adds_up_and_a_timeline() {
 }
 
 has_habit() {
-    JETMARK_DOUBLE='cupti=pageable call-ns=5000' launches run work "$1"
+    once
+    JETMARK_DOUBLE='cupti=pageable call-ns=5000' measure 0 run --frame frame --max-pause 1min -- "$BUILD/double/launcher" work "$1"
     holds "$(entry run "$2") > 0.9 * $3 && $(entry run "$2") < 1.1 * $3"
     case $1 in
     upload) holds "$(entry run price_pinned_upload) > 0" ;;
@@ -46,6 +47,7 @@ has_habit() {
 }
 
 test_what_a_frame_does_is_counted_and_priced_where_a_cure_needs_it() {
+    need_nvtx
     side_by_side has_habit 'upload pageable_upload_size 1000000' 'allocate allocations 1' 'wait inner_waits 49' 'busy launches 900'
 }
 

@@ -1,12 +1,14 @@
 /* Feeds bytes to every parser that jetmark has of its own. It must return, whatever they are. */
 #pragma once
 
+#include "analysis/lasting.h"
 #include "analysis/run_limiters.h"
 #include "analysis/standings.h"
 #include "board/modes.h"
 #include "board/nvpmodel.h"
 #include "files/date.h"
 #include "files/textfile.h"
+#include "monitor/log_digest.h"
 #include "plan/clock_choice.h"
 #include "plan/config.h"
 #include "program/death_notice.h"
@@ -92,6 +94,7 @@ static void feed_run(const char *text)
         {"settings.csv", text},
         {"finished.csv", text},
         {"samples.csv", text},
+        {"telemetry.csv", text},
         {"repeats.csv", "setting,benchmark,variant,bytes,metric,timer,unit,repeat,status,samples,median\n"
                         "25W/max,bandwidth,copy-device,67108864,bandwidth,cupti,GB/s,1,ok,3,20\n"
                         "25W/max,program,node,,p99,host,ns,1,ok,3,20\n"}};
@@ -105,14 +108,26 @@ static void feed_run(const char *text)
         goal_of_run(run, &goal);
         g_autoptr(Standings) standings = standings_of(run, &goal, NULL);
         g_array_unref(limiters_of(run->results->pdata[0]));
+        facts_set(run->facts, FACT_PROGRAM_SOAKED, "yes");
+        lasting_free(lasting_of(run));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         put_file(path, files[i][0], NULL);
     g_rmdir(path);
 }
 
+static void feed_log(const uint8_t *data, size_t size_bytes)
+{
+    g_autoptr(LogDigest) digest = log_digest_new();
+    log_digest_take(digest, (const char *)data, size_bytes);
+    log_digest_end(digest);
+    g_autoptr(GString) rows = g_string_new(NULL);
+    g_free(log_digest_put(digest, "default", rows));
+}
+
 static void feed_parsers(const uint8_t *data, size_t size_bytes)
 {
+    feed_log(data, size_bytes);
     char *raw = g_malloc0(size_bytes + 1);
     memcpy(raw, data, size_bytes);
     g_autofree char *text = textfile_decode("fuzz", raw, size_bytes, NULL);

@@ -1,13 +1,16 @@
 /*
  * A user's program, on the double: launcher KERNEL_NAME [upload|allocate|wait|busy]. Each of its 30 frames
- * launches that kernel 50 times, waits, prints "frame" and sleeps for 3 ms. The 20th sleeps for 0.4 s. A busy
- * one launches 900 times, and never sleeps.
+ * launches that kernel 50 times and waits, within the NVTX range "frame"; then it prints "frame" and sleeps
+ * for 20 ms. The 20th sleeps for 0.4 s. A busy one launches 900 times, and never sleeps.
  */
 #include "tests/double/double.h"
 
 #include <glib.h>
 #include <kernel_shim.h>
 #include <stdio.h>
+#ifdef HAS_NVTX
+#include <nvToolsExt.h>
+#endif
 
 enum {
     UPLOAD_BYTES = 1000000
@@ -29,6 +32,10 @@ int main(int argc, char **argv)
     cudaMalloc(&device, UPLOAD_BYTES);
     cudaHostAlloc(&host, UPLOAD_BYTES, 0);
     for (int frame = 1; frame <= 30; frame++) {
+#ifdef HAS_NVTX
+        nvtxRangePushA("frame");
+#endif
+
         if (g_str_equal(habit, "upload"))
             cudaMemcpyAsync(device, host, UPLOAD_BYTES, cudaMemcpyHostToDevice, NULL);
         if (g_str_equal(habit, "allocate"))
@@ -39,9 +46,13 @@ int main(int argc, char **argv)
             if (i == launch_count - 1 || g_str_equal(habit, "wait"))
                 cudaDeviceSynchronize();
         }
+
+#ifdef HAS_NVTX
+        nvtxRangePop();
+#endif
         puts("frame");
         if (!is_busy)
-            g_usleep(frame == 20 ? 400000 : 3000);
+            g_usleep(frame == 20 ? 400000 : 20000);
     }
     cudaFreeHost(host);
     return cudaFree(device);

@@ -1,5 +1,6 @@
 #include "board/thermal.h"
 
+#include "board/fan.h"
 #include "board/sysfs.h"
 #include "util/text.h"
 
@@ -13,10 +14,20 @@ static void zone_free(gpointer data)
 }
 
 /* A block that is powered off reads -256 °C on JetPack 5, and a sensor that is not ready exactly 0. */
+bool thermal_is_believable(double celsius)
+{
+    return celsius > -60 && celsius < 200 && celsius != 0;
+}
+
+bool thermal_zone_is_real(const char *name)
+{
+    return g_ascii_strncasecmp(name, "PMIC", 4) != 0;
+}
+
 static double believable_celsius(int64_t thousandths)
 {
-    return thousandths > -60000 && thousandths < 200000 && thousandths != 0 ? (double)thousandths / 1000
-                                                                            : NAN;
+    double celsius = (double)thousandths / 1000;
+    return thermal_is_believable(celsius) ? celsius : NAN;
 }
 
 /* Of the zone's trip points of this type, the one that `pick` prefers. */
@@ -42,7 +53,7 @@ GPtrArray *thermal_probe(void)
     for (guint i = 0; i < folders->len; i++) {
         const char *folder = folders->pdata[i];
         g_autofree char *type = sysfs_text("%s/type", folder);
-        if (!type || !text_is_name(type) || g_ascii_strncasecmp(type, "PMIC", 4) == 0)
+        if (!type || !text_is_name(type) || !thermal_zone_is_real(type))
             continue;
         struct zone *zone = g_new(struct zone, 1);
         /* Orin's lower passive trip point, at 70 °C, only warns of a hot surface. */
@@ -78,4 +89,17 @@ bool thermal_is_braking(void)
         if (sysfs_number("%s", (char *)files->pdata[i]) > 0)
             return true;
     return false;
+}
+
+char *thermal_fan_file(void)
+{
+    if (sysfs_number("%s", FAN_SPEED_FILE) >= 0)
+        return g_strdup(FAN_SPEED_FILE);
+    g_autoptr(GPtrArray) chips = sysfs_glob("/sys/class/hwmon/hwmon*");
+    for (guint i = 0; i < chips->len; i++) {
+        g_autofree char *name = sysfs_text("%s/name", (char *)chips->pdata[i]);
+        if (text_equal(name, "pwmfan"))
+            return g_strconcat(chips->pdata[i], "/pwm1", NULL);
+    }
+    return NULL;
 }

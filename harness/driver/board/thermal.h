@@ -15,7 +15,11 @@ struct zone {
     double slowdown_c; /* where the kernel begins to lower the clocks */
 };
 
-/* An array of struct zone, without the PMIC's, which is a constant. */
+/* The PMIC's is a constant. */
+bool thermal_zone_is_real(const char *name);
+bool thermal_is_believable(double celsius);
+
+/* An array of struct zone: the real ones. */
 GPtrArray *thermal_probe(void);
 
 /* NaN while the block is powered off. */
@@ -26,3 +30,6 @@ GPtrArray *thermal_brake_files(void);
 
 /* Whether one of those is at work, in which case a maximum reads lower than it was set. */
 bool thermal_is_braking(void);
+
+/* The path of the fan's drive, from 0 to 255; NULL if the board has no fan. */
+char *thermal_fan_file(void);

@@ -1,28 +1,36 @@
+#include "analysis/lasting.h"
+#include "cli/ambient_option.h"
 #include "cli/commands.h"
 #include "cli/goal_options.h"
 #include "publish/deploy.h"
 #include "report/goal_report.h"
 #include "report/overview.h"
 #include "report/run_report.h"
+#include "util/shell.h"
 #include "util/text.h"
 #include "view/workload.h"
 
 #include <math.h>
 
-static void advise_in_general(struct document *document, const struct run *run)
+static void advise_in_general(struct document *document, const struct run *run, double room_c)
 {
-    overview_caveats(document, run, false);
+    /* A soak's first line is its answer. */
+    bool is_soak = facts_has(run->facts, FACT_PROGRAM_SOAKED) || !isnan(room_c);
+    if (!is_soak)
+        overview_caveats(document, run, false);
     guint before = document->blocks->len;
     const struct series *start_up = workload_start_up_row(run);
     if (start_up) {
         g_autofree char *text = workload_start_up_text(start_up);
         document_text(document, "Nothing is ranked by your program: %s", text);
     }
-    run_report_advice(document, run, NULL);
+    run_report_advice(document, run, NULL, room_c);
     if (!document_says_something(document, before))
         document_text(
             document,
             "This run has no figures to advise from; 'jetmark run default' takes them where there is a GPU.");
+    if (is_soak)
+        overview_caveats(document, run, false);
     if (run->results->len == 1 && facts_has(run->facts, FACT_MODES))
         document_text(
             document,
@@ -87,7 +95,7 @@ static enum exit_status recommend(struct document *document, const struct invoca
     }
     settle_script(document, invocation, run, best ? best->result : NULL, error);
     if (best && !document_is_for_programs(document))
-        run_report_advice(document, run, best->result);
+        run_report_advice(document, run, best->result, NAN);
     return best ? EXIT_DONE : EXIT_REGRESSION;
 }
 
@@ -105,14 +113,35 @@ static bool accept_start_up(struct run *run, const char *metric)
     return was_named;
 }
 
+static bool check_room(const struct run *run, bool has_goal, GError **error)
+{
+    g_autoptr(Lasting) lasting = lasting_of(run);
+    g_autoptr(GString) command = g_string_new("jetmark report");
+    shell_append(command, run->path);
+    if (has_goal)
+        return fail(error, EXIT_BAD_INPUT, "a goal takes no account of the room; ask with --ambient alone");
+    if (!lasting->settings->len)
+        return fail(error, EXIT_BAD_INPUT,
+                    "--ambient needs a soak or a log of tegrastats, and %s is neither; make one with "
+                    "'jetmark run soak'",
+                    run->path);
+    if (isnan(facts_number(run->facts, FACT_AMBIENT_C)))
+        return fail(
+            error, EXIT_BAD_INPUT,
+            "%s does not say how warm its own room was; if that was 22 °C, first run:\n  %s --ambient 22",
+            run->path, command->str);
+    return true;
+}
+
 enum exit_status command_advise(const struct invocation *invocation, GError **error)
 {
     struct goal goal = GOAL_NONE;
-    if (!goal_options_read(invocation, &goal, error))
+    double room_c;
+    if (!goal_options_read(invocation, &goal, error) || !ambient_option_read(invocation, &room_c, error))
         return EXIT_BAD_INPUT;
     bool has_goal = goal_is_given(&goal);
     g_autoptr(Run) run = run_load(invocation->operands[0], error);
-    if (!run)
+    if (!run || (!isnan(room_c) && !check_room(run, has_goal, error)))
         return EXIT_BAD_INPUT;
     bool has_idle_by = goal.by && !accept_start_up(run, goal.by);
     if (!has_goal && (has_idle_by || invocation_has(invocation, OPTION_OUTPUT))) {
@@ -125,7 +154,7 @@ enum exit_status command_advise(const struct invocation *invocation, GError **er
     if (has_goal)
         status = recommend(document, invocation, run, &goal, error);
     else
-        advise_in_general(document, run);
+        advise_in_general(document, run, room_c);
     if (status != EXIT_BAD_INPUT)
         document_print(document, error);
     return status;

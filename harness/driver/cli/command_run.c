@@ -39,7 +39,8 @@ static void present(const struct measuring *measuring, GError **error)
 {
     const struct folder *folder = request_record(&measuring->request)->folder;
     g_autoptr(Run) run = run_load(folder->path, error);
-    if (!run || !run->series->len)
+    /* A soak that was stopped has readings, and no rows. */
+    if (!run || (!run->series->len && !facts_has(run->facts, FACT_PROGRAM_SOAKED)))
         return;
     g_autoptr(Document) document = document_for_stdout(measuring->invocation->format);
     present_run(document, run, folder, measuring->invocation, error);

@@ -1,6 +1,7 @@
 #include "cli/measuring.h"
 
 #include "board/remedy.h"
+#include "cli/ambient_option.h"
 #include "cli/run_options.h"
 #include "run/dry_run.h"
 #include "run/run_facts.h"
@@ -110,7 +111,8 @@ bool measuring_plan(struct measuring *measuring, GError **error)
     struct request *request = &measuring->request;
     const char *resumed = invocation_value(invocation, OPTION_RESUME);
     g_autofree char *identity = resumed ? record_identity(resumed) : NULL;
-    if (!run_options_programs(invocation, measuring->config, measuring->programs, error) ||
+    if (!ambient_option_read(invocation, &request->ambient_c, error) ||
+        !run_options_programs(invocation, measuring->config, measuring->programs, error) ||
         !(measuring->catalog = catalog_load(error)) ||
         !(measuring->plan =
               plan_make(measuring->catalog, measuring->config, invocation->values[OPTION_ONLY], error)) ||

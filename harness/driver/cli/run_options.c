@@ -2,12 +2,15 @@
 
 #include "board/remedy.h"
 #include "store/collection.h"
+#include "util/clock.h"
 #include "util/folder.h"
 #include "util/paths.h"
 #include "util/shell.h"
 #include "util/text.h"
 
 #include <string.h>
+
+#define USUAL_SOAK_NS (15 * (60 * NS_PER_S))
 
 /* Each sets the config's key of the same name. */
 static const enum option_id OVERRIDES[] = {OPTION_REPEATS,   OPTION_TIMER,     OPTION_MODES, OPTION_CLOCKS,
@@ -17,9 +20,9 @@ static const enum option_id OVERRIDES[] = {OPTION_REPEATS,   OPTION_TIMER,     O
 
 bool run_options_check(const struct invocation *invocation, GError **error)
 {
-    static const enum option_id settled[] = {OPTION_OUTPUT, OPTION_ONLY,  OPTION_REPEATS,
-                                             OPTION_TIMER,  OPTION_MODES, OPTION_CLOCKS,
-                                             OPTION_LABEL,  OPTION_LIKE,  OPTION_PRECISION};
+    static const enum option_id settled[] = {OPTION_OUTPUT,    OPTION_ONLY,   OPTION_REPEATS, OPTION_TIMER,
+                                             OPTION_MODES,     OPTION_CLOCKS, OPTION_LABEL,   OPTION_LIKE,
+                                             OPTION_PRECISION, OPTION_AMBIENT};
     if (invocation->program && invocation_has(invocation, OPTION_ALLOW_REBOOT))
         return fail(
             error, EXIT_BAD_INPUT,
@@ -77,13 +80,37 @@ static bool override(const struct invocation *invocation, struct config *config,
     return config_override(config, "stages", stages, error);
 }
 
+/* In a soak a program takes the place of the config's cases. `ab` and `tune` need their repeats. */
+static bool settle_soak(const struct invocation *invocation, struct config *config, GError **error)
+{
+    if (!invocation->program || !text_equal(invocation->command->name, "run"))
+        g_clear_pointer(&config->soak, g_free);
+    if (!text_equal(config->soak, "yes"))
+        return true;
+    static const enum option_id unfit[] = {OPTION_REPEATS, OPTION_PRECISION, OPTION_ONLY};
+    for (size_t i = 0; i < G_N_ELEMENTS(unfit); i++)
+        if (invocation_has(invocation, unfit[i]))
+            return fail(
+                error, EXIT_BAD_INPUT,
+                "a soak runs the program once and alone; leave out --%s, and give its length with --duration",
+                OPTIONS[unfit[i]].name);
+    g_ptr_array_set_size(config->selections, 0);
+    g_clear_pointer(&config->power_cases, g_free);
+    config->repeats = 1;
+    config->precision = 0;
+    if (!config->duration_ns)
+        config->duration_ns = USUAL_SOAK_NS;
+    return true;
+}
+
 struct config *run_options_config(const struct invocation *invocation, const char *usual, GError **error)
 {
     g_autoptr(Config) config =
         invocation_has(invocation, OPTION_LIKE)
             ? config_like(invocation, error)
             : config_load(invocation->operands[0] ? invocation->operands[0] : usual, error);
-    return config && override(invocation, config, error) ? g_steal_pointer(&config) : NULL;
+    bool is_settled = config && override(invocation, config, error) && settle_soak(invocation, config, error);
+    return is_settled ? g_steal_pointer(&config) : NULL;
 }
 
 bool run_options_agree(const struct invocation *invocation, struct config *stored, GError **error)

@@ -28,6 +28,7 @@ static const char *const NEIGHBOURS[] = {
     "/sys/kernel/debug/bpmp/debug/clk/emc/*rate*",
     "/sys/kernel/debug/clk/override.emc/clk_*ate",
     "/sys/class/hwmon/hwmon*/name",
+    "/sys/class/hwmon/hwmon*/pwm1",
     "/proc/interrupts",
     "/sys/bus/i2c/drivers/ina3221/*/hwmon/hwmon*/[su][ap]*",
     "/sys/firmware/devicetree/base/chosen/nvidia,tegra-joint_xpu_rail",

@@ -10,23 +10,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool read_all(int fd, const char *path, size_t limit_bytes, GString *content, GError **error)
+static bool read_all(int fd, const char *path, size_t limit_bytes, textfile_take *take, void *context,
+                     GError **error)
 {
     char chunk[16384];
-    for (;;) {
+    for (size_t total_bytes = 0; total_bytes <= limit_bytes;) {
         ssize_t got = read(fd, chunk, sizeof chunk);
         if (got == 0)
             return true;
         if (got < 0 && errno != EINTR)
             return fail(error, EXIT_BAD_INPUT, "cannot read %s: %s; check the path", path, g_strerror(errno));
-        g_string_append_len(content, chunk, MAX(got, 0));
-        if (content->len > limit_bytes)
-            return fail(error, EXIT_BAD_INPUT, "%s grew past %s while it was read; try again", path,
-                        size_text(limit_bytes).text);
+        take(chunk, (size_t)MAX(got, 0), context);
+        total_bytes += (size_t)MAX(got, 0);
     }
+    return fail(error, EXIT_BAD_INPUT, "%s grew past %s while it was read; try again", path,
+                size_text(limit_bytes).text);
 }
 
-static bool check_file(int fd, const char *path, size_t limit_bytes, size_t *size_bytes, GError **error)
+static bool check_file(int fd, const char *path, size_t limit_bytes, GError **error)
 {
     struct stat info;
     if (fd < 0 || fstat(fd, &info) != 0)
@@ -37,26 +38,32 @@ static bool check_file(int fd, const char *path, size_t limit_bytes, size_t *siz
     if ((uint64_t)info.st_size > limit_bytes)
         return fail(error, EXIT_BAD_INPUT, "%s is larger than the limit of %s; split it or name another file",
                     path, size_text(limit_bytes).text);
-    *size_bytes = (size_t)info.st_size;
+
     return true;
+}
+
+bool textfile_read_in_pieces(const char *path, size_t limit_bytes, textfile_take *take, void *context,
+                             GError **error)
+{
+    /* Without O_NONBLOCK, opening a named pipe would wait for ever. */
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    bool ok =
+        check_file(fd, path, limit_bytes, error) && read_all(fd, path, limit_bytes, take, context, error);
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
+static void append_piece(const char *bytes, size_t size_bytes, void *content)
+{
+    g_string_append_len(content, bytes, (gssize)size_bytes);
 }
 
 char *textfile_read(const char *path, size_t limit_bytes, GError **error)
 {
-    /* Without O_NONBLOCK, opening a named pipe would wait for ever. */
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    size_t size_bytes = 0;
-    GString *content = NULL;
-    bool ok = check_file(fd, path, limit_bytes, &size_bytes, error);
-    if (ok) {
-        content = g_string_sized_new(size_bytes + 1);
-        ok = read_all(fd, path, limit_bytes, content, error);
-    }
-    if (fd >= 0)
-        close(fd);
-    if (!content)
-        return NULL;
-    size_bytes = content->len;
+    GString *content = g_string_new(NULL);
+    bool ok = textfile_read_in_pieces(path, limit_bytes, append_piece, content, error);
+    size_t size_bytes = content->len;
     char *raw = g_string_free(content, !ok);
     return ok ? textfile_decode(path, raw, size_bytes, error) : NULL;
 }

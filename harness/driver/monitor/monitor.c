@@ -1,5 +1,6 @@
 #include "monitor/monitor.h"
 
+#include "monitor/condense.h"
 #include "util/clock.h"
 #include "util/interrupt.h"
 #include "util/text.h"
@@ -12,7 +13,8 @@ struct monitor {
     bool must_see_heat;
     int blind_count;
     int64_t interval_ns;
-    GArray *readings; /* the thread's alone while it runs */
+    GArray *readings;      /* under the mutex while the thread runs */
+    guint condensed_count; /* the first so many are left as they are */
     pthread_t thread;
     bool running;
     GMutex mutex;
@@ -23,11 +25,13 @@ struct monitor {
 static void take_reading(struct monitor *monitor)
 {
     struct reading reading = sensors_read(monitor->sensors);
-    g_array_append_val(monitor->readings, reading);
     monitor->blind_count = monitor->must_see_heat && !reading.sees_heat ? monitor->blind_count + 1 : 0;
     g_autofree char *alarm = reading_alarm(&reading, monitor->blind_count);
     if (alarm)
         interrupt_with("%s", alarm);
+    g_mutex_lock(&monitor->mutex);
+    g_array_append_val(monitor->readings, reading);
+    g_mutex_unlock(&monitor->mutex);
 }
 
 /* False once it is told to stop. */
@@ -76,6 +80,24 @@ void monitor_avoid(struct monitor *monitor, const char *cpus)
         CPU_CLR(g_ascii_strtoull(*number, NULL, 10), &others);
     if (CPU_COUNT(&others))
         pthread_setaffinity_np(monitor->thread, sizeof others, &others);
+}
+
+bool monitor_condense(struct monitor *monitor, struct reading *condensed)
+{
+    g_mutex_lock(&monitor->mutex);
+    GArray *readings = monitor->readings;
+    /* The very first reading stays, since the counters are counted from it. */
+    guint first = MAX(monitor->condensed_count, 1);
+    bool has_new = readings->len > first;
+    if (has_new) {
+        *condensed =
+            readings_condense(&g_array_index(readings, struct reading, first), readings->len - first);
+        g_array_set_size(readings, first);
+        g_array_append_vals(readings, condensed, 1);
+        monitor->condensed_count = readings->len;
+    }
+    g_mutex_unlock(&monitor->mutex);
+    return has_new;
 }
 
 const GArray *monitor_stop(struct monitor *monitor)

@@ -16,5 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Monitor, monitor_free)
 /* Keeps the thread off these blank-separated CPUs. */
 void monitor_avoid(struct monitor *monitor, const char *cpus);
 
+/* Puts one reading in the place of all since the last call, and lends it. False if there were none. */
+bool monitor_condense(struct monitor *monitor, struct reading *condensed);
+
 /* Takes a last reading, and returns them all as struct reading. They live as long as the monitor. */
 const GArray *monitor_stop(struct monitor *monitor);

@@ -105,14 +105,20 @@ static bool mark_total(GPtrArray *rails, const char *layout)
     return fits;
 }
 
+void rails_mark_total(GPtrArray *rails)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(TOTALS); i++)
+        if (mark_total(rails, TOTALS[i]))
+            return;
+}
+
 GPtrArray *rails_probe(void)
 {
     GPtrArray *rails = g_ptr_array_new_with_free_func(rail_free);
     probe_each(rails, "/sys/bus/i2c/drivers/ina3221x/*-00*/iio:device*", probe_iio);
     probe_each(rails, "/sys/bus/i2c/drivers/ina3221/*-00*/hwmon/hwmon*", probe_ina3221);
     probe_each(rails, "/sys/class/hwmon/hwmon*", probe_ina238);
-    for (size_t i = 0; i < G_N_ELEMENTS(TOTALS) && !mark_total(rails, TOTALS[i]);)
-        i++;
+    rails_mark_total(rails);
     return rails;
 }
 

@@ -16,6 +16,9 @@ struct rail {
 /* An array of struct rail. None is in the total if the layout is not a known one. */
 GPtrArray *rails_probe(void);
 
+/* Sets `in_total` in an array of struct rail, going by their names alone. */
+void rails_mark_total(GPtrArray *rails);
+
 /* NaN if it cannot be read. 0 is a real reading of a rail that is off. */
 double rail_watts(const struct rail *rail);
 

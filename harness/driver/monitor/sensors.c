@@ -1,10 +1,13 @@
 #include "monitor/sensors.h"
 
+#include "board/fan.h"
 #include "board/sysfs.h"
 #include "board/thermal.h"
 #include "monitor/nvml.h"
 #include "monitor/rails.h"
+#include "store/course.h"
 #include "util/clock.h"
+#include "util/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,6 +34,7 @@ struct sensors *sensors_probe(bool is_jetson, const char *gpu_pci)
                                 .over_current_counters = over_current_probe(),
                                 .brake_files = thermal_brake_files(),
                                 .dla_folders = sysfs_glob("/sys/kernel/debug/clk/dla*_core"),
+                                .fan_file = thermal_fan_file(),
                                 .has_nvml = has_nvml,
                                 .nvml_is_total = has_nvml && !is_jetson && !isnan(nvml_read().watts)};
     return sensors;
@@ -46,6 +50,7 @@ void sensors_free(struct sensors *sensors)
     g_ptr_array_unref(sensors->over_current_counters);
     g_ptr_array_unref(sensors->brake_files);
     g_ptr_array_unref(sensors->dla_folders);
+    g_free(sensors->fan_file);
     g_free(sensors);
 }
 
@@ -64,6 +69,17 @@ double sensors_slowdown_c(const struct sensors *sensors)
     return celsius;
 }
 
+char *sensors_trips_text(const struct sensors *sensors)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < sensors->zones->len; i++) {
+        const struct zone *zone = sensors->zones->pdata[i];
+        if (!isnan(zone->slowdown_c))
+            text_append_item(text, " ", "%s:%s", zone->name, number_text(zone->slowdown_c).text);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static double record(struct reading *reading, const char *kind, const char *name, const char *unit,
                      double value)
 {
@@ -78,7 +94,7 @@ static void read_rails(const struct sensors *sensors, struct reading *reading)
     double total_w = 0;
     for (guint i = 0; i < sensors->rails->len; i++) {
         const struct rail *rail = sensors->rails->pdata[i];
-        double watts = record(reading, "power", rail->name, "W", rail_watts(rail));
+        double watts = record(reading, KIND_POWER, rail->name, "W", rail_watts(rail));
         total_w += rail->in_total ? watts : 0;
     }
     /* A board that runs this code draws something. */
@@ -100,7 +116,7 @@ static void read_heat(const struct sensors *sensors, struct reading *reading)
 {
     for (guint i = 0; i < sensors->zones->len; i++) {
         const struct zone *zone = sensors->zones->pdata[i];
-        double celsius = record(reading, "temperature", zone->name, "C", zone_celsius(zone));
+        double celsius = record(reading, KIND_TEMPERATURE, zone->name, "C", zone_celsius(zone));
         reading->hottest_c = fmax(reading->hottest_c, celsius);
         reading->sees_heat |= !isnan(celsius) && guards(sensors, zone);
         if (celsius >= zone->critical_c - THERMAL_MARGIN_C)
@@ -114,7 +130,7 @@ static void read_over_current(const struct sensors *sensors, struct reading *rea
 {
     for (guint i = 0; i < sensors->over_current_counters->len; i++) {
         const struct over_current_counter *counter = sensors->over_current_counters->pdata[i];
-        double count = record(reading, "over_current", counter->name, "count", over_current_read(counter));
+        double count = record(reading, KIND_OVER_CURRENT, counter->name, "count", over_current_read(counter));
         double *sum = counter->is_of_supply ? &reading->over_current.supply : &reading->over_current.limit;
         *sum = isnan(*sum) ? count : *sum + count;
     }
@@ -123,8 +139,9 @@ static void read_over_current(const struct sensors *sensors, struct reading *rea
 static void read_nvml(const struct sensors *sensors, struct reading *reading)
 {
     struct nvml_reading gpu = nvml_read();
-    record(reading, "power", "NVML", "W", gpu.watts);
-    reading->hottest_c = fmax(reading->hottest_c, record(reading, "temperature", "NVML", "C", gpu.celsius));
+    record(reading, KIND_POWER, "NVML", "W", gpu.watts);
+    reading->hottest_c =
+        fmax(reading->hottest_c, record(reading, KIND_TEMPERATURE, "NVML", "C", gpu.celsius));
     reading->held_back |= gpu.held_back;
     reading->at_power_limit = gpu.at_power_limit;
     if (!sensors->nvml_is_total)
@@ -143,7 +160,22 @@ static void read_dla(const struct sensors *sensors, struct reading *reading)
             sysfs_number("%s/clk_enable_count", folder) > 0 ? sysfs_number("%s/clk_rate", folder) : 0;
         reading->dla_hz = fmax(reading->dla_hz, hz > 0 ? (double)hz : NAN);
     }
-    record(reading, "clock", "dla", "Hz", reading->dla_hz);
+    record(reading, KIND_CLOCK, "dla", "Hz", reading->dla_hz);
+}
+
+static void read_fan(const struct sensors *sensors, struct reading *reading)
+{
+    int64_t pwm = sensors->fan_file ? sysfs_number("%s", sensors->fan_file) : -1;
+    if (pwm >= 0)
+        record(reading, KIND_FAN, SENSOR_FAN, "%", round(100.0 * (double)pwm / FAN_FULL_SPEED));
+}
+
+static void record_limits(const struct sensors *sensors, struct reading *reading)
+{
+    if (sensors->brake_files->len || sensors->has_nvml)
+        record(reading, KIND_LIMIT, SENSOR_HEAT, "share", reading->held_back);
+    if (sensors->has_nvml)
+        record(reading, KIND_LIMIT, SENSOR_POWER_LIMIT, "share", reading->at_power_limit);
 }
 
 static struct reading reading_unknown(void)
@@ -165,15 +197,17 @@ static void *read_all(void *data)
     read_heat(sensors, reading);
     read_over_current(sensors, reading);
     read_dla(sensors, reading);
+    read_fan(sensors, reading);
     for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++) {
         int64_t hz = clocks_current_hz(sensors->clocks, domain);
         reading->hz[domain] = hz ? (double)hz : NAN;
     }
     if (sensors->has_nvml)
         read_nvml(sensors, reading);
-    record(reading, "power", "total", "W", reading->total_w);
+    record_limits(sensors, reading);
+    record(reading, KIND_POWER, SENSOR_TOTAL, "W", reading->total_w);
     for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++)
-        record(reading, "clock", DOMAIN_NAMES[domain], "Hz", reading->hz[domain]);
+        record(reading, KIND_CLOCK, DOMAIN_NAMES[domain], "Hz", reading->hz[domain]);
     g_async_queue_push(((struct job *)data)->done, data);
     return NULL;
 }

@@ -5,7 +5,7 @@
 #include "board/over_current.h"
 
 struct channel {
-    const char *kind; /* power, clock, temperature or over_current */
+    const char *kind; /* as store/course.h has them */
     const char *name;
     const char *unit;
     double value;
@@ -34,7 +34,8 @@ typedef struct sensors {
     GPtrArray *over_current_counters;
     GPtrArray *brake_files;
     GPtrArray *dla_folders;
-    bool blocked; /* a thread is stuck reading them, so they are neither read nor freed any more */
+    char *fan_file; /* NULL if there is no fan */
+    bool blocked;   /* a thread is stuck reading them, so they are neither read nor freed any more */
     bool has_nvml;
     bool nvml_is_total; /* on a Jetson it sees the GPU's rail alone */
 } Sensors;
@@ -49,6 +50,9 @@ char *sensors_total_name(const struct sensors *sensors);
 
 /* The lowest temperature at which a zone slows the board down; NaN if unknown. */
 double sensors_slowdown_c(const struct sensors *sensors);
+
+/* The same for each zone that has one: "cpu-thermal:99 gpu-thermal:99". */
+char *sensors_trips_text(const struct sensors *sensors);
 
 typedef struct reading Reading;
 /* Returns within seconds even if a driver does not. */

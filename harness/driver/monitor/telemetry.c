@@ -1,7 +1,6 @@
 #include "monitor/telemetry.h"
 
 #include "files/csv.h"
-#include "monitor/sensors.h"
 #include "store/store.h"
 #include "util/clock.h"
 
@@ -19,6 +18,21 @@ struct telemetry telemetry_begin(const struct facts *run_facts, double expected_
                               .spacing_ns = (int64_t)((expected_ns + before_s * NS_PER_S) / KEPT_READINGS)};
 }
 
+void telemetry_put(GString *out, const char *setting, int repeat, int64_t elapsed_ns,
+                   const struct channel *channel)
+{
+    if (isnan(channel->value))
+        return;
+    csv_put_text(out, setting);
+    csv_put_number(out, repeat);
+    csv_put_number(out, round((double)elapsed_ns / NS_PER_MS) / 1000);
+    csv_put_text(out, channel->kind);
+    csv_put_text(out, channel->name);
+    csv_put_text(out, channel->unit);
+    csv_put_number(out, channel->value);
+    csv_end_row(out);
+}
+
 bool telemetry_store(struct telemetry *telemetry, const struct folder *folder, const char *setting,
                      int repeat, const GArray *readings, GError **error)
 {
@@ -30,17 +44,9 @@ bool telemetry_store(struct telemetry *telemetry, const struct folder *folder, c
             continue;
         /* The second term bounds a run that outlasts its estimate. */
         telemetry->next_ns = reading->time_ns + MAX(telemetry->spacing_ns, elapsed_ns / KEPT_READINGS * 2);
-        for (guint c = 0; c < reading->channels->len; c++) {
-            const struct channel *channel = &g_array_index(reading->channels, struct channel, c);
-            csv_put_text(out, setting);
-            csv_put_number(out, repeat);
-            csv_put_number(out, round((double)elapsed_ns / NS_PER_MS) / 1000);
-            csv_put_text(out, channel->kind);
-            csv_put_text(out, channel->name);
-            csv_put_text(out, channel->unit);
-            csv_put_number(out, channel->value);
-            csv_end_row(out);
-        }
+        for (guint c = 0; c < reading->channels->len; c++)
+            telemetry_put(out, setting, repeat, elapsed_ns,
+                          &g_array_index(reading->channels, struct channel, c));
     }
     return store_append_optional(folder, "telemetry.csv", out, error);
 }

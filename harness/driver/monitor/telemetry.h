@@ -1,6 +1,7 @@
 /* Sensor readings, thinned so that telemetry.csv stays readable however long the run. */
 #pragma once
 
+#include "monitor/sensors.h"
 #include "util/facts.h"
 #include "util/folder.h"
 
@@ -13,6 +14,10 @@ struct telemetry {
 };
 
 struct telemetry telemetry_begin(const struct facts *run_facts, double expected_ns);
+
+/* Appends a row of telemetry.csv, unless the value is NaN. */
+void telemetry_put(GString *out, const char *setting, int repeat, int64_t elapsed_ns,
+                   const struct channel *channel);
 
 /* Takes an array of struct reading. Repeat 0 is what comes before a setting's repeats. */
 bool telemetry_store(struct telemetry *telemetry, const struct folder *folder, const char *setting,

@@ -43,6 +43,7 @@ static const struct config_key KEYS[] = {
     {"program", "frame", KEY_TEXT, IN_CONFIG(frame), .max = FRAME_PATTERN_BYTES - 1},
     {"program", "frame_line", KEY_REGEX, IN_CONFIG(frame_line)},
     {"program", "find_frames", KEY_WORD, IN_CONFIG(find_frames), .words = "yes, no"},
+    {"program", "soak", KEY_WORD, IN_CONFIG(soak), .words = "yes, no"},
     {"program", "stages", KEY_TEXT, IN_CONFIG(stages)},
     {"program", "deadline", KEY_DURATION, IN_CONFIG(deadline_ns), NULL, 1, HOUR_NS},
     {"program", "ready", KEY_REGEX, IN_CONFIG(ready)},

@@ -51,6 +51,7 @@ typedef struct config {
     char *frame;
     char *frame_line;
     char *find_frames; /* "yes", "no" or NULL */
+    char *soak;        /* likewise */
     char *stages;      /* globs, separated by commas */
     char *ready;
     GPtrArray *metrics;  /* each NAME:UNIT=REGEX */

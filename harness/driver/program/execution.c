@@ -126,6 +126,7 @@ struct execution execution_conclude(struct watch *watch, const struct process_re
                                   .end_ns = report->end_ns,
                                   .from_ns = MAX(watch->from_ns, report->start_ns),
                                   .until_ns = MIN(watch->until_ns, report->end_ns),
+                                  .window_end_ns = MIN(watch->until_ns, report->end_ns),
                                   .failure = failure_of(watch, result, report, death),
                                   .was_stopped = was_cut_off(watch, result),
                                   .memory_death = death,

@@ -13,6 +13,7 @@ typedef struct execution {
     /* The part that counts: all of it, unless the program has a window or frames. */
     int64_t from_ns;
     int64_t until_ns;
+    int64_t window_end_ns; /* of the time measured, whenever the last frame was */
     struct frames frames;
     char *failure;      /* how it ended, if not as it should */
     bool was_stopped;   /* by jetmark, at the time-out or on a signal */

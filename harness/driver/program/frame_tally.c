@@ -33,6 +33,7 @@ static void kind_free(gpointer data)
     cadence_clear(&kind->cadence);
     histogram_clear(&kind->times);
     g_array_unref(kind->latest);
+    speed_course_unref(kind->course);
     g_free(kind);
 }
 
@@ -105,6 +106,7 @@ static void count_frame(const struct frame_tally *tally, struct frame_kind *kind
     if (tally->deadline_ns && time_ns > tally->deadline_ns)
         kind->missed++;
     keep_span(kind, event);
+    speed_course_add(kind->course, event->end_ns, 1, (double)time_ns);
     histogram_add(&kind->times, time_ns);
 }
 
@@ -122,6 +124,7 @@ static void add_to_kind(struct frame_tally *tally, const struct family *family,
         kind = g_new0(struct frame_kind, 1);
         kind->name = g_strdup(name);
         kind->family = family->name;
+        kind->course = speed_course_new();
         kind->latest = g_array_new(FALSE, FALSE, sizeof(struct frame_span));
         g_ptr_array_add(tally->kinds, kind);
         g_hash_table_insert(tally->kinds_by_name, kind->name, kind);

@@ -3,6 +3,7 @@
 
 #include "program/cadence.h"
 #include "program/frame_span.h"
+#include "program/speed_course.h"
 #include "protocol/frame_file.h"
 
 /* The frames of one name. */
@@ -17,6 +18,7 @@ struct frame_kind {
     int64_t first_end_ns;
     int64_t last_end_ns;
     uint64_t missed;
+    struct speed_course *course;
     GArray *latest; /* struct frame_span: the last few thousand, in no order */
     /* How each lay to the one that ended before it. */
     struct frame_event previous;

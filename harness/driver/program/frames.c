@@ -107,6 +107,7 @@ static struct frame_figures figures_of(const struct frame_kind *kind, int64_t id
 {
     struct frame_figures figures = frame_figures_of_times(&kind->times);
     figures.name = g_strdup(kind->name);
+    figures.course = speed_course_ref(kind->course);
     figures.first_frame_ns = (double)kind->first_frame_ns;
     figures.missed = (double)kind->missed;
     /* Counting from end to end is exact at any pace, but would overlook a silence at either end. */
@@ -120,6 +121,7 @@ static void figures_clear(gpointer data)
     struct frame_figures *figures = data;
     g_free(figures->name);
     g_clear_pointer(&figures->sample_ns, g_array_unref);
+    g_clear_pointer(&figures->course, speed_course_unref);
 }
 
 /* It borrows the sample of the name with the longest tail. */

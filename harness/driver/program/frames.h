@@ -15,7 +15,8 @@ struct frame_figures {
     double first_frame_ns;
     double per_s;
     double missed;
-    GArray *sample_ns; /* double: at evenly spaced ranks */
+    GArray *sample_ns;           /* double: at evenly spaced ranks */
+    struct speed_course *course; /* NULL unless these are the figures of a name that had frames */
 };
 
 /* What the tracer saw of the frames that launched GPU work; see struct frame_waits. */

@@ -24,6 +24,7 @@ struct holding {
 
 struct memory_peak {
     struct memory_figure figure;
+    _Atomic int64_t own_bytes;
     bool counts_gpu;
     GArray *gpu_holdings; /* NULL if unknown */
     int64_t gpu_read_ns;
@@ -244,6 +245,21 @@ static int64_t own_cpu_ns(void)
     return used.tv_sec * NS_PER_S + used.tv_nsec;
 }
 
+static int64_t own_bytes_of(const GArray *holdings)
+{
+    int64_t bytes = 0;
+    for (guint i = 0; i < holdings->len; i++) {
+        const struct holding *holding = &g_array_index(holdings, struct holding, i);
+        bytes += holding->counts.resident_bytes - holding->counts.file_bytes + holding->gpu_bytes;
+    }
+    return bytes;
+}
+
+int64_t memory_peak_own_bytes(const struct memory_peak *peak)
+{
+    return peak->own_bytes;
+}
+
 void memory_peak_look(struct memory_peak *peak, const GArray *holders)
 {
     int64_t now_ns = clock_now_ns();
@@ -255,6 +271,7 @@ void memory_peak_look(struct memory_peak *peak, const GArray *holders)
         read_gpu(peak, now_ns);
 
     g_autoptr(GArray) holdings = read_holdings(peak, holders);
+    peak->own_bytes = own_bytes_of(holdings);
     /* One process alone has nobody to share with. A service is still walked now, while nothing is timed. */
     bool is_alone = holdings->len == 1 && !g_array_index(holdings, struct holding, 0).gpu_bytes;
     if (is_alone && !is_first) {

@@ -30,4 +30,8 @@ void memory_peak_free(struct memory_peak *peak);
  * anything is timed. */
 void memory_peak_look(struct memory_peak *peak, const GArray *holders);
 
+/* As of the last look: what they held that no file backs, whether they share it or not. Any thread may ask.
+ */
+int64_t memory_peak_own_bytes(const struct memory_peak *peak);
+
 struct memory_figure memory_peak_figure(const struct memory_peak *peak);

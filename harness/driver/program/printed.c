@@ -30,6 +30,7 @@ static void figure_free(gpointer data)
     g_array_unref(figure->values);
     g_free(figure->refusal);
     g_free(figure->llm);
+    g_clear_pointer(&figure->course, speed_course_unref);
     printing_clear(&figure->printing);
     g_free(figure);
 }
@@ -164,6 +165,18 @@ static bool is_called_average(const char *line, const GMatchInfo *match)
     return g_regex_match_full(words, line, start, 0, 0, NULL, NULL);
 }
 
+/* A printed rate is taken to be that of the time since the last. */
+static void follow_speed(struct printed_figure *figure, double value, int64_t at_ns)
+{
+    if (!figure->course)
+        figure->course = speed_course_new();
+    double since_s = (double)(at_ns - speed_course_end_ns(figure->course)) / NS_PER_S;
+    if (is_rate(figure))
+        speed_course_add(figure->course, at_ns, value * since_s, NAN);
+    else
+        speed_course_add(figure->course, at_ns, 1, value);
+}
+
 static void take_match(struct printed_figure *figure, const struct metric_rule *rule, const GMatchInfo *match,
                        struct printed_line line)
 {
@@ -193,6 +206,8 @@ static void take_match(struct printed_figure *figure, const struct metric_rule *
         return;
     }
     take_value(figure, value / rule->stored.factor, line.may_be_start_up);
+    if (line.moment == IN_WINDOW && printed_is_speed(figure))
+        follow_speed(figure, value / rule->stored.factor, line.at_ns);
     /* A closing mean may follow the time of each frame. */
     if (printing->count == 2 && is_time(figure))
         figure->is_called_average = is_called_average(line.text, match);

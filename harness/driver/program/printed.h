@@ -5,6 +5,7 @@
 #include "program/cadence.h"
 #include "program/llm_setup.h"
 #include "program/outages.h"
+#include "program/speed_course.h"
 #include "protocol/flags.h"
 #include "stats/moments.h"
 
@@ -55,6 +56,7 @@ struct printed_figure {
     bool is_called_average; /* by the line that it is in */
     char *refusal;          /* why a match could not be read, or NULL */
     struct llm_setup *llm;  /* for a test of llama-bench; else NULL */
+    struct speed_course *course; /* of a time or a rate that was printed within the window; else NULL */
     struct printing printing;
 };
 

@@ -1,6 +1,7 @@
 /* A traced execution of the user's program, and what its processes' kernels and copies add up to. */
 #pragma once
 
+#include "program/account.h"
 #include "program/activity.h"
 #include "program/execution.h"
 #include "program/program_facts.h"
@@ -8,7 +9,7 @@
 
 enum {
     PROFILE_MOST_KERNELS = 200,
-    PROFILE_MOST_ROWS = 8 * PROFILE_MOST_KERNELS
+    PROFILE_MOST_ROWS = 8 * PROFILE_MOST_KERNELS + ACCOUNT_ENTRY_COUNT
 };
 
 typedef struct profile {

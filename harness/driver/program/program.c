@@ -82,6 +82,7 @@ static bool take_config(struct program *program, const struct config *config, GE
     if (program_has_frames(program))
         taken = "p50 p99 p999 max first_frame rate missed energy_per_frame end_to_end_p50 end_to_end_p99";
     program->ready = config->ready ? line_regex_parse(config->ready, NULL) : NULL;
+    program->is_soaked = text_equal(config->soak, "yes");
     program->deadline_ns = config->deadline_ns;
     program->duration_ns = config->duration_ns;
     program->skip_ns = config->skip_ns;
@@ -227,6 +228,8 @@ void program_facts(const struct program *program, struct facts *facts)
     facts_set(facts, FACT_PROGRAM, program->name);
     facts_set(facts, FACT_PROGRAM_SCRIPT, script);
     program_note_names_apart(facts);
+    if (program->is_soaked)
+        facts_set(facts, FACT_PROGRAM_SOAKED, "yes");
     facts_set(facts, FACT_PROGRAM_ARGUMENTS, command);
     /* Their number and not their names, since a process's id changes with a boot. */
     facts_set_number(facts, FACT_PROGRAM_SERVICES,

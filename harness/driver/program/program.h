@@ -21,7 +21,8 @@ typedef struct program {
     char *frame;
     GRegex *frame_line;
     bool finds_frames;
-    char **stages; /* globs, in order */
+    bool is_soaked; /* it is run once and not traced, and its speed is kept over time */
+    char **stages;  /* globs, in order */
     GRegex *ready;
     GPtrArray *metrics; /* struct metric_rule */
     int64_t deadline_ns;

@@ -130,6 +130,11 @@ struct usage_watch *usage_watch_begin(struct service *service, bool counts_gpu_m
     return watch;
 }
 
+int64_t usage_watch_own_bytes(const struct usage_watch *watch)
+{
+    return memory_peak_own_bytes(watch->memory);
+}
+
 void usage_watch_add(struct usage_watch *watch, const struct execution *execution)
 {
     watch->executions_cpu_s += execution->cpu_s;

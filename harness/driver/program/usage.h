@@ -24,3 +24,6 @@ void usage_watch_add(struct usage_watch *watch, const struct execution *executio
 
 /* Frees the watch. The cores are of that execution's window, or with NULL of all executions. */
 struct usage usage_watch_end(struct usage_watch *watch, const struct execution *windowed);
+
+/* The memory that the program holds now and that no file backs; 0 before it has been seen. */
+int64_t usage_watch_own_bytes(const struct usage_watch *watch);

@@ -136,6 +136,8 @@ int watch_take_tick(void *context)
 {
     struct watch *watch = context;
     let_sources_catch_up(watch);
+    if (watch->spec->on_tick)
+        watch->spec->on_tick(watch->spec->tick_context);
     if (watch->spec->devices)
         device_watch_look(watch->spec->devices, watch->spec->program->service);
     if (watch->sent_ctrl_c || watch->timed_out)

@@ -12,13 +12,15 @@
 
 struct execution_spec {
     const struct program *program;
-    const struct folder *folder;  /* the run's, for program.log */
-    const char *heading;          /* in that log, or NULL */
-    GPtrArray *printed;           /* struct printed_figure, to add to; or NULL */
-    const char *const *variables; /* name, value, ..., NULL: added to its environment. May be NULL */
-    bool as_root;                 /* otherwise under sudo it runs as the user who asked */
-    bool looks_for_a_loop;        /* although no frames are asked for */
-    struct device_watch *devices; /* to look for them meanwhile; or NULL */
+    const struct folder *folder;    /* the run's, for program.log */
+    const char *heading;            /* in that log, or NULL */
+    GPtrArray *printed;             /* struct printed_figure, to add to; or NULL */
+    const char *const *variables;   /* name, value, ..., NULL: added to its environment. May be NULL */
+    bool as_root;                   /* otherwise under sudo it runs as the user who asked */
+    bool looks_for_a_loop;          /* although no frames are asked for */
+    struct device_watch *devices;   /* to look for them meanwhile; or NULL */
+    void (*on_tick)(void *context); /* called often while it runs; or NULL */
+    void *tick_context;
 };
 
 enum {

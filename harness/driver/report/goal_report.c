@@ -3,6 +3,7 @@
 #include "report/findings.h"
 #include "report/goal_words.h"
 #include "report/section.h"
+#include "report/still_warming.h"
 #include "util/text.h"
 #include "util/units.h"
 #include "view/workload.h"
@@ -63,6 +64,7 @@ static void say_recommended(struct document *document, const struct standings *s
     else
         document_verdict(document, TONE_GOOD, "Use %s: %s, within %s.", setting, figures, limits);
     say_reservations(document, best->assessment.reservations);
+    still_warming_report(document, best->result);
 }
 
 static void say_nearest(struct document *document, const struct standings *standings, const char *limits)

@@ -8,6 +8,8 @@
 #include "report/goal_report.h"
 #include "report/goal_search.h"
 #include "report/health_report.h"
+#include "report/lasting_chart.h"
+#include "report/lasting_report.h"
 #include "report/no_account.h"
 #include "report/overview.h"
 #include "report/ranking_report.h"
@@ -41,15 +43,21 @@ static void label_plots_with_board(struct gallery *gallery, const struct run *ru
 }
 
 /* The plots that follow are of one setting. A suffix keeps their files apart from the other settings'. */
+static void label_plots_with_name(struct gallery *gallery, const struct run *run, const char *setting)
+{
+    label_plots_with_board(gallery, run);
+    g_free(gallery->subtitle);
+    gallery->subtitle = g_strjoin(", ", board_name(run->facts), setting, NULL);
+    gallery->suffix = text_slug(setting);
+}
+
 static void label_plots_with_setting(struct gallery *gallery, const struct result *result)
 {
-    label_plots_with_board(gallery, result->run);
-    if (*result->mode) {
-        g_free(gallery->subtitle);
-        gallery->subtitle = g_strjoin(", ", board_name(result->run->facts), result->setting, NULL);
-    }
-    if (result->run->results->len > 1)
-        gallery->suffix = text_slug(result->setting);
+    label_plots_with_name(gallery, result->run, result->setting);
+    if (!*result->mode)
+        text_assign(&gallery->subtitle, board_name(result->run->facts));
+    if (result->run->results->len == 1)
+        g_clear_pointer(&gallery->suffix, g_free);
 }
 
 /* The heading of a benchmark's section. */
@@ -167,6 +175,7 @@ static void add_tiles(struct gallery *gallery, const struct result *result)
 struct page_basis {
     const struct run *run;
     const struct ranking *ranking;
+    const struct lasting *lasting;
     const struct standings *standings; /* NULL unless the run is of tune */
     const struct result *featured; /* the setting that the page is mainly about; NULL if the run has none */
 };
@@ -187,6 +196,7 @@ static void first_screen(struct gallery *gallery, const struct page_basis *basis
     const struct run *run = basis->run;
     overview_board(gallery->page, run);
     label_plots_with_board(gallery, run);
+    lasting_report_verdicts(gallery->page, basis->lasting, NAN);
     if (basis->standings)
         goal_report_verdict(gallery->page, basis->standings);
     else if (run->results->len)
@@ -206,6 +216,22 @@ static void health_section(struct gallery *gallery, const struct result *result)
     label_plots_with_setting(gallery, result);
     health_report_chart(gallery, result);
     health_report_signs(gallery->page, result->run, true);
+}
+
+static void lasting_section(struct gallery *gallery, const struct lasting *lasting)
+{
+    struct advice advice = advice_begin(gallery->page);
+    document_heading(gallery->page, 2, "How hot does it get?");
+    lasting_report_details(&advice, lasting, NAN);
+    gallery_begin(gallery, 1);
+    for (guint i = 0; i < MIN(lasting->settings->len, MOST_PLOTTED_SETTINGS); i++) {
+        const struct course *course = lasting_at(lasting, i)->course;
+        label_plots_with_board(gallery, course->run);
+        if (lasting->settings->len > 1)
+            label_plots_with_name(gallery, course->run, course->setting);
+        lasting_chart(gallery, lasting_at(lasting, i));
+    }
+    gallery_end(gallery);
 }
 
 static void goal_section(struct gallery *gallery, const struct run *run, const struct standings *standings)
@@ -383,6 +409,8 @@ static void fill_page(struct gallery *gallery, const struct page_basis *basis)
     if (!basis->standings)
         charts_ranking(gallery, basis->ranking);
     document_contents(page);
+    if (lasting_leads(basis->lasting))
+        lasting_section(gallery, basis->lasting);
     if (basis->standings)
         goal_section(gallery, run, basis->standings);
     else if (has_several_settings || gallery->options.asked)
@@ -394,8 +422,11 @@ static void fill_page(struct gallery *gallery, const struct page_basis *basis)
             health_section(gallery, basis->featured);
         sections(gallery, basis->featured, SETTING_FEATURED);
     }
+    if (!lasting_leads(basis->lasting))
+        lasting_section(gallery, basis->lasting);
     /* The first picture of those sections moves up, so that the first screen has one. */
-    document_hoist_picture(page, beside_tiles);
+    if (!lasting_leads(basis->lasting))
+        document_hoist_picture(page, beside_tiles);
     other_settings(gallery, basis);
     details(gallery, run);
 }
@@ -413,7 +444,8 @@ bool run_report_page(const struct run *run, const struct page_options *options, 
     if (goal_of_run(run, &goal))
         standings = standings_of(run, &goal, NULL);
     g_autoptr(Ranking) ranking = ranking_of(run->results);
-    struct page_basis basis = {run, ranking, standings, featured_result(run, ranking, standings)};
+    g_autoptr(Lasting) lasting = lasting_of(run);
+    struct page_basis basis = {run, ranking, lasting, standings, featured_result(run, ranking, standings)};
     if (basis.featured && !timeline_json_write(basis.featured, options->output, error))
         return false;
     fill_page(gallery, &basis);

@@ -3,12 +3,14 @@
 #include "report/bound_report.h"
 #include "report/findings.h"
 #include "report/health_report.h"
+#include "report/lasting_report.h"
 #include "report/no_account.h"
 #include "report/overview.h"
 #include "report/ranking_report.h"
 #include "report/run_report.h"
 #include "report/section.h"
 #include "report/soak.h"
+#include "report/still_warming.h"
 #include "view/headline.h"
 
 #include <math.h>
@@ -70,7 +72,12 @@ void run_report_summary(struct document *document, const struct run *run)
     }
     g_autoptr(Ranking) ranking = ranking_of(run->results);
     const struct result *fastest = run->results->len ? ranking_at(ranking, 0)->result : NULL;
+    g_autoptr(Lasting) lasting = lasting_of(run);
+    struct advice advice = advice_begin(document);
+    lasting_report_verdicts(document, lasting, NAN);
     findings_say_program_faults(document, run);
+    if (lasting_leads(lasting))
+        lasting_report_details(&advice, lasting, NAN);
     bool has_health = fastest && health_is_measured(fastest);
     if (has_health)
         health_report_verdict(document, run);
@@ -86,6 +93,8 @@ void run_report_summary(struct document *document, const struct run *run)
     }
     if (fastest)
         add_sections(document, fastest);
+    if (!lasting_leads(lasting))
+        lasting_report_details(&advice, lasting, NAN);
     overview_precision(document, run);
     overview_problems(document, run, MOST_CAUSES);
 }
@@ -98,14 +107,23 @@ static const struct result *featured_in(const struct run *run)
     return recommended ? recommended : ranking_pick(run->results);
 }
 
-void run_report_advice(struct document *document, const struct run *run, const struct result *chosen)
+void run_report_advice(struct document *document, const struct run *run, const struct result *chosen,
+                       double room_c)
 {
     const struct result *result = chosen ? chosen : featured_in(run);
     struct advice advice = advice_begin(document);
+    g_autoptr(Lasting) lasting = lasting_of(run);
+    bool lasting_is_first = lasting_leads(lasting) || !isnan(room_c);
+    if (lasting_is_first) {
+        lasting_report_verdicts(document, lasting, room_c);
+        lasting_report_details(&advice, lasting, room_c);
+    }
     if (!chosen && run->results->len > 1) {
         g_autoptr(Ranking) ranking = ranking_of(run->results);
         ranking_report_verdict(document, ranking, NULL, DEFAULT_THRESHOLD);
         ranking_report_unranked(document, ranking);
+        if (result)
+            still_warming_report(document, result);
         advice_settings(&advice, run);
     } else if (!chosen) {
         findings_say_program_faults(document, run);
@@ -118,6 +136,8 @@ void run_report_advice(struct document *document, const struct run *run, const s
     document_heading(document, 3, "Does it last?%s%s", where, *where ? result->setting : "");
     if (result)
         soak_advise(&advice, result);
+    if (!lasting_is_first)
+        lasting_report_details(&advice, lasting, NAN);
     for (guint i = 0; i < benchmarks->len; i++) {
         const char *question = view_of(benchmarks->pdata[i])->question;
         document_heading(document, 3, "%s%s%s", question ? question : "", where,

@@ -1,9 +1,8 @@
 #include "report/soak.h"
 
+#include "analysis/lasting.h"
 #include "stats/order.h"
 #include "util/text.h"
-#include "view/headline.h"
-#include "view/workload.h"
 
 #include <math.h>
 
@@ -11,21 +10,8 @@
 #define FIRST_STRETCH_S 60.0
 
 enum {
-    FEWEST_SOAK_REPEATS = 15,
     FEWEST_END_REPEATS = 3
 };
-
-static GPtrArray *soaked(const struct result *result)
-{
-    GPtrArray *leads = leads_among(result->series);
-    for (guint i = leads->len; i-- > 0;) {
-        const struct series *series = leads->pdata[i];
-        if (series->values->len < FEWEST_SOAK_REPEATS || series->stopped_by_data ||
-            workload_is_timed(series) || series_direction(series) <= 0 || !series_beside(series, "power"))
-            g_ptr_array_remove_index(leads, i);
-    }
-    return leads;
-}
 
 /* NaN if the run does not say. */
 static double repeat_s(const struct series *series)
@@ -86,7 +72,7 @@ static void advise(struct advice *advice, const struct series *series)
 
 void soak_advise(struct advice *advice, const struct result *result)
 {
-    g_autoptr(GPtrArray) figures = soaked(result);
+    g_autoptr(GPtrArray) figures = lasting_cases(result);
     advice->topic = "lasting load";
     for (guint i = 0; i < figures->len; i++)
         advise(advice, figures->pdata[i]);
@@ -94,7 +80,7 @@ void soak_advise(struct advice *advice, const struct result *result)
 
 void soak_draw(struct gallery *gallery, const struct result *result)
 {
-    g_autoptr(GPtrArray) figures = soaked(result);
+    g_autoptr(GPtrArray) figures = lasting_cases(result);
     g_autoptr(Plot) plot =
         plot_new("curves", "soak", "Under a lasting load", "Repeat", "Share of the first minute (%)");
     for (guint i = 0; i < MIN(figures->len, PLOT_MOST_SERIES); i++) {

@@ -99,6 +99,8 @@ static void sensor_facts(struct facts *facts, const struct board *board)
     g_auto(Reading) reading = sensors_read(sensors);
     facts_set(facts, FACT_HEAT_GUARD, reading.sees_heat ? "yes" : NULL);
     facts_set_number(facts, FACT_SLOWDOWN_C, sensors_slowdown_c(sensors));
+    g_autofree char *trips = sensors_trips_text(sensors);
+    facts_set(facts, FACT_THROTTLE_TRIPS_C, trips);
     facts_set_number(facts, FACT_OVER_CURRENT_EVENTS, reading.over_current.limit);
     facts_set_number(facts, FACT_UNDER_VOLTAGE_EVENTS, reading.over_current.supply);
 }

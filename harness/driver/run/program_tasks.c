@@ -62,7 +62,7 @@ GPtrArray *program_tasks(const struct program *program, const struct config *con
         struct planned_case planned = {.sample_ns = runs_once ? 0 : config->sample_ns};
         /* This is for the estimate of the time left. The watts are read during the timed executions, and add
          * none. */
-        if (phase != PHASE_LOAD)
+        if (phase == PHASE_HOST || (phase == PHASE_DEVICE && !program->is_soaked))
             planned.overhead_ns = (double)(program->skip_ns + program->duration_ns);
         struct task *task = task_new(&planned, phase);
         task->has_no_worker = true;

@@ -19,6 +19,7 @@ struct request {
     const char *output;            /* the folder of them all */
     const char *verb;              /* the command that resumes it */
     const char *label;
+    double ambient_c;            /* NaN if it was not given */
     const char *command;         /* as typed, for the record */
     const char *sudo_line;       /* for another run, into a new folder */
     const char *sudo_retry_line; /* for this one, which has not begun */

@@ -10,6 +10,7 @@
 #include "util/units.h"
 #include "util/version.h"
 
+#include <math.h>
 #include <sys/timex.h>
 
 /* With nobody present, root does not take its plan from a folder that a user can write to. */
@@ -71,6 +72,8 @@ static void set_facts(const struct request *request, const struct route *route, 
     set_order_facts(record, facts);
     facts_set(facts, FACT_STATE, "running");
     facts_set(facts, FACT_LABEL, request->label);
+    if (!isnan(request->ambient_c))
+        facts_set_number(facts, FACT_AMBIENT_C, request->ambient_c);
     facts_set(facts, FACT_VERSION, JETMARK_VERSION);
     facts_set(facts, FACT_COMMAND, request->command);
     facts_set(facts, FACT_MADE_BY, request->verb);

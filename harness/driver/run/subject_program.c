@@ -7,6 +7,7 @@
 #include "run/pipeline_rows.h"
 #include "run/printed_rows.h"
 #include "run/program_rows.h"
+#include "run/program_soak.h"
 #include "run/program_tasks.h"
 #include "run/program_trace.h"
 #include "run/usage_rows.h"
@@ -56,7 +57,7 @@ static void warm_up(struct program_job *job, const struct setting *setting)
  * Sensors are slow, so a short program is run back to back for as long as any steady load. Returns the wall
  * times, as an array of double.
  */
-static GArray *run_back_to_back(struct program_job *job, struct usage_watch *usage)
+static GArray *run_back_to_back(struct program_job *job, struct usage_watch *usage, struct program_soak *soak)
 {
     int64_t start_ns = clock_now_ns();
     bool reads_watts = !job->load->finished;
@@ -66,6 +67,8 @@ static GArray *run_back_to_back(struct program_job *job, struct usage_watch *usa
 
     struct execution_spec spec = program_job_spec(job, "timed");
     spec.printed = job->printed;
+    spec.on_tick = soak ? program_soak_tick : NULL;
+    spec.tick_context = soak;
     GArray *walls_ns = g_array_new(FALSE, FALSE, sizeof(double));
     bool sensors_have_settled = false;
     do {
@@ -97,13 +100,16 @@ static double operation_ns(const struct program_job *job, const GArray *walls_ns
     return total_ns / walls_ns->len;
 }
 
-static void time_executions(struct program_job *job)
+static void time_executions(struct program_job *job, const struct step *step)
 {
     struct task *own = job->own;
     struct task *load = job->load;
     const struct program *program = job->subject->program;
     struct usage_watch *usage = usage_watch_begin(program->service, job->measurer->gpu_shares_ram);
-    g_autoptr(GArray) walls_ns = run_back_to_back(job, usage);
+    struct program_soak *soak = program->is_soaked ? program_soak_begin(job, step, usage) : NULL;
+    g_autoptr(GArray) walls_ns = run_back_to_back(job, usage, soak);
+    if (soak)
+        program_soak_end(soak);
     job->usage = usage_watch_end(usage, program_leaves_out_startup(program) ? &job->last : NULL);
     own->end_ns = load->end_ns = job->last.until_ns;
     own->operation_count = load->operation_count = walls_ns->len;
@@ -181,9 +187,9 @@ static bool measure_program(struct subject *subject, struct measurer *measurer, 
                               .printed = printed_new()};
     warm_up(&job, step->setting);
     if (goes_on(&job))
-        time_executions(&job);
+        time_executions(&job, step);
     finish_untraced(&job);
-    bool has_trace_rows = !step->untraced && program_trace(&job, step);
+    bool has_trace_rows = !step->untraced && !subject->program->is_soaked && program_trace(&job, step);
     if (!has_trace_rows)
         g_ptr_array_remove_index(tasks, PHASE_DEVICE);
     if (subject->program->frame && !job.has_checked_waits)

@@ -247,3 +247,8 @@ bool result_used_a_dla(const struct result *result)
 {
     return result->conditions.dla_hz > 0;
 }
+
+bool run_is_of_a_log(const struct run *run)
+{
+    return text_equal(facts_get(run->facts, FACT_MADE_BY), MADE_BY_REPORT);
+}

@@ -58,6 +58,10 @@ bool result_used_a_dla(const struct result *result);
 /* Whatever its status; NULL if the run lacks it. */
 const struct series *run_series(const struct run *run, struct row_key key);
 
+/* The fact `made_by` of a run that was made of a log. */
+#define MADE_BY_REPORT "report"
+bool run_is_of_a_log(const struct run *run);
+
 /* Another tool's run, which has no state, counts as finished. */
 bool run_is_unfinished(const struct run *run);
 

@@ -1,0 +1,40 @@
+/* Whether a board will stay clear of throttling under the load of a soak or a log. */
+#pragma once
+
+#include "analysis/steady_load.h"
+#include "analysis/warming.h"
+
+enum heat_finding {
+    HEAT_UNREAD, /* no temperature was */
+    HEAT_FORECAST,
+    /* These cannot tell. */
+    HEAT_UNSETTLED, /* the warming says why */
+    HEAT_LOAD_CHANGED,
+    HEAT_FAN_SPEEDING_UP,
+    HEAT_THROTTLED
+};
+
+struct heat {
+    enum heat_finding finding;
+    const struct track *temperature; /* of the zone that is nearest to its trip point */
+    double trip_c;                   /* NaN if none is known */
+    struct steady_load load;
+    struct warming warming;
+    double throttled_s; /* from when the board was held back, or at its trip point; else NaN */
+    bool fan_follows;   /* the temperature, or may: it was not seen at full speed */
+};
+
+struct heat heat_of(const struct course *course);
+
+/* Of a forecast, in a room that is `shift_c` warmer than the run's. */
+struct heat_outlook {
+    double steady_c;
+    double margin_c; /* from its peaks to the trip point; NaN if that is not known */
+    double trip_s;   /* after the load begins; NaN unless the margin is below 0 */
+    double spare_c;  /* by how much the room may be warmer still, beyond the forecast's doubt */
+};
+
+struct heat_outlook heat_outlook(const struct heat *heat, double shift_c);
+
+/* By how much the setting's last measurement warmed the board, if that was still going on; else NaN. */
+double heat_still_rising_c(const struct course *course);

@@ -1,0 +1,28 @@
+/* Where a temperature is going under a steady load, if its readings settle that. */
+#pragma once
+
+#include "analysis/decay_fit.h"
+
+#define WARMING_WITHIN_C 2.0
+
+enum warming_finding {
+    WARMING_SETTLED,
+    WARMING_TOO_SHORT,
+    WARMING_NOT_BENT,
+    WARMING_UNSURE, /* curves with other ends fit as well */
+    WARMING_WANDERS /* no such curve fits */
+};
+
+struct warming {
+    enum warming_finding finding;
+    double more_s; /* unless it is settled: how much longer to run, at the least */
+    /* The rest only if it is settled. */
+    struct decay curve;
+    double curve_from_s;
+    double ripple_c; /* by which the peaks stand above the curve */
+};
+
+struct warming warming_of(const struct track *temperature, struct interval load);
+
+/* When the curve, raised by `shift_c`, first reaches that temperature; NaN if it never does. */
+double warming_reaches_s(const struct warming *warming, double shift_c, double celsius);

@@ -1,0 +1,179 @@
+# shellcheck shell=bash
+# A program's soak on a fixture board, and logs of tegrastats. tests/unit/test_heat.c has the model.
+
+# shellcheck source=tests/programs/lib.sh
+. "$ROOT/tests/programs/lib.sh"
+# shellcheck source=tests/made_up.sh
+. "$ROOT/tests/made_up.sh"
+
+SPEED=(--metric 'speed:fps=(\d+) FPS' --max-pause 1min)
+
+soak_board() {
+    board orin_nano_super
+    mkdir board/sys/class/hwmon/hwmon9
+    echo pwmfan >board/sys/class/hwmon/hwmon9/name
+    echo 102 >board/sys/class/hwmon/hwmon9/pwm1
+    remember
+    sed 's/^idle_time.*/idle_time = 0/' "$ROOT/configs/soak.ini" >soak.ini
+    printf '%s\n' '[sweep]' 'probe_time = 0' 'cool_limit = 0' >>soak.ini
+}
+
+test_a_board_that_throttles_gives_the_time_and_the_cause_and_is_left_as_found() {
+    soak_board
+    jm 0 run soak.ini --sysroot board -o run --ambient 22 --duration 5s "${SPEED[@]}" -- "$ROOT/tests/programs/heating" 30
+    as_found
+    head -n 1 out >first
+    matches first '^The speed did not hold: after [0-9]+ s, the rate .speed. fell from 30.0 frames/s to 20.0 frames/s\.'
+    has first 'The cause is heat: cpu-thermal reached 99 °C, and the gpu clock fell from 918 to 612 MHz.'
+    has out 'Cannot tell where the temperature is going: the board was already throttling'
+    same "$(grep -c '^==' run/program.log) $(distinct run/repeats.csv benchmark) $(fact run ambient_c)" '1 program 22'
+    same "$(distinct run/telemetry.csv value kind=fan)" 40
+    xmllint --noout run/plots/course.svg
+    has run/report.html 'The speed did not hold'
+    jm 0 advise run --format csv
+    same "$(cells out choice topic=soak)" fell
+    holds "($(cells out median topic=soak) - $(cat throttled) / 1e6) ^ 2 < 1"
+    is_empty "$(cells out median topic=steady-temperature)"
+}
+
+test_an_interrupted_soak_keeps_what_it_had() {
+    soak_board
+    "$BUILD/double/jetmark" run soak.ini --sysroot board -o run --clocks max "${SPEED[@]}" -- "$ROOT/tests/programs/heating" 100000 >out 2>err &
+    for _ in $(seq 600); do
+        [ "$(grep -cs ',1,.*,fan,' run/telemetry.csv)" != 4 ] || break
+        sleep 0.05
+    done
+    kill -TERM $!
+    status=0
+    wait $! || status=$?
+    same $status 3
+    has run/config.ini 'duration = 900s'
+    matches <(head -n 1 out) '^The speed held at 30.0 frames/s until the soak was stopped'
+    has run/report.html 'until the soak was stopped'
+    jm 0 advise run --format csv
+    is_empty "$(cells out choice topic=soak)"
+    as_found
+}
+
+test_a_program_that_ends_or_hangs_has_not_held() {
+    soak_board
+    script ends 'for i in {1..45}; do echo 30 FPS; sleep 0.04; done'
+    jm 0 run soak.ini --sysroot board -o ended --duration 1min "${SPEED[@]}" -- ./ends
+    has <(head -n 1 out) 'The speed did not hold: the program went wrong'
+    script hangs 'for i in {1..25}; do echo 30 FPS; sleep 0.04; done' 'sleep 60'
+    jm 0 run soak.ini --sysroot board -o hung --duration 4s "${SPEED[@]:0:2}" --max-pause 500ms -- ./hangs
+    matches <(head -n 1 out) '^The speed did not hold: .* to 0 frames/s'
+}
+
+test_a_soak_refuses_what_does_not_fit_it() {
+    jm 2 run soak --repeats 3 -- true
+    has err 'a soak runs the program once'
+    jm 2 run soak --ambient 72F -- true
+    has err 'give it in °C'
+    jm 0 run soak --ambient '-5 °C' --dry-run -- true
+    has out '15 min'
+}
+
+# tegrastats FROM_S UNTIL_S CELSIUS_FORMULA [WATTS_FORMULA]: an Orin Nano's lines; the formulas are awk's, in t.
+tegrastats() {
+    awk -v from="$1" -v until="$2" "BEGIN { for (t = from; t < until; t++) {
+        celsius = int(32 * ($3)) / 32
+        printf \"08-02-2026 %02d:%02d:%02d RAM 1411/7546MB (lfb 12x4MB) CPU [9%%@1728,off] GR3D_FREQ 91%%@[1000] \", t / 3600, t / 60 % 60, t % 60
+        printf \"cv0@-256C cpu@%gC gpu@%gC tj@%gC VDD_IN %dmW/7000mW VDD_SOC 2294mW/2294mW\n\", celsius - 1, celsius - 2, celsius, 1000 * (${4:-15}) } }"
+}
+
+WARMING='80 - 40 * exp(-t / 200)'
+
+# steady RUN [OPTION]...: in whole degrees.
+steady() {
+    jm 0 advise "$@" --format csv
+    cells out median topic=steady-temperature | awk '$1 { printf "%.0f", $1 }'
+}
+
+test_a_log_becomes_a_run_that_answers_for_other_rooms() {
+    tegrastats 0 700 "$WARMING" >t.log
+    jm 0 report t.log -o run
+    same "$(head -n 1 out)" 'At 15.0 W, tj settles at about 80 °C (estimated), which is 19 °C under an assumed trip point of 99 °C.'
+    xmllint --noout run/plots/{course,time-temperature}.svg
+    same "$(distinct run/telemetry.csv sensor kind=temperature)" 'cpu gpu tj'
+    jm 2 report t.log -o run
+    jm 2 advise run --ambient 45
+    has err 'jetmark report run --ambient 22'
+    jm 0 report run --ambient 22
+    has out 'The warmest room in which this load holds is about 39 °C.'
+    same "$(steady run) $(steady run --ambient 45)" '80 103'
+    jm 0 advise run --ambient 45
+    has <(head -n 1 out) 'So it throttles: it reaches an assumed trip point of 99 °C about 8 min after the load begins.'
+}
+
+test_a_log_that_does_not_settle_it_says_how_much_longer() {
+    tegrastats 0 200 "$WARMING" >short.log
+    tegrastats 0 900 '50 + t / 60' >straight.log
+    tegrastats 0 900 '60 + 5 * sin(t / 30)' '12 + 6 * sin(t / 30)' >changing.log
+    tegrastats 0 900 '110 - 70 * exp(-t / 200) > 99 ? 99 : 110 - 70 * exp(-t / 200)' >throttled.log
+    for pair in 'short:at least 7 min longer' 'straight:has not bent' 'changing:the load kept changing' 'throttled:may have been throttling'; do
+        jm 0 report "${pair%:*}.log" -o "${pair%:*}"
+        has <(head -n 1 out) 'Cannot tell'
+        has out "${pair#*:}"
+        is_empty "$(steady "${pair%:*}")"
+    done
+}
+
+test_idle_ends_gaps_reboots_and_cut_lines_are_ordinary() {
+    tegrastats 0 700 "$WARMING" >plain.log
+    {
+        tegrastats 0 300 40 5
+        tegrastats 300 1000 '80 - 40 * exp(-(t - 300) / 200)'
+        tegrastats 1000 1400 '40 + 39 * exp(-(t - 1000) / 200)' 5
+    } >idle.log
+    { tegrastats 2000 2200 '50 + (t - 2000) / 10' && printf '08-02-2026 00:36:40 RAM 14\0\0\0' && cat plain.log; } >rebooted.log
+    { tegrastats 0 200 '50 + t / 10' && tegrastats 500 1200 '80 - 40 * exp(-(t - 500) / 200)'; } >gap.log
+    { cut -c21- plain.log && printf 'RAM 1411/7546MB (lfb 12x4MB) CPU [9%%@17'; } >unstamped.log
+    sed 's/$/\r/' plain.log | iconv -t UTF-16 >windows.log
+    for name in idle rebooted gap windows unstamped; do
+        jm 0 report $name.log -o $name
+        cp out $name.out
+        same "$name $(steady $name)" "$name 80"
+    done
+    has rebooted.out 'with 1 gap or reboot'
+    has unstamped.out 'assuming that its lines without a time stamp are 1 s apart'
+    gzip -k plain.log
+    jm 2 report plain.log.gz -o packed
+    has err 'unpacked if it is compressed'
+    [ ! -e packed ]
+}
+
+test_every_generation_of_tegrastats_is_read() {
+    local samples=$ROOT/../shared/jetson/data/tegrastats name watts trip
+    [ -d "$samples" ] || skip 'no ../shared/jetson/data/tegrastats'
+    while read -r name watts trip; do
+        jm 0 report "$samples/$name"* -o "$name"
+        same "$name $(cells_if_any "$name/telemetry.csv" value sensor=total time_s=0) $(fact "$name" slowdown_c)" "$name ${watts#-} $trip"
+        holds "$(cells "$name/telemetry.csv" value kind=temperature | sort -n | sed -n '1p') > 20"
+        holds "$(cells "$name/telemetry.csv" value kind=temperature | sort -n | sed -n '$p') < 70"
+    done <<'END'
+agx-orin_r35 6.831 99
+agx-orin_r36.4 8.726 99
+agx-orin_r36.5 10.109 99
+agx-thor - 109
+agx-xavier 3.718 90
+nano 4.52 90
+orin-nano-super_r39 3.582 99
+tx2 1.84 90
+END
+}
+
+test_a_recommendation_on_a_warming_board_comes_with_the_soak_that_checks_it() {
+    FACTS=$'board,p3767-0005\nprogram,node\nprogram_arguments,./node.sh --fast' made_up run \
+        {15W,25W}'/gpu612 program node - '{'p99 host ns 2e7','power sensor W 9'}
+    printf '%s\n' '[program]' 'frame = detect *' >run/config.ini
+    for rise in 0.1 0; do
+        awk -v rise=$rise 'BEGIN { print "setting,repeat,time_s,kind,sensor,unit,value"
+            for (t = 0; t < 120; t++) print (t < 60 ? "15W" : "25W") "/gpu612,1," t ",temperature,tj-thermal,C," 50 + rise * t }' >run/telemetry.csv
+        jm 0 advise run --deadline 33ms
+        cp out "rise-$rise"
+    done
+    has rise-0.1 'The board was still warming in 15W/gpu612, by 5 °C'
+    has rise-0.1 "sudo jetmark run soak --modes 15W --clocks gpu612 --frame 'detect *' -- ./node.sh --fast"
+    lacks rise-0 'still warming'
+}
