@@ -2,12 +2,12 @@
 # for any metric.
 #     gnuplot -c bars.gp RUN across-launch-null-kernel-round_trip-host > picture.svg
 run_argument = ARG1; plot_argument = ARG2; format_argument = ARG3
-row_height = 24
+row_height = 24; bar_half = 0.38
 load ARG0[1:strlen(ARG0) - strlen("bars.gp")] . "common.gp"
 
 set ytics (tick_text[1] tick_at[1]) scale 0
 do for [i = 2:tick_count] { set ytics add (tick_text[i] tick_at[i]) }
-set yrange [last_row + 0.6 : 0.4]
+set yrange [last_row + 0.6 : first_row_edge]
 left = STATS_min_y < 0 ? STATS_min_y * 1.15 : 0
 right = most(STATS_max_y > 0 ? STATS_max_y * 1.15 : (left < 0 ? -left / 10 : 1), goal_x * 1.1)
 if (origin) {
@@ -23,7 +23,7 @@ set grid xtics linetype 1 linecolor rgb "#e3e7eb"
 set style fill solid 1 noborder
 set clip one
 set clip two
-plot for [i = 1:series_count] data using (of(i, 4)):(of(i, 3)):(origin):(of(i, 4)):(of(i, 3) - 0.38):(of(i, 3) + 0.38) \
+plot for [i = 1:series_count] data using (of(i, 4)):(of(i, 3)):(origin):(of(i, 4)):(of(i, 3) - bar_half):(of(i, 3) + bar_half) \
         title series_name[i] with boxxyerror linestyle i, \
     for [i = 1:series_count] data using (of(i, 5)):(of(i, 3)):(of(i, 6) - of(i, 5)):(0) \
         notitle with vectors nohead linecolor rgb "black" linewidth 1.5, \

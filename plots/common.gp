@@ -1,9 +1,12 @@
 # Shared by every script here: reads a plot's CSV file and sets the style.
 #
-#     gnuplot -c plots/SCRIPT.gp RUN PLOT [png] > picture.svg
+#     gnuplot -c plots/SCRIPT.gp RUN PLOT [png|narrow] > picture.svg
 #
-# draws RUN/plots/PLOT.csv. The script may set row_height for a plot with a row for each
-# category, or foot for tall labels under the axis. It finds these afterwards:
+# draws RUN/plots/PLOT.csv; `narrow` lays it out for a phone. The script may set row_height for a plot with a row for
+# each category, or foot for tall labels under the axis. If it also sets bar_half, half a bar's thickness in rows, and
+# draws by that, then on a phone long names go above their bars. It finds these afterwards:
+#   narrow, names_above                   whether it is for a phone, and whether the names went above
+#   first_row_edge                        where the axis of rows begins
 #   data                                  the file
 #   STATS_min_x, STATS_max_y, ...         the extent of its points
 #   series_count, series_name[i]          the key
@@ -20,6 +23,8 @@ if (plot_argument eq "") {
 folder = run_argument[1:1] eq "/" ? run_argument : "./" . run_argument
 data = folder . "/plots/" . plot_argument . ".csv"
 
+narrow = format_argument eq "narrow"
+
 set encoding utf8
 set datafile separator ","
 set datafile commentschars ""
@@ -34,9 +39,10 @@ name_pixels = 0; tick_pixels = 0; mark_letters = 0; last_row = 0
 
 most(a, b) = a > b ? a : b
 least(a, b) = a < b ? a : b
-# A step of 1, 2 or 5 that gives at most five ticks, for an axis that may be short.
+# A step of 1, 2 or 5 that gives at most five ticks, or four on a phone, for an axis that may be short.
 decade_under(x) = 10.0 ** floor(log10(x))
-nice_step(span) = (unit = decade_under(span / 4.0), unit * (span / unit <= 4.5 ? 1 : span / unit <= 9 ? 2 : span / unit <= 22 ? 5 : 10))
+step_over(span) = (unit = decade_under(span / 4.0), unit * (span / unit <= 4.5 ? 1 : span / unit <= 9 ? 2 : span / unit <= 22 ? 5 : 10))
+nice_step(span) = step_over(narrow ? 1.15 * span : span)
 is(role) = strcol(1) eq role
 # The apostrophe is there to keep spreadsheets from running the cell.
 plain(cell) = cell[1:1] eq "'" && strstrt("=+-@", cell[2:2]) > 0 ? cell[2:*] : cell
@@ -87,32 +93,82 @@ do for [i = 1:series_count] {
 # The layout is in pixels. gnuplot's own guesses at the width of text let labels run into each other.
 if (!exists("row_height")) { row_height = 0 }
 if (!exists("foot")) { foot = 0 }
-width = 640.0
+if (!exists("bar_half")) { bar_half = 0 }
+width = narrow ? 360.0 : 640.0
+mark_pixels = 7.4 * mark_letters
+names_above = narrow && row_height && bar_half && tick_pixels + mark_pixels > 150
+first_row_edge = 0.4
+if (names_above) {
+    bar_pixels = 1.5 * bar_half * row_height
+    row_height = bar_pixels + 23
+    bar_half = bar_pixels / 2 / row_height
+    first_row_edge = 0.3
+}
+
+# On a phone, a text that is too long for one line is broken at a blank. Elsewhere it is set smaller.
+letters_in(size) = narrow ? int(590 / size) : 1000
+break_at(s, at, limit) = at <= 1 ? limit : s[at:at] eq " " ? at : break_at(s, at - 1, limit)
+line_end(s, size) = strlen(s) <= letters_in(size) ? strlen(s) : break_at(s, letters_in(size), letters_in(size))
+after_line(s, size) = s[line_end(s, size) + 1:*]
+line_count(s, size) = strlen(s) == 0 ? 0 : 1 + line_count(after_line(s, size), size)
+line_of(s, size, n) = n == 1 ? s[1:line_end(s, size)] : line_of(after_line(s, size), size, n - 1)
+fitted(words, size) = sprintf("sans-serif,%d", narrow ? size : least(size, 1000 / most(strlen(words), 1)))
+title_size = narrow ? 15 : 17
+label_size = narrow ? 12 : 13
+title_lines = most(line_count(title_text, title_size), 1)
+subtitle_lines = most(line_count(subtitle_text, 12), 1)
+x_label_lines = most(line_count(x_label, label_size), 1)
+above = 56.0 + 19 * (title_lines - 1) + 15 * (subtitle_lines - 1)
+if (narrow && y_label ne "") { above = above + 15 * line_count(y_label, label_size) + 4 }
+
 key_columns = most(1, int((width - 20) / (name_pixels + 52.0)))
 key_rows = name_pixels > 0 ? (series_count + key_columns - 1) / key_columns : 0
-below = 50 + foot + (key_rows ? 8 : 0) + 19 * key_rows
-height = 56.0 + below + (row_height ? row_height * (last_row + 0.2) : 250)
+below = 50 + foot + 15 * (x_label_lines - 1) + (key_rows ? 8 : 0) + 19 * key_rows
+height = above + below + (row_height ? row_height * (last_row + 0.6 - first_row_edge) : narrow ? 210 : 250)
 if (format_argument eq "png") {
     set terminal pngcairo size 2 * width, 2 * height noenhanced font "sans-serif,13" fontscale 1.5 linewidth 2 background rgb "white"
 } else {
     set terminal svg size width, height dynamic noenhanced font "sans-serif,13" background rgb "white"
 }
-fitted(words, size) = sprintf("sans-serif,%d", least(size, 1000 / most(strlen(words), 1)))
-set label title_text at screen 10 / width, 1 - 16 / height font fitted(title_text, 17)
-set label subtitle_text at screen 10 / width, 1 - 37 / height font fitted(subtitle_text, 12) textcolor rgb "#57606a"
-set tmargin at screen 1 - 56 / height
+do for [n = 1:title_lines] {
+    set label line_of(title_text, title_size, n) at screen 10 / width, 1 - (19 * n - 3) / height font fitted(title_text, title_size)
+}
+do for [n = 1:subtitle_lines] {
+    set label line_of(subtitle_text, 12, n) at screen 10 / width, 1 - (19 * title_lines + 15 * n + 3) / height \
+        font fitted(subtitle_text, 12) textcolor rgb "#57606a"
+}
+set tmargin at screen 1 - above / height
 set bmargin at screen below / height
-left_edge = row_height ? 20 + tick_pixels : 76
-right_edge = width - (row_height ? 20 + 7.4 * mark_letters : 26)
+left_edge = names_above ? 20 : row_height ? 20 + tick_pixels : narrow ? 58 : 76
+right_edge = width - (row_height ? 20 + mark_pixels : 26)
 set lmargin at screen left_edge / width
 set rmargin at screen right_edge / width
-set label x_label at screen most(0.5, least((left_edge + right_edge) / 2, width - 10 - 0.54 * pixels(x_label)) / width), (below - foot - 37) / height center font fitted(x_label, 13)
-set label y_label at screen 14 / width, (below + 125) / height center rotate by 90 font fitted(y_label . y_label, 13)
+x_label_middle = narrow ? 0.5 : most(0.5, least((left_edge + right_edge) / 2, width - 10 - 0.54 * pixels(x_label)) / width)
+do for [n = 1:x_label_lines] {
+    set label line_of(x_label, label_size, n) at screen x_label_middle, (below - foot - 22 - 15 * n) / height \
+        center font fitted(x_label, label_size)
+}
+if (narrow) {
+    do for [n = 1:line_count(y_label, label_size)] {
+        set label line_of(y_label, label_size, n) at screen 10 / width, 1 - (19 * title_lines + 15 * (subtitle_lines + n) + 8) / height \
+            font fitted(y_label, label_size)
+    }
+} else {
+    set label y_label at screen 14 / width, (below + 125) / height center rotate by 90 font fitted(y_label . y_label, 13)
+}
+if (names_above) {
+    do for [i = 1:tick_count] {
+        # A tick's text is a format, in which a percent sign is doubled.
+        set label swap(tick_text[i], "%%", "%") at graph 0, first tick_at[i] - bar_half - 8.0 / row_height \
+            offset 0.4, 0 front font "sans-serif,12"
+        tick_text[i] = " "
+    }
+}
 set border 3 linecolor rgb "#777777"
 set tics nomirror out scale 0.5 font "sans-serif,12" textcolor rgb "#1b1f24"
 set xtics offset 0, 0.3
 set key at screen 10 / width, (4 + 19 * key_rows) / height top left vertical maxrows most(key_rows, 1) \
-    Left reverse samplen 2 font "sans-serif,12"
+    Left reverse samplen 2 font (narrow && name_pixels > 290 ? "sans-serif,11" : "sans-serif,12")
 if (!key_rows) { unset key }
 if (log_x) { set logscale x }
 if (log_y) { set logscale y }
@@ -127,4 +183,11 @@ if (!row_height && !log_x && tick_count > 1) {
         middle = tick_at[i] * (right_edge - left_edge - 22) / (tick_at[tick_count] - tick_at[1] + 2)
         if (middle - tick_pixels / 2.0 < free_from) { tick_text[i] = " " } else { free_from = middle + tick_pixels / 2.0 }
     }
+}
+
+# On a phone, so is every second size, or two in three.
+if (narrow && log_x && tick_count > 1) {
+    spacing = (right_edge - left_edge) / (tick_count - 0.5)
+    stride = ceil((tick_pixels + 4) / spacing)
+    do for [i = 1:tick_count] { if ((i - 1) % stride) { tick_text[i] = " " } }
 }

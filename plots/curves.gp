@@ -8,6 +8,7 @@ if (tick_count) {
     do for [i = 2:tick_count] { set xtics add (tick_text[i] tick_at[i]) }
     unset mxtics
 }
+if (narrow && !tick_count && !log_x && STATS_max_x > STATS_min_x) { set xtics nice_step(STATS_max_x - STATS_min_x) }
 margin = log_x ? 0 : (STATS_max_x > STATS_min_x ? (STATS_max_x - STATS_min_x) / 30.0 : 1)
 set xrange [log_x ? STATS_min_x / 1.4 : STATS_min_x - margin : log_x ? STATS_max_x * 1.4 : STATS_max_x + margin]
 # The range follows the medians, so that one wide interval cannot flatten every curve.

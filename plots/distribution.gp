@@ -8,7 +8,7 @@ set xrange [STATS_min_x / 1.2 : STATS_max_x * 1.2]
 set xtics (1)
 do for [decade = -3:7] {
     set xtics add (10.0 ** decade)
-    if (STATS_max_x / STATS_min_x < 300) { set xtics add (2 * 10.0 ** decade, 5 * 10.0 ** decade) }
+    if (STATS_max_x / STATS_min_x < (narrow ? 50 : 300)) { set xtics add (2 * 10.0 ** decade, 5 * 10.0 ** decade) }
 }
 set yrange [0:101]
 set ytics 25

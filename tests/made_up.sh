@@ -26,3 +26,14 @@ observed() {
     [ -f "$1/settings.csv" ] || echo setting,mode,gpu_hz,emc_hz,cpu_hz,idle_w >"$1/settings.csv"
     echo "$2,${2%/*},${3}000000,${4}000000,," >>"$1/settings.csv"
 }
+
+# Leaves ./before and ./after with six boards, b1 to b6. After a new L4T all call 20% slower, and b4 has a slow memory clock.
+upgraded_rack() {
+    local number
+    for number in 1 2 3 4 5 6; do
+        FACTS=$'board,p3767-0005\nl4t,36.3.0' usual "before/b$number" $((5000 + 10 * number)) 40
+        FACTS=$'board,p3767-0005\nl4t,36.4.4' usual "after/b$number" $((6000 + 12 * number)) $((number == 4 ? 28 : 40))
+        observed "before/b$number" MAXN/max 1020 3199
+        observed "after/b$number" MAXN/max 1020 $((number == 4 ? 2133 : 3199))
+    done
+}

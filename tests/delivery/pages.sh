@@ -75,6 +75,18 @@ test_many_settings_with_long_names() {
     looks_right {many,some}/report.html
 }
 
+test_checks() {
+    upgraded_rack
+    jm 1 check before/b4 after/b4 -o one
+    jm 0 check before/b1 before/b2 -o same
+    rm -r after/b6
+    cp -r after/b1 'after/The robot in the corner of the second hall'
+    jm 1 check before after -o rack
+    config c.ini '[power]' 'idle_time = 0'
+    jm 1 ab c.ini -o ab --metric 'latency:ms=(.+)' -- echo 10.0 --vs echo 12.0
+    looks_right {one,same,rack,ab}/report.html
+}
+
 test_a_trend() {
     for i in 1 2 3 4 5 6 7 8; do
         FACTS=board,p3767-0005$'\n'started,2026-01-0$i usual "runs/$i" $((i < 5 ? 5000 : 9000)) 40
@@ -114,6 +126,7 @@ EOF
     has faults 'a &lt;pre&gt; scrolls sideways'
     has faults "'one' overlaps 'other'"
     has faults "'too far right' is cut off"
+    has faults '390 px: text is only 7.5 px high'
     has faults 'the link #gone lands nowhere'
     has faults 'gone.html lands nowhere'
     same "$(grep -c 'the verdict is not on the first screen' faults)" 2

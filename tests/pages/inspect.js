@@ -3,6 +3,9 @@ const SCREENS = [[1366, 768], [390, 844]];
 // A text's box is a line high, and its letters fill about this much of that.
 const INK_SHARE = 0.75;
 
+// As shown, which is after the picture has been scaled to the page.
+const SMALLEST_TEXT_PX = 11;
+
 const say = line => { document.getElementById('findings').textContent += line + '\n'; };
 
 function checkFirstScreen(page, height, fault) {
@@ -39,10 +42,15 @@ function inkOf(text) {
     return {words: text.textContent.trim(), left: box.left + dx, right: box.right - dx, top: box.top + dy, bottom: box.bottom - dy};
 }
 
-// Nothing inside an <img> can be measured, so the picture is laid out again here. It scales as a whole, so one
-// width will do.
-function checkPlot(image, font, fault) {
-    const bytes = Uint8Array.from(atob(image.src.split(',')[1]), letter => letter.charCodeAt(0));
+// Of the pictures that the page offers, the one that is meant for its width.
+function addressOf(image) {
+    const source = image.parentElement.querySelector(':scope > source');
+    return source && image.ownerDocument.defaultView.matchMedia(source.media).matches ? source.srcset : image.src;
+}
+
+// Nothing inside an <img> can be measured, so the picture is laid out again here.
+function checkPlot(image, font, isPhone, fault) {
+    const bytes = Uint8Array.from(atob(addressOf(image).split(',')[1]), letter => letter.charCodeAt(0));
     const svg = new DOMParser().parseFromString(new TextDecoder().decode(bytes), 'image/svg+xml').documentElement;
     document.getElementById('bench').replaceChildren(svg);
     const texts = [...svg.querySelectorAll('text')].filter(text => text.textContent.trim());
@@ -52,6 +60,10 @@ function checkPlot(image, font, fault) {
     const where = `in '${image.alt}' with ${font}`;
     if (!image.naturalWidth || !inks.length)
         fault(`nothing is drawn ${where}`);
+    const scale = image.getBoundingClientRect().width / svg.viewBox.baseVal.width;
+    const smallest = scale * Math.min(...texts.map(text => parseFloat(getComputedStyle(text).fontSize)));
+    if (isPhone && smallest < SMALLEST_TEXT_PX)
+        fault(`text is only ${smallest.toFixed(1)} px high ${where}`);
     inks.forEach((a, index) => {
         if (a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom)
             fault(`'${a.words}' is cut off ${where}`);
@@ -66,13 +78,13 @@ function inspect(path, page, width, height) {
     checkFirstScreen(page, height, fault);
     page.querySelectorAll('details').forEach(fold => { fold.open = true; });
     checkWidth(page, fault);
-    if (width === SCREENS[0][0]) {
+    const isPhone = width === SCREENS[1][0];
+    if (!isPhone)
         checkLinks(page, fault);
-        // Arial's widths, and the widest of the usual sans-serifs.
-        for (const font of ['Liberation Sans', 'DejaVu Sans'])
-            for (const image of page.images)
-                checkPlot(image, font, fault);
-    }
+    // Arial's widths, and the widest of the usual sans-serifs.
+    for (const font of ['Liberation Sans', 'DejaVu Sans'])
+        for (const image of page.images)
+            checkPlot(image, font, isPhone, fault);
     say(`seen ${path} at ${page.defaultView.innerWidth} px with ${page.images.length} plots`);
 }
 

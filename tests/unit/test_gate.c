@@ -228,7 +228,7 @@ TEST(what_a_check_says_it_could_catch_is_caught_four_times_in_five)
 {
     struct difference difference = {
         .error = 0.03 * sqrt(2.0 / REPEATS) * 1.05, .freedom = 14, .margin = log(1.05)};
-    double slowdown = difference_detectable(&difference, ROWS);
+    double slowdown = difference_detectable(&difference, SIGNIFICANCE / ROWS);
     assert_near(failing_share((struct scene){"3% noise, the stated slowdown", 0.03, 1 + slowdown, 1, 0, 1}),
                 0.8, 0.05);
 }

@@ -53,6 +53,7 @@ static double evidence_at_cap(const struct cap_search *search, double cap)
     struct trimmed capped = trimmed_mean(search->excesses, count, difference->trim, cap);
     double variance = difference->other_variance + fmax(capped.variance, difference->least_variance);
     double error = sqrt(drift_widened_variance(difference, variance, search->widening));
+    error = fmax(error, difference->least_error);
     return search->evidence.of((struct movement){capped.mean, error}, search->evidence.parameter);
 }
 

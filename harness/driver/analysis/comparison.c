@@ -14,6 +14,7 @@ struct comparison *comparison_new(void)
 {
     struct comparison *comparison = g_new(struct comparison, 1);
     *comparison = (struct comparison){g_ptr_array_new_with_free_func(g_free), g_hash_table_new(NULL, NULL),
+                                      .significance = SIGNIFICANCE,
                                       .made = g_ptr_array_new_with_free_func(series_free)};
     return comparison;
 }
@@ -107,17 +108,38 @@ int comparison_rounds(const struct run *before, const struct run *after)
     return took_turns && is_plausible ? (int)rounds : 0;
 }
 
+static void count_verdicts(struct comparison *comparison)
+{
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        comparison->counts[verdict] = 0;
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        const struct change *change = comparison->changes->pdata[i];
+        if (change->judged || change->difference.verdict == VERDICT_FAILED)
+            comparison->counts[change->difference.verdict]++;
+    }
+}
+
 void comparison_judge(struct comparison *comparison)
 {
     set_verdicts(comparison);
+    count_verdicts(comparison);
     for (guint i = 0; i < comparison->changes->len; i++) {
         struct change *change = comparison->changes->pdata[i];
         const struct difference *difference = &change->difference;
-        if (change->judged || difference->verdict == VERDICT_FAILED)
-            comparison->counts[difference->verdict]++;
         if (change->judged && fabs(difference->log_slowdown) > difference->margin)
             change->cause = causes_explain(change->before, change->after, difference->log_slowdown);
     }
+}
+
+void comparison_recount(struct comparison *comparison)
+{
+    count_verdicts(comparison);
+    g_ptr_array_sort(comparison->changes, change_worst_first);
+}
+
+double comparison_row_significance(const struct comparison *comparison)
+{
+    return comparison->significance / comparison->judged_count;
 }
 
 /* For compare, which shows a ratio where a check would not. */

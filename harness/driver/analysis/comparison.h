@@ -21,9 +21,10 @@ typedef struct comparison {
     GHashTable *by_before; /* struct series to struct change */
     guint judged_count;
     guint counts[VERDICT_COUNT];
-    int rounds;      /* that were planned, if the two sides took turns; else 0 */
-    GPtrArray *made; /* struct series that its changes point to */
-    bool drifted;    /* the errors were widened for it */
+    double significance; /* that its rows share: SIGNIFICANCE, or less for one board of a rack */
+    int rounds;          /* that were planned, if the two sides took turns; else 0 */
+    GPtrArray *made;     /* struct series that its changes point to */
+    bool drifted;        /* the errors were widened for it */
 } Comparison;
 
 struct comparison *comparison_new(void);
@@ -45,6 +46,10 @@ void comparison_remove(struct comparison *comparison, guint index);
 int comparison_rounds(const struct run *before, const struct run *after);
 /* Sets the verdicts, their counts and their causes. */
 void comparison_judge(struct comparison *comparison);
+/* After verdicts were changed: counts them again, and puts the worst first. */
+void comparison_recount(struct comparison *comparison);
+/* What the clearest of its rows is held to. */
+double comparison_row_significance(const struct comparison *comparison);
 
 /* Every row that is ok in both, judged. */
 struct comparison *comparison_of(const struct result *reference, const struct result *result,

@@ -102,3 +102,12 @@ struct difference difference_of_pairs(const struct series *ratios, double old_de
     difference.freedom = excess.freedom;
     return difference;
 }
+
+void difference_raise_error(struct difference *difference, double least_error)
+{
+    difference->least_error = least_error;
+    if (difference->error >= least_error)
+        return;
+    difference->error = least_error;
+    difference->lasting_variance = least_error * least_error;
+}

@@ -49,6 +49,7 @@ struct difference {
     double least_variance; /* of the new side's mean, however alike its repeats are */
     double other_variance; /* the part of error² that is neither the new side's spread nor drift */
     double drift_factor;   /* 0 where no allowance is made */
+    double least_error;    /* what other boards show of it; else 0 */
 };
 
 struct difference difference_between(struct level before, const struct series *after, double threshold);
@@ -61,3 +62,6 @@ struct difference difference_of_pairs(const struct series *ratios, double old_de
 
 /* How far each of the new side's repeats lies from the baseline's mean in that direction, sorted. */
 double *difference_excesses(const struct difference *difference, enum direction direction);
+
+/* Holds its error to at least this, which more repeats would not shrink. */
+void difference_raise_error(struct difference *difference, double least_error);

@@ -50,9 +50,18 @@ bool gate_override(struct gate *gate, const char *percent, GError **error)
     return true;
 }
 
+struct gate *gate_for_check(struct gate_choice choice, const GPtrArray *baselines, const struct run *run,
+                            GError **error)
+{
+    /* The baseline comes first, so that a run cannot loosen its own gate. */
+    const struct run *newest = baselines->pdata[baselines->len - 1];
+    g_autoptr(Gate) gate =
+        gate_load(choice.config_name, (const char *[]){newest->path, run->path, NULL}, error);
+    return gate && gate_override(gate, choice.percent, error) ? g_steal_pointer(&gate) : NULL;
+}
+
 bool gate_is_tail(const struct series *series)
 {
-
     if (view_of(series->key.benchmark)->cases_are_named_by_user)
         return flags_has(series->flags, FLAG_TAIL);
     return g_str_has_prefix(series->key.metric, "p9") || strstr(series->key.metric, "_p9");

@@ -21,6 +21,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gate, gate_free)
 /* One threshold for every row, from the command line. Takes NULL. */
 bool gate_override(struct gate *gate, const char *percent, GError **error);
 
+/* What the command line says of the gate. Either may be NULL. */
+struct gate_choice {
+    const char *config_name;
+    const char *percent;
+};
+
+/* `baselines` is an array of struct run, the oldest first. */
+struct gate *gate_for_check(struct gate_choice choice, const GPtrArray *baselines, const struct run *run,
+                            GError **error);
+
 /* A high percentile, which is too noisy to gate unless a config asks for it. */
 bool gate_is_tail(const struct series *series);
 /* Whether the row is of a kind that gates; and whether it also has figures above 0. */

@@ -50,6 +50,20 @@ void differences_judge(struct difference *const *differences, guint count, doubl
     mark_significant(differences, count, TOWARD_BETTER, significance);
 }
 
+void differences_confirm(struct difference *const *differences, guint count, double significance)
+{
+    g_autofree enum verdict *earlier = g_new(enum verdict, count);
+    for (guint i = 0; i < count; i++) {
+        earlier[i] = differences[i]->verdict;
+        differences[i]->verdict = VERDICT_UNCLEAR;
+    }
+    mark_significant(differences, count, TOWARD_WORSE, significance);
+    mark_significant(differences, count, TOWARD_BETTER, significance);
+    for (guint i = 0; i < count; i++)
+        if (earlier[i] != VERDICT_WORSE && earlier[i] != VERDICT_BETTER)
+            differences[i]->verdict = earlier[i];
+}
+
 enum verdict verdict_of(const struct series *before, const struct series *after)
 {
     if (!level_exists(before) || !level_exists(after))

@@ -6,5 +6,8 @@
 /* Sets each one's verdict. */
 void differences_judge(struct difference *const *differences, guint count, double significance);
 
+/* Of differences that have their verdicts, makes unclear each worse or better that fails at this level. */
+void differences_confirm(struct difference *const *differences, guint count, double significance);
+
 /* For two series alone, at the default threshold. */
 enum verdict verdict_of(const struct series *before, const struct series *after);

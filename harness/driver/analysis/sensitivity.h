@@ -3,8 +3,8 @@
 
 #include "analysis/difference.h"
 
-/* The slowdown, as a fraction, that would be caught four times in five among this many rows. */
-double difference_detectable(const struct difference *difference, guint row_count);
+/* The slowdown, as a fraction, that would be caught four times in five at that significance. */
+double difference_detectable(const struct difference *difference, double row_significance);
 
 /* The repeats a side that would settle it if the medians stayed as they are; infinite if no number would. */
-double difference_repeats_needed(const struct difference *difference, guint row_count);
+double difference_repeats_needed(const struct difference *difference, double row_significance);

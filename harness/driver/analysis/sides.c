@@ -3,6 +3,7 @@
 #include "analysis/ranking.h"
 #include "analysis/side_labels.h"
 #include "store/lookup.h"
+#include "store/rack_folders.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -103,8 +104,31 @@ static bool add_operand(struct sides *sides, const char *operand, bool stands_al
     return true;
 }
 
-struct sides *sides_make(char *const *operands, double max_watts, GError **error)
+/* The operands with each folder of runs replaced by its runs, and then NULL. */
+static GPtrArray *with_folders_opened(char *const *operands, GError **error)
 {
+    g_autoptr(GPtrArray) opened = g_ptr_array_new_with_free_func(g_free);
+    for (; *operands; operands++) {
+        if (!rack_folder_exists(*operands)) {
+            g_ptr_array_add(opened, g_strdup(*operands));
+            continue;
+        }
+        g_autoptr(GPtrArray) paths = rack_run_paths(*operands, error);
+        if (!paths)
+            return NULL;
+        for (guint i = 0; i < paths->len; i++)
+            g_ptr_array_add(opened, g_strdup(paths->pdata[i]));
+    }
+    g_ptr_array_add(opened, NULL);
+    return g_steal_pointer(&opened);
+}
+
+struct sides *sides_make(char *const *given, double max_watts, GError **error)
+{
+    g_autoptr(GPtrArray) opened = with_folders_opened(given, error);
+    if (!opened)
+        return NULL;
+    char *const *operands = (char *const *)opened->pdata;
     g_autoptr(Sides) sides = g_new(struct sides, 1);
     *sides = (struct sides){g_ptr_array_new_with_free_func((GDestroyNotify)run_free), g_ptr_array_new(),
                             false, max_watts};

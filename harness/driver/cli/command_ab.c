@@ -69,12 +69,13 @@ static enum exit_status judge(const struct measuring *measuring, int rounds, GEr
         error_set(error, EXIT_INCOMPLETE, "the old side, in %s, has no figure to compare with: %s", old->path,
                   workload_row(old_result)->note);
     if (*error) {
-        checking_give_up(measuring->invocation, error);
+        checking_give_up(measuring->invocation, NULL, error);
         return EXIT_INCOMPLETE;
     }
     g_autoptr(GPtrArray) baselines = g_ptr_array_new();
     g_ptr_array_add(baselines, (gpointer)old);
-    enum exit_status status = checking_judge(measuring->invocation, baselines, runs->pdata[1], error);
+    enum exit_status status =
+        checking_judge(measuring->invocation, baselines, runs->pdata[1], measuring->output, error);
     notice("%d of at most %d rounds; both runs are in %s", rounds, (int)measuring->config->repeats,
            measuring->output);
     return status;
@@ -91,7 +92,7 @@ enum exit_status command_ab(const struct invocation *invocation, GError **error)
     if (gate && measuring_follow(measuring, schedule_next_turn, &turns, error))
         status = judge(measuring, turns.round, error);
     else if (*error)
-        checking_give_up(invocation, error);
+        checking_give_up(invocation, NULL, error);
     measuring_close(measuring, error);
     return status;
 }

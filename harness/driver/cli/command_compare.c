@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "analysis/gate.h"
+#include "analysis/odd_board.h"
 #include "cli/goal_options.h"
 #include "cli/present.h"
 #include "report/compare_report.h"
@@ -14,6 +15,8 @@ enum exit_status command_compare(const struct invocation *invocation, GError **e
                                      goal_options_read(invocation, &goal, error)
                                  ? sides_make(invocation->operands, goal.max_watts, error)
                                  : NULL;
+    if (sides)
+        sides->is_rack = invocation_has(invocation, OPTION_STRICT);
     g_autoptr(Document) document = document_for_stdout(invocation->format);
     g_autoptr(Compared) compared = sides ? compared_new(sides, gate->threshold) : NULL;
     if (!compared || !compare_report(document, compared, invocation->values[OPTION_ONLY], error))
@@ -25,5 +28,5 @@ enum exit_status command_compare(const struct invocation *invocation, GError **e
     if (output && compare_page(compared, &options, error))
         present_page_path(document, output);
     document_print(document, error);
-    return EXIT_DONE;
+    return sides->is_rack && odd_boards_fail(sides->results) ? EXIT_REGRESSION : EXIT_DONE;
 }

@@ -20,15 +20,18 @@ bool present_run(struct document *document, const struct run *run, const struct 
     return written;
 }
 
+bool present_require_no_run(const char *page_path, GError **error)
+{
+    return !run_exists(page_path) ||
+           fail(error, EXIT_BAD_INPUT,
+                "%s is a run, whose own report would be overwritten; name another folder with -o", page_path);
+}
+
 struct folder *present_page_folder(const struct invocation *invocation, const char *name, GError **error)
 {
     const char *named = invocation_value(invocation, OPTION_OUTPUT);
     g_autofree char *path = named ? g_strdup(named) : folder_fresh_path(name);
-    if (!run_exists(path))
-        return folder_open(path, FOLDER_ANY, error);
-    error_set(error, EXIT_BAD_INPUT,
-              "%s is a run, whose own report would be overwritten; name another folder with -o", path);
-    return NULL;
+    return present_require_no_run(path, error) ? folder_open(path, FOLDER_ANY, error) : NULL;
 }
 
 void present_page_path(struct document *document, const struct folder *output)

@@ -13,6 +13,7 @@ struct page_options present_page_options(const struct invocation *invocation, co
 
 /* Where a page that belongs to no one run goes: -o, or a new folder with this name. Never into a run. */
 struct folder *present_page_folder(const struct invocation *invocation, const char *name, GError **error);
+bool present_require_no_run(const char *page_path, GError **error);
 void present_page_path(struct document *document, const struct folder *output);
 
 /* Sets the error if a row failed, or none has a figure. */

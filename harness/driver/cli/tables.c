@@ -3,10 +3,10 @@
 #define WITH_PROGRAM "run ab tune"
 
 const struct option_spec OPTIONS[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"output", 'o', "DIR",
-                       "run health ab tune report compare advise trend export publish capture",
-                       "Write here. The default is a new folder under ./results, or for one run's report the "
-                       "run itself. For capture it names the file."},
+    [OPTION_OUTPUT] =
+        {"output", 'o', "DIR", "run health ab tune report compare check advise trend export publish capture",
+         "Write here. The default is a new folder under ./results, or for one run's report the "
+         "run itself; compare and check write a page only with this. For capture it names the file."},
     [OPTION_ONLY] = {"only", 0, "GLOB", "run list compare",
                      "Only the cases that match, such as 'memcpy/h2d-*/64MiB'. May be given several times.",
                      true},
@@ -35,8 +35,11 @@ const struct option_spec OPTIONS[OPTION_COUNT] = {
     [OPTION_ROUNDS] = {"rounds", 0, "N", "ab", "Stop after this many rounds at the latest; 30 if not given."},
     [OPTION_TO] = {"to", 0, "csv|bencher|github|prometheus", "export", "The format to write."},
     [OPTION_JUNIT] = {"junit", 0, "FILE", "check ab", "Also write the verdicts as JUnit XML."},
-    [OPTION_STRICT] = {"strict", 0, NULL, "check ab", "Exit 4 if a row is inconclusive."},
-    [OPTION_ALL] = {"all", 0, NULL, "check ab", "List the rows that did not change, too."},
+    [OPTION_STRICT] = {"strict", 0, NULL, "check ab compare",
+                       "Exit 4 if a row is inconclusive. For compare, take the runs for a rack whatever "
+                       "their settings, and exit 1 if a board stands out."},
+    [OPTION_ALL] = {"all", 0, NULL, "check ab",
+                    "List the rows that did not change, too; of a rack, each board's own check."},
     [OPTION_MAX_WATTS] = {"max-watts", 0, "W", "advise tune compare",
                           "Take only settings whose mean power stays under this."},
     [OPTION_MIN_RATE] = {"min-rate", 0, "RATE", "advise tune",
@@ -94,7 +97,7 @@ const struct option_spec OPTIONS[OPTION_COUNT] = {
          "Under sudo, do PROGRAM's traced execution as root, which JetPack 4 to 6 need for its kernels."},
     [OPTION_PLOT] = {"plot", 0, "GLOB[:METRIC]", "report compare",
                      "Draw these figures across the settings. May be given several times.", true},
-    [OPTION_PNG] = {"png", 0, NULL, "run health tune report compare trend",
+    [OPTION_PNG] = {"png", 0, NULL, "run health tune report compare check ab trend",
                     "Also write each plot as a PNG, for a slide or a post."},
     [OPTION_SYSROOT] =
         {"sysroot", 0, "DIR", NULL,
@@ -111,12 +114,14 @@ const struct option_spec OPTIONS[OPTION_COUNT] = {
 const struct command COMMANDS[] = {
     {"run", "[CONFIG] [-- PROGRAM ARGS...]", 0, 1, command_run, "Measure, and write CSVs, plots and a report",
      "CONFIG is the path of your own, or one of quick, default, full, host, power-modes, clock-scan, "
-     "regression, realtime, sharing and soak. Without one it is default, or power-modes with --modes or "
+     "regression, realtime, sharing, soak and capacity. Without one it is default, or power-modes with "
+     "--modes or "
      "--clocks. An "
      "existing run is never overwritten, and the board is left as it was found."},
     {"health", "[RUN]", 0, 1, command_health, "Say whether this board is as fast as it should be",
      "Measures bandwidth, FP32, tensor rate and launch cost in a few seconds, or takes them from RUN, and "
-     "compares each with what the observed clocks should give. Names what holds the board back. Exits 1 if a "
+     "compares each with what the observed clocks should give. Names what holds the board back. It also "
+     "judges a run of llama-bench. Exits 1 if a "
      "figure is low."},
     {"tune", "[CONFIG] -- PROGRAM ARGS...", 0, 1, command_tune,
      "Search the clocks for the setting to ship in",
@@ -138,25 +143,30 @@ const struct command COMMANDS[] = {
      "serves as --sysroot for info, doctor and --dry-run."},
     {"report", "RUN...", 1, G_MAXUINT, command_report, "Draw a stored run again, or several in one page",
      "Makes summary.csv, the plots and report.html from run.csv and repeats.csv. With several runs it is "
-     "compare, with a page. Needs no GPU."},
+     "compare, with a page. RUN may be a log of tegrastats, of which it makes a run in -o DIR. Needs no "
+     "GPU."},
     {"compare", "[NAME=]RUN[:SETTING]...", 1, G_MAXUINT, command_compare,
      "Compare runs, or the settings of one",
      "Gives each one's speed relative to the first, and what differs in their conditions. Of a run with "
      "several settings it takes those that SETTING matches (* for all), or else the fastest, within "
-     "--max-watts if that is given. With -o it also writes a page."},
+     "--max-watts if that is given. RUN may be a folder of runs, and among three or more boards of a kind "
+     "one that is slow is named first. With -o it also writes a page."},
     {"advise", "RUN", 1, 1, command_advise, "Say what to choose, from a run's figures",
-     "Which memory, how to launch, and with several settings which mode and clocks. With --deadline, "
+     "Which memory, how to launch, and with several settings which mode and clocks. For a program it gives "
+     "where a frame's time goes, the cures, and where the temperature is going. With --deadline, "
      "--min-rate or "
      "--max-watts it recommends one setting and writes a script that applies it; it exits 1 if none meets "
      "the goal. Needs no GPU."},
-    {"check", "BASELINE RUN", 2, 2, command_check, "Gate a run against a baseline",
+    {"check", "BEFORE AFTER", 2, 2, command_check, "Gate a run, or a rack of boards, against its baseline",
      "Exits 1 if a gated row regressed or has no figure, or the program went wrong; 2 if nothing can be "
-     "compared; and 3 if both sides went wrong or RUN is unfinished. "
-     "BASELINE may be a folder of runs."},
+     "compared; and 3 if both sides went wrong or AFTER is unfinished. BEFORE may be a folder of runs. For a "
+     "rack, AFTER is a folder with a run for each board, and BEFORE has a run or a folder of runs under each "
+     "of the same names. A board whose new run is missing, unfinished or not comparable is exit 3, and one "
+     "with no baseline is skipped. With -o it also writes a page."},
     {"ab", "[CONFIG] -- OLD_PROGRAM ARGS... --vs NEW_PROGRAM ARGS...", 0, 1, command_ab,
      "Say whether a new build is slower than the old one",
      "The two take turns in random order until every gated row has a verdict. It needs no baseline, prints "
-     "what check does with the same exit codes, and leaves the runs DIR/old and DIR/new."},
+     "what check does with the same exit codes, and leaves the runs DIR/old and DIR/new beside a page."},
     {"export", "RUN...", 1, G_MAXUINT, command_export,
      "Write runs for pandas, Grafana, Bencher, GitHub or Prometheus",
      "Each RUN may be a folder of runs. csv is one table of them all, and the other formats hold the newest. "

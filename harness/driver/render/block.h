@@ -34,6 +34,7 @@ struct block {
     enum tone tone;
     struct table *table;
     char *svg;
+    char *narrow_svg; /* the same laid out for a phone; or NULL */
     char *caption;
 };
 

@@ -15,6 +15,7 @@ static void block_free(gpointer data)
     g_clear_pointer(&block->table, table_free);
     g_free(block->text);
     g_free(block->svg);
+    g_free(block->narrow_svg);
     g_free(block->caption);
     g_free(block);
 }
@@ -115,10 +116,12 @@ struct table *document_tiles(struct document *document)
     return add_table(document, BLOCK_TILES, "label,figure,remark");
 }
 
-void document_picture(struct document *document, const char *svg, const char *title, const char *caption)
+void document_picture(struct document *document, const char *svg, const char *narrow_svg, const char *title,
+                      const char *caption)
 {
     struct block *block = add_block(document, BLOCK_PICTURE, title);
     block->svg = g_strdup(svg);
+    block->narrow_svg = g_strdup(narrow_svg);
     block->caption = text_for_display(caption);
 }
 

@@ -34,7 +34,9 @@ bool document_is_for_programs(const struct document *document);
 
 /* A table of three columns: a label, a figure and a remark. A picture that follows stands beside it. */
 struct table *document_tiles(struct document *document);
-void document_picture(struct document *document, const char *svg, const char *title, const char *caption);
+/* A phone shows `narrow_svg`, unless that is NULL. */
+void document_picture(struct document *document, const char *svg, const char *narrow_svg, const char *title,
+                      const char *caption);
 /* Moves the first picture from that index on to the index itself. */
 void document_hoist_picture(struct document *document, guint to);
 /* Links to the headings of level 2. */

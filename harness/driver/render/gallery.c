@@ -7,6 +7,8 @@
 #include "util/process.h"
 #include "util/text.h"
 
+#include <string.h>
+
 #define GNUPLOT_TIMEOUT_NS (60 * NS_PER_S)
 
 struct gallery *gallery_new(const struct page_options *options, GError **error)
@@ -40,28 +42,58 @@ static char *file_name(const struct gallery *gallery, const struct plot *plot, c
     return g_strjoin(".", name, ending, NULL);
 }
 
-static struct process_result *draw(struct gallery *gallery, const struct plot *plot, const char *format)
+static char *script_path(const char *script)
 {
     g_autofree char *scripts = paths_data("plots");
-    g_autofree char *path = g_strdup_printf("%s/%s.gp", scripts, plot->script);
-    g_autofree char *name = file_name(gallery, plot, NULL);
-    g_autofree char *picture = file_name(gallery, plot, format);
+    return g_strdup_printf("%s/%s.gp", scripts, script);
+}
+
+/* What gnuplot prints, or NULL. `picture` names it in an error. */
+static GString *run_gnuplot(struct gallery *gallery, const char *const *argv, const char *picture)
+{
     /* With no HOME, gnuplot runs no start-up file of the user's, which under sudo would run as root. */
-    const struct process_spec spec = {
-        .argv = (const char *[]){gallery->gnuplot, "-c", path, "..", name, format, NULL},
-        .environment = (char *[]){"LC_ALL=C", "HOME=/nonexistent", NULL},
-        .directory = gallery->folder->path,
-        .timeout_ns = GNUPLOT_TIMEOUT_NS};
+    const struct process_spec spec = {.argv = argv,
+                                      .environment = (char *[]){"LC_ALL=C", "HOME=/nonexistent", NULL},
+                                      .directory = gallery->folder->path,
+                                      .timeout_ns = GNUPLOT_TIMEOUT_NS};
     g_autoptr(ProcessResult) result = process_run(&spec, &gallery->error);
     if (result && process_succeeded(result))
-        return folder_write_derived(gallery->folder, picture, result->output, &gallery->error)
-                   ? g_steal_pointer(&result)
-                   : NULL;
+        return g_string_new_len(result->output->str, (gssize)result->output->len);
     g_autofree char *end = result ? process_describe_end(result) : NULL;
     if (end)
         error_set(&gallery->error, EXIT_INCOMPLETE,
                   "gnuplot, drawing %s, %s; jetmark needs gnuplot 5.2 or later", picture, end);
     return NULL;
+}
+
+static void draw_png(struct gallery *gallery, const struct plot *plot)
+{
+    g_autofree char *script = script_path(plot->script);
+    g_autofree char *name = file_name(gallery, plot, NULL);
+    g_autofree char *picture = file_name(gallery, plot, "png");
+    const char *argv[] = {gallery->gnuplot, "-c", script, "..", name, "png", NULL};
+    g_autoptr(GString) png = run_gnuplot(gallery, argv, picture);
+    if (png)
+        folder_write_derived(gallery->folder, picture, png, &gallery->error);
+}
+
+/* Writes and returns the wide picture. The narrow one, which only a page has, goes to *narrow. */
+static GString *draw_svg(struct gallery *gallery, const struct plot *plot, char **narrow)
+{
+    g_autofree char *both = script_path("both");
+    g_autofree char *script = script_path(plot->script);
+    g_autofree char *name = file_name(gallery, plot, NULL);
+    g_autofree char *picture = file_name(gallery, plot, "svg");
+    const char *argv[] = {gallery->gnuplot, "-c", both, script, "..", name, NULL};
+    g_autoptr(GString) svg = run_gnuplot(gallery, argv, picture);
+    if (!svg)
+        return NULL;
+    const char *second = svg->len ? strstr(svg->str + 1, "<?xml") : NULL;
+    *narrow = g_strdup(second);
+    if (second)
+        g_string_truncate(svg, (gsize)(second - svg->str));
+    return folder_write_derived(gallery->folder, picture, svg, &gallery->error) ? g_steal_pointer(&svg)
+                                                                                : NULL;
 }
 
 bool gallery_keep(struct gallery *gallery, struct plot *plot)
@@ -82,14 +114,16 @@ bool gallery_keep(struct gallery *gallery, struct plot *plot)
 void gallery_add(struct gallery *gallery, struct plot *plot)
 {
     gallery->plot_count += plot->point_count > 0;
-    g_autoptr(ProcessResult) svg =
-        gallery_keep(gallery, plot) && gallery->gnuplot ? draw(gallery, plot, "svg") : NULL;
+    g_autofree char *narrow = NULL;
+    g_autoptr(GString) svg =
+        gallery_keep(gallery, plot) && gallery->gnuplot ? draw_svg(gallery, plot, &narrow) : NULL;
     if (!svg)
         return;
-    G_GNUC_UNUSED g_autoptr(ProcessResult) png = gallery->options.png ? draw(gallery, plot, "png") : NULL;
+    if (gallery->options.png)
+        draw_png(gallery, plot);
     if (gallery->unfolded-- == 0)
         document_fold(gallery->page, "More charts");
-    document_picture(gallery->page, svg->output->str, plot->title, plot->caption->str);
+    document_picture(gallery->page, svg->str, narrow, plot->title, plot->caption->str);
 }
 
 void gallery_begin(struct gallery *gallery, int unfolded)

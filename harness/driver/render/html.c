@@ -34,7 +34,8 @@ static const char STYLE[] =
     "summary{cursor:pointer;color:#0a5fa8;margin:.5rem 0}\n"
     ".row>*{min-width:0}.answer>:first-child{margin-top:0}\n"
     "@media(max-width:40rem){h1{font-size:1.35rem}.verdict{font-size:1rem}"
-    "img{width:calc(100% + 1.6rem);margin:0 -.8rem}th,td{padding:.25rem .4rem}}\n";
+    "img{width:calc(100% + 1.6rem);margin:0 -.8rem}th,td{padding:.25rem "
+    ".4rem}td:first-child{white-space:normal}}\n";
 
 static const char *const TONES[] = {"plain", "good", "doubt", "bad"};
 
@@ -115,13 +116,24 @@ static void put_tiles(GString *out, const struct table *table)
     g_string_append(out, "</div>\n");
 }
 
+static void put_svg_address(GString *out, const char *svg)
+{
+    g_autofree char *data = g_base64_encode((const guchar *)svg, strlen(svg));
+    g_string_append_printf(out, "\"data:image/svg+xml;base64,%s\"", data);
+}
+
 /* As an image, where nothing inside it can run or clash with another's ids. */
 static void put_picture(GString *out, const struct block *block)
 {
-    g_autofree char *data = g_base64_encode((const guchar *)block->svg, strlen(block->svg));
-    put_between(out, "<figure><img alt=\"", block->text, "\" src=\"data:image/svg+xml;base64,");
-    g_string_append(out, data);
-    put_between(out, "\">\n<figcaption>", block->caption, "</figcaption></figure>\n");
+    g_string_append(out, "<figure><picture>");
+    if (block->narrow_svg) {
+        g_string_append(out, "<source media=\"(max-width:36rem)\" srcset=");
+        put_svg_address(out, block->narrow_svg);
+        g_string_append(out, ">\n");
+    }
+    put_between(out, "<img alt=\"", block->text, "\" src=");
+    put_svg_address(out, block->svg);
+    put_between(out, "></picture>\n<figcaption>", block->caption, "</figcaption></figure>\n");
 }
 
 static void put_contents(GString *out, const GPtrArray *blocks)

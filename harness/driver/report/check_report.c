@@ -1,10 +1,10 @@
 #include "report/check_report.h"
 
-#include "analysis/capped_test.h"
 #include "analysis/sensitivity.h"
+#include "report/check_finding.h"
 #include "report/check_records.h"
 #include "report/check_row.h"
-#include "report/check_verdict.h"
+#include "report/overview.h"
 #include "report/section.h"
 #include "store/lookup.h"
 #include "util/text.h"
@@ -40,22 +40,11 @@ static void add_failure_cells(struct table *table, const struct change *change)
 
 static void add_slowdown_cells(struct table *table, const struct check *check, const struct change *change)
 {
-    static const enum tone tones[] = {[VERDICT_FAILED] = TONE_BAD,
-                                      [VERDICT_WORSE] = TONE_BAD,
-                                      [VERDICT_UNCLEAR] = TONE_DOUBT,
-                                      [VERDICT_BETTER] = TONE_GOOD,
-                                      [VERDICT_SAME] = TONE_PLAIN};
-    const struct difference *difference = &change->difference;
-    bool looks_far_worse = check_looks_far_worse(change);
-    struct cell *slowdown = table_printf(table, "%+.1f%%", check_percent(difference->log_slowdown));
-    slowdown->tone = looks_far_worse ? TONE_BAD : tones[difference->verdict];
-
-    double low_percent = check_percent(difference_lower_bound(difference));
-    double high_percent = check_percent(difference_upper_bound(difference));
+    check_row_percent_cell(table, change);
+    g_autofree char *bounds = check_row_interval(change);
     g_autofree char *remark = check_row_remark(check, change);
-    g_autoptr(GString) interval = g_string_new(NULL);
-    g_string_printf(interval, "%+.1f to %+.1f", low_percent, high_percent);
-    if (looks_far_worse)
+    g_autoptr(GString) interval = g_string_new(bounds);
+    if (check_looks_far_worse(change))
         g_string_append(interval, "; LOOKS FAR WORSE");
     if (*remark)
         g_string_append_printf(interval, "; %s", remark);
@@ -86,6 +75,14 @@ static bool spans_several_settings(const GPtrArray *changes)
     return false;
 }
 
+static bool has_energy(const GPtrArray *changes)
+{
+    for (guint i = 0; i < changes->len; i++)
+        if (check_is_energy(((const struct change *)changes->pdata[i])->before))
+            return true;
+    return false;
+}
+
 /* A table of the rows that have this verdict. */
 static void add_group(struct document *document, const struct check *check, enum verdict verdict,
                       guint most_rows)
@@ -95,8 +92,9 @@ static void add_group(struct document *document, const struct check *check, enum
     guint count = check->gated->counts[verdict];
     const char *side_headings = check->gated->rounds ? ">old,>new" : ">baseline,>run";
     const char *last_heading = verdict == VERDICT_FAILED ? "why" : "95% interval";
-    g_autofree char *headings = g_strdup_printf("%s (%u),%s,>slower by,%s", verdict_word(verdict), count,
-                                                side_headings, last_heading);
+    g_autofree char *headings =
+        g_strdup_printf("%s (%u),%s,>%s by,%s", verdict_word(verdict), count, side_headings,
+                        has_energy(changes) ? "worse" : "slower", last_heading);
     struct table *table = document_table(document, headings);
     for (guint i = 0; i < changes->len && table_row_count(table) < most_rows; i++) {
         const struct change *change = changes->pdata[i];
@@ -231,7 +229,7 @@ static void say_sensitivity(struct document *document, const struct comparison *
         const struct change *change = gated->changes->pdata[i];
         if (!change->judged)
             continue;
-        double detectable = difference_detectable(&change->difference, gated->judged_count);
+        double detectable = difference_detectable(&change->difference, comparison_row_significance(gated));
         least = fmin(least, detectable);
         most = fmax(most, detectable);
     }
@@ -250,11 +248,32 @@ static void say_counts(struct document *document, const struct comparison *gated
                   counts[VERDICT_UNCLEAR]);
 }
 
-void check_report(struct document *document, const struct check *check, const struct gate *gate,
-                  struct check_style style)
+bool check_is_not_real(const GPtrArray *baselines, const struct run *run)
+{
+    for (guint i = 0; i < baselines->len; i++)
+        if (overview_is_not_real(baselines->pdata[i]))
+            return true;
+    return overview_is_not_real(run);
+}
+
+void check_report_caveats(struct document *document, const struct check *check, const GPtrArray *baselines,
+                          const struct run *run)
+{
+    for (guint i = 0; i < baselines->len && !check->gated->rounds; i++)
+        overview_caveats(document, baselines->pdata[i], true);
+    overview_caveats(document, run, true);
+}
+
+void check_report_narrow(struct document *document)
 {
     if (!document->wrap_columns || document->wrap_columns > CHECK_COLUMNS)
         document->wrap_columns = CHECK_COLUMNS;
+}
+
+void check_report(struct document *document, const struct check *check, const struct gate *gate,
+                  struct check_style style)
+{
+    check_report_narrow(document);
     if (document_is_for_programs(document))
         check_records(document, check);
     else

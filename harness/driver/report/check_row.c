@@ -3,6 +3,7 @@
 #include "analysis/capped_test.h"
 #include "analysis/sensitivity.h"
 #include "protocol/names.h"
+#include "report/check_finding.h"
 #include "util/text.h"
 #include "view/view.h"
 
@@ -48,7 +49,7 @@ static const char *why_unsettled(const struct difference *difference)
 static void append_what_would_settle(GString *remark, const struct comparison *gated,
                                      const struct difference *difference)
 {
-    double repeats = difference_repeats_needed(difference, gated->judged_count);
+    double repeats = difference_repeats_needed(difference, comparison_row_significance(gated));
     if (isinf(repeats))
         text_append_item(remark, "; ", "%s", why_unsettled(difference));
     else if (repeats > 0)
@@ -89,4 +90,33 @@ char *check_shared_fault_remark(const struct baseline_fault *fault)
 {
     const struct flag_meaning *meaning = flag_meaning(fault->flag);
     return g_strdup_printf("both sides went wrong: the baseline %s; %s", meaning->finding, meaning->remedy);
+}
+
+void check_row_percent_cell(struct table *table, const struct change *change)
+{
+    static const enum tone tones[] = {[VERDICT_FAILED] = TONE_BAD,
+                                      [VERDICT_WORSE] = TONE_BAD,
+                                      [VERDICT_UNCLEAR] = TONE_DOUBT,
+                                      [VERDICT_BETTER] = TONE_GOOD,
+                                      [VERDICT_SAME] = TONE_PLAIN};
+    struct cell *cell = table_printf(table, "%+.1f%%", check_percent(change->difference.log_slowdown));
+    cell->tone = check_looks_far_worse(change) ? TONE_BAD : tones[change->difference.verdict];
+}
+
+char *check_row_interval(const struct change *change)
+{
+    return g_strdup_printf("%+.1f to %+.1f", check_percent(difference_lower_bound(&change->difference)),
+                           check_percent(difference_upper_bound(&change->difference)));
+}
+
+void check_row_change_cells(struct table *table, const struct change *change)
+{
+    if (change->difference.verdict == VERDICT_FAILED) {
+        table_text(table, "failed")->tone = TONE_BAD;
+        table_text(table, flag_meaning(change->fault)->brief);
+        return;
+    }
+    g_autofree char *interval = check_row_interval(change);
+    check_row_percent_cell(table, change);
+    table_text(table, interval);
 }

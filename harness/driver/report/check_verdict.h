@@ -4,10 +4,10 @@
 #include "analysis/check.h"
 #include "render/document.h"
 
-/* The first line and the tables are made to fit in this many. */
-#define CHECK_COLUMNS 100
+struct verdict_line {
+    char *text; /* the caller's to free */
+    enum tone tone;
+};
 
+struct verdict_line check_verdict_line(const struct check *check, bool strict);
 void check_verdict(struct document *document, const struct check *check, bool strict);
-
-/* A difference of levels as a percentage, to a tenth. */
-double check_percent(double d);

@@ -18,13 +18,6 @@ struct bar {
     double ratio;
 };
 
-static void add_bar(GArray *bars, const struct result *side, double ratio)
-{
-    struct bar bar = {side, ratio};
-    if (!isnan(ratio))
-        g_array_append_val(bars, bar);
-}
-
 static int longest_first(gconstpointer a, gconstpointer b)
 {
     const struct bar *x = a;
@@ -32,10 +25,28 @@ static int longest_first(gconstpointer a, gconstpointer b)
     return ordering_descending(x->ratio, y->ratio);
 }
 
-/* Sorts the bars and draws each in the colour of its run. */
-static void draw_bars(struct plot *plot, const struct sides *sides, GArray *bars)
+/* An array of struct bar, the longest first, for the sides that have the figure. */
+static GArray *bars_of(const struct sides *sides, const struct ranking *ranking, bool per_watt)
 {
+    GArray *bars = g_array_new(FALSE, FALSE, sizeof(struct bar));
+    for (guint i = 0; i < sides->results->len; i++) {
+        const struct result *side = side_at(sides, i);
+        struct relative_speed relative = compare_relative_speed(sides, ranking, side);
+        struct bar bar = {side, per_watt ? relative.per_watt : relative.speed};
+        if (!isnan(bar.ratio))
+            g_array_append_val(bars, bar);
+    }
     g_array_sort(bars, longest_first);
+    return bars;
+}
+
+/* Draws each side in the colour of its run, and says in the caption what the figure is made of. */
+static void draw_bars(struct plot *plot, const struct sides *sides, const struct ranking *ranking,
+                      bool per_watt)
+{
+    g_autofree char *basis = ranking_report_basis(ranking, per_watt);
+    g_string_assign(plot->caption, basis);
+    g_autoptr(GArray) bars = bars_of(sides, ranking, per_watt);
     for (guint i = 0; i < MIN(bars->len, MOST_BARS); i++) {
         const struct bar *bar = &g_array_index(bars, struct bar, i);
         g_autofree char *text = g_strconcat(digits_text(bar->ratio).text, "×", NULL);
@@ -47,46 +58,22 @@ static void draw_bars(struct plot *plot, const struct sides *sides, GArray *bars
     }
 }
 
-static void draw_speed(struct gallery *gallery, const struct sides *sides, const struct ranking *ranking,
-                       const char *x_label)
-{
-    g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(struct bar));
-    for (guint i = 0; i < sides->results->len; i++) {
-        const struct result *side = side_at(sides, i);
-        add_bar(bars, side, compare_relative_speed(sides, ranking, side).speed);
-    }
-    g_autoptr(Plot) plot = plot_new("bars", "relative-speed", "Relative speed", x_label, "");
-    draw_bars(plot, sides, bars);
-    g_autofree char *basis = ranking_report_basis(ranking, false);
-    g_string_assign(plot->caption, basis);
-    if (ranking->speed_labels->len > 1)
-        plot->remark = "Geometric mean of the headline figures";
-    gallery_add(gallery, plot);
-}
-
-static void draw_speed_per_watt(struct gallery *gallery, const struct sides *sides,
-                                const struct ranking *ranking, const char *x_label)
-{
-    g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(struct bar));
-    for (guint i = 0; i < sides->results->len; i++) {
-        const struct result *side = side_at(sides, i);
-        add_bar(bars, side, compare_relative_speed(sides, ranking, side).per_watt);
-    }
-    g_autoptr(Plot) plot = plot_new("bars", "speed-per-watt", "Speed per watt", x_label, "");
-    draw_bars(plot, sides, bars);
-    g_autofree char *basis = ranking_report_basis(ranking, true);
-    g_string_assign(plot->caption, basis);
-    chart_name_rails(plot, sides->results);
-    gallery_add(gallery, plot);
-}
-
 void compare_chart_speeds(struct gallery *gallery, const struct sides *sides)
 {
     g_autoptr(Ranking) ranking = ranking_of(sides->results);
     const struct rank *reference = compare_speed_reference(sides, ranking);
     g_autofree char *x_label = g_strdup_printf("Relative to %s, higher is better", reference->result->label);
-    draw_speed(gallery, sides, ranking, x_label);
-    draw_speed_per_watt(gallery, sides, ranking, x_label);
+
+    g_autoptr(Plot) speed = plot_new("bars", "relative-speed", "Relative speed", x_label, "");
+    draw_bars(speed, sides, ranking, false);
+    if (ranking->speed_labels->len > 1)
+        speed->remark = "Geometric mean of the headline figures";
+    gallery_add(gallery, speed);
+
+    g_autoptr(Plot) per_watt = plot_new("bars", "speed-per-watt", "Speed per watt", x_label, "");
+    draw_bars(per_watt, sides, ranking, true);
+    chart_name_rails(per_watt, sides->results);
+    gallery_add(gallery, per_watt);
 }
 
 static int slowest_first(gconstpointer a, gconstpointer b)

@@ -95,19 +95,37 @@ static void say_fault_or_change(struct document *document, const struct sides *s
         say_change(document, sides, second);
 }
 
-static void say_odd_boards(struct document *document, const struct ranking *ranking)
+static void say_odd_board(struct document *document, const struct odd_board *board)
 {
-    g_autoptr(GArray) odd = odd_boards_of(ranking);
-    for (guint i = 0; i < MIN(odd->len, MOST_ODD_BOARDS); i++) {
+    const struct result *result = board->figure->result;
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%s stands out among %u boards of its kind: %s is %s, and %s on the median board.",
+                    result->label, board->board_count, board->label, series_text(board->figure).text,
+                    figure_text(board->usual, board->figure->unit).text);
+    if (board->usual_setting)
+        g_string_append_printf(line, " It is in %s, and most are in %s.", result->setting,
+                               board->usual_setting);
+    if (board->cause)
+        g_string_append_printf(line, " Likely cause: %s.", board->cause);
+    if (board->is_mild)
+        g_string_append(line, " Healthy boards can differ that much in a launch.");
+    document_verdict(document, board->is_mild ? TONE_DOUBT : TONE_BAD, "%s", line->str);
+}
+
+static void say_odd_boards(struct document *document, const struct ranking *ranking, bool is_rack)
+{
+    g_autoptr(GArray) odd = odd_boards_of(ranking, is_rack);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < odd->len; i++) {
         const struct odd_board *board = &g_array_index(odd, struct odd_board, i);
-        document_verdict(document, TONE_BAD,
-                         "%s stands out among %u boards of its kind: %s is %s, and %s on the median board.",
-                         board->figure->result->label, board->board_count, board->label,
-                         series_text(board->figure).text,
-                         figure_text(board->usual, board->figure->unit).text);
+        if (i < MOST_ODD_BOARDS)
+            say_odd_board(document, board);
+        else
+            g_ptr_array_add(others, (gpointer)board->figure->result->label);
     }
-    if (odd->len > MOST_ODD_BOARDS)
-        document_text(document, "%u more stand out.", odd->len - MOST_ODD_BOARDS);
+    g_autofree char *list = text_join(others, ", ", G_MAXUINT);
+    if (others->len)
+        document_text(document, "Also standing out: %s.", list);
 }
 
 void compare_overview_verdict(struct document *document, const struct sides *sides,
@@ -119,7 +137,7 @@ void compare_overview_verdict(struct document *document, const struct sides *sid
         !ranking->ranked_count && !flags_any(ranking_at(ranking, 0)->assessment.faults);
     /* Two settings of one run are a change too, and the run's page names the faster. */
     if (!is_change || sides->runs->len == 1) {
-        say_odd_boards(document, ranking);
+        say_odd_boards(document, ranking, sides->is_rack);
         ranking_report_verdict(document, ranking, side_at(sides, 0), threshold);
     }
     if (is_change || has_nothing_to_rank)

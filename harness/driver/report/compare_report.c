@@ -33,7 +33,7 @@ static void add_title_of_runs(struct document *document, const struct sides *sid
     document_heading(document, 1, "%s compared", list);
 }
 
-/* The title, how the sides were chosen, the verdict and its caveats. */
+/* The title, the verdict, how the sides were chosen and their caveats. */
 static void add_opening(struct document *document, const struct compared *compared)
 {
     const struct sides *sides = compared->sides;
@@ -45,6 +45,7 @@ static void add_opening(struct document *document, const struct compared *compar
         document_heading(document, 1, "%s: %u settings compared", board, sides->results->len);
     else
         add_title_of_runs(document, sides);
+    compare_overview_verdict(document, sides, compared->comparisons->pdata[0], compared->threshold);
     g_autoptr(GString) line = g_string_new(NULL);
     if (compare_overview_is_change(sides))
         text_append_item(line, " ", "Both are on %s.", board);
@@ -54,7 +55,6 @@ static void add_opening(struct document *document, const struct compared *compar
         text_append_item(line, " ", "Settings that used more than %g W are left out.", sides->max_watts);
     if (line->len)
         document_text(document, "%s", line->str);
-    compare_overview_verdict(document, sides, compared->comparisons->pdata[0], compared->threshold);
     for (guint i = 0; i < sides->runs->len; i++)
         overview_caveats(document, sides->runs->pdata[i], true);
 }

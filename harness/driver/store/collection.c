@@ -1,7 +1,6 @@
 #include "store/collection.h"
 
 #include "files/date.h"
-#include "store/run.h"
 #include "util/bounds.h"
 #include "util/error.h"
 #include "util/folder.h"
@@ -175,4 +174,19 @@ GPtrArray *collection_paths(const char *const *operands, const char **order, GEr
     if (order)
         *order = sentence;
     return sentence ? g_steal_pointer(&paths) : NULL;
+}
+
+GPtrArray *collection_load_baselines(const char *operand, const struct run *run, GError **error)
+{
+    g_autoptr(GPtrArray) paths = collection_paths((const char *[]){operand, NULL}, NULL, error);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    for (guint i = 0; paths && i < paths->len; i++) {
+        if (paths->len > 1 && folder_is_same(paths->pdata[i], run->path))
+            continue;
+        struct run *baseline = run_load(paths->pdata[i], error);
+        if (!baseline)
+            return NULL;
+        g_ptr_array_add(runs, baseline);
+    }
+    return paths ? g_steal_pointer(&runs) : NULL;
 }

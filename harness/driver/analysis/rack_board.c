@@ -1,0 +1,86 @@
+#include "analysis/rack_board.h"
+
+#include "store/collection.h"
+#include "store/rack_folders.h"
+#include "util/error.h"
+
+struct rack_board *rack_board_of_check(const char *name, struct check *check)
+{
+    struct rack_board *board = g_new(struct rack_board, 1);
+    *board = (struct rack_board){
+        .name = g_strdup(name), .state = BOARD_CHECKED, .check = check, .own_changes = g_ptr_array_new()};
+    return board;
+}
+
+static enum board_state load_run(struct rack_board *board, const char *after, GError **problem)
+{
+    g_autofree char *path = g_build_filename(after, board->name, NULL);
+    enum rack_entry entry = rack_entry_at(after, board->name);
+    if (entry == ENTRY_RUNS) {
+        error_set(problem, EXIT_BAD_INPUT, "%s is a folder of runs; put the one to check in its place", path);
+        return BOARD_UNCOMPARED;
+    }
+    if (entry != ENTRY_RUN) {
+        error_set(problem, EXIT_INCOMPLETE,
+                  "there is no run in %s; measure it, or remove the board from both folders", path);
+        return BOARD_MISSING;
+    }
+    /* A run that was cut short may have no rows to load yet. */
+    g_autoptr(Run) facts_alone = run_new(path, run_load_facts(path, problem));
+    if (!facts_alone->facts)
+        return BOARD_UNCOMPARED;
+    if (run_is_unfinished(facts_alone)) {
+        error_set(problem, EXIT_INCOMPLETE,
+                  "%s is unfinished; on the board, 'jetmark run --resume' goes on with it", path);
+        return BOARD_UNFINISHED;
+    }
+    board->run = run_load(path, problem);
+    return board->run ? BOARD_CHECKED : BOARD_UNCOMPARED;
+}
+
+static enum board_state check_run(struct rack_board *board, const char *before, struct gate_choice choice,
+                                  GError **problem)
+{
+    g_autofree char *path = g_build_filename(before, board->name, NULL);
+    if (rack_entry_at(before, board->name) == ENTRY_NONE) {
+        error_set(problem, EXIT_DONE, "it has no baseline yet; copy %s to %s", board->run->path, path);
+        return BOARD_NEW;
+    }
+    board->baselines = collection_load_baselines(path, board->run, problem);
+    if (board->baselines)
+        board->gate = gate_for_check(choice, board->baselines, board->run, problem);
+    if (board->gate)
+        board->check = check_make(board->baselines, board->run, board->gate, problem);
+    return board->check ? BOARD_CHECKED : BOARD_UNCOMPARED;
+}
+
+struct rack_board *rack_board_load(const char *name, const char *before, const char *after,
+                                   struct gate_choice choice)
+{
+    struct rack_board *board = rack_board_of_check(name, NULL);
+    g_autoptr(GError) problem = NULL;
+    board->state = load_run(board, after, &problem);
+    if (board->state == BOARD_CHECKED)
+        board->state = check_run(board, before, choice, &problem);
+    if (problem)
+        board->problem = g_strdup(problem->message);
+    return board;
+}
+
+void rack_board_free(gpointer data)
+{
+    struct rack_board *board = data;
+    g_ptr_array_unref(board->own_changes);
+    g_clear_pointer(&board->check, check_free);
+    g_clear_pointer(&board->gate, gate_free);
+    g_clear_pointer(&board->baselines, g_ptr_array_unref);
+    run_free(board->run);
+    g_free(board->problem);
+    g_free(board->name);
+    g_free(board);
+}
+
+enum check_outcome rack_board_outcome(const struct rack_board *board, bool strict)
+{
+    return board->check ? check_outcome(board->check, strict) : CHECK_HAS_NO_VERDICT;
+}

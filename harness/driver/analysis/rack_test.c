@@ -1,0 +1,117 @@
+#include "analysis/rack_test.h"
+
+#include "analysis/holm.h"
+#include "analysis/rack_rows.h"
+#include "stats/moments.h"
+#include "stats/order.h"
+#include "stats/student.h"
+#include "stats/trimmed.h"
+
+#include <math.h>
+
+/* The share of the significance that goes to the test of all boards together. The boards split the rest. */
+#define POOLED_SHARE 0.2
+
+enum {
+    FEWEST_POOLED_BOARDS = 3
+};
+
+/*
+ * A board wanders from run to run by more than its repeats show, and among many boards one will wander far.
+ * The boards that stayed within the threshold show by how much, and no regression can add to that.
+ */
+static double wander_of(const struct rack_row *row)
+{
+    struct moments changes = {0};
+    /* "No change" counts as one more board, so that a single other board says something too. */
+    moments_add(&changes, 0);
+    for (guint i = 0; i < row->changes->len; i++) {
+        const struct change *change = rack_row_at(row, i)->change;
+        if (change->judged && fabs(change->difference.log_slowdown) <= change->difference.margin)
+            moments_add(&changes, change->difference.log_slowdown);
+    }
+    return sqrt(moments_variance(&changes));
+}
+
+static void allow_for_wander(const struct rack_row *row)
+{
+    double wander = wander_of(row);
+    for (guint i = 0; i < row->changes->len; i++) {
+        struct change *change = rack_row_at(row, i)->change;
+        if (change->judged && fabs(change->difference.log_slowdown) > change->difference.margin)
+            difference_raise_error(&change->difference, wander);
+    }
+}
+
+/* Keeps only those verdicts of worse or better that also hold at the stricter significance. */
+static void retest(struct comparison *comparison, double significance)
+{
+    g_autoptr(GPtrArray) judged = g_ptr_array_new();
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        struct change *change = comparison->changes->pdata[i];
+        if (change->judged)
+            g_ptr_array_add(judged, &change->difference);
+    }
+    comparison->significance = significance;
+    differences_confirm((struct difference **)judged->pdata, judged->len, significance);
+}
+
+/* The one-sided p for "the boards have moved beyond their thresholds", with each board as one observation. */
+static double pooled_p(const struct rack_row *row, enum direction direction)
+{
+    g_autofree double *excesses = g_new(double, row->changes->len);
+    g_autofree double *variances = g_new(double, row->changes->len);
+    guint count = 0;
+    for (guint i = 0; i < row->changes->len; i++) {
+        const struct change *change = rack_row_at(row, i)->change;
+        if (!change->judged)
+            continue;
+        excesses[count] = direction * change->difference.log_slowdown - change->difference.margin;
+        variances[count] = pow(change->difference.error, 2);
+        count++;
+    }
+    if (count < FEWEST_POOLED_BOARDS)
+        return 1;
+    order_sort(excesses, count);
+    /* Trimming keeps one board that is far worse from hiding what all have in common. */
+    struct trimmed pooled = trimmed_mean(excesses, count, count / 5, INFINITY);
+    /* Boards that agree by chance are still no surer than their repeats. */
+    double least_variance = order_median(variances, count) / count;
+    return student_tail(pooled.mean / sqrt(fmax(pooled.variance, least_variance)), pooled.freedom);
+}
+
+/* What is proved of the boards together holds for each board that shows it. */
+static void test_together(const struct rack_row *row, enum direction direction, double significance)
+{
+    bool is_significant = pooled_p(row, direction) <= significance;
+    for (guint i = 0; is_significant && i < row->changes->len; i++) {
+        struct change *change = rack_row_at(row, i)->change;
+        struct difference *difference = &change->difference;
+        if (change->judged && direction * difference->log_slowdown > difference->margin)
+            difference->verdict = direction == TOWARD_WORSE ? VERDICT_WORSE : VERDICT_BETTER;
+    }
+}
+
+void rack_test(const GPtrArray *boards, const GPtrArray *rows)
+{
+    if (boards->len < 2)
+        return;
+    for (guint r = 0; r < rows->len; r++)
+        allow_for_wander(rows->pdata[r]);
+    double board_significance = (1 - POOLED_SHARE) * SIGNIFICANCE / boards->len;
+    for (guint b = 0; b < boards->len; b++) {
+        struct check *check = ((struct rack_board *)boards->pdata[b])->check;
+        retest(check->gated, board_significance);
+        retest(check->tails, board_significance);
+    }
+    for (guint r = 0; r < rows->len; r++) {
+        double row_significance = POOLED_SHARE * SIGNIFICANCE / rows->len;
+        test_together(rows->pdata[r], TOWARD_WORSE, row_significance);
+        test_together(rows->pdata[r], TOWARD_BETTER, row_significance);
+    }
+    for (guint b = 0; b < boards->len; b++) {
+        struct check *check = ((struct rack_board *)boards->pdata[b])->check;
+        comparison_recount(check->gated);
+        comparison_recount(check->tails);
+    }
+}
