@@ -96,7 +96,7 @@ if (!exists("foot")) { foot = 0 }
 if (!exists("bar_half")) { bar_half = 0 }
 width = narrow ? 360.0 : 640.0
 mark_pixels = 7.4 * mark_letters
-names_above = narrow && row_height && bar_half && tick_pixels + mark_pixels > 150
+names_above = narrow && row_height > 0 && bar_half > 0 && tick_pixels + mark_pixels > 150
 first_row_edge = 0.4
 if (names_above) {
     bar_pixels = 1.5 * bar_half * row_height
@@ -124,7 +124,7 @@ if (narrow && y_label ne "") { above = above + 15 * line_count(y_label, label_si
 key_columns = most(1, int((width - 20) / (name_pixels + 52.0)))
 key_rows = name_pixels > 0 ? (series_count + key_columns - 1) / key_columns : 0
 below = 50 + foot + 15 * (x_label_lines - 1) + (key_rows ? 8 : 0) + 19 * key_rows
-height = above + below + (row_height ? row_height * (last_row + 0.6 - first_row_edge) : narrow ? 210 : 250)
+height = above + below + (row_height > 0 ? row_height * (last_row + 0.6 - first_row_edge) : narrow ? 210 : 250)
 if (format_argument eq "png") {
     set terminal pngcairo size 2 * width, 2 * height noenhanced font "sans-serif,13" fontscale 1.5 linewidth 2 background rgb "white"
 } else {
@@ -139,8 +139,8 @@ do for [n = 1:subtitle_lines] {
 }
 set tmargin at screen 1 - above / height
 set bmargin at screen below / height
-left_edge = names_above ? 20 : row_height ? 20 + tick_pixels : narrow ? 58 : 76
-right_edge = width - (row_height ? 20 + mark_pixels : 26)
+left_edge = names_above ? 20 : row_height > 0 ? 20 + tick_pixels : narrow ? 58 : 76
+right_edge = width - (row_height > 0 ? 20 + mark_pixels : 26)
 set lmargin at screen left_edge / width
 set rmargin at screen right_edge / width
 x_label_middle = narrow ? 0.5 : most(0.5, least((left_edge + right_edge) / 2, width - 10 - 0.54 * pixels(x_label)) / width)
@@ -168,7 +168,8 @@ set border 3 linecolor rgb "#777777"
 set tics nomirror out scale 0.5 font "sans-serif,12" textcolor rgb "#1b1f24"
 set xtics offset 0, 0.3
 set key at screen 10 / width, (4 + 19 * key_rows) / height top left vertical maxrows most(key_rows, 1) \
-    Left reverse samplen 2 font (narrow && name_pixels > 290 ? "sans-serif,11" : "sans-serif,12")
+    Left reverse samplen 2 font "sans-serif,12"
+if (narrow && name_pixels > 290) { set key font "sans-serif,11" }
 if (!key_rows) { unset key }
 if (log_x) { set logscale x }
 if (log_y) { set logscale y }
@@ -177,7 +178,7 @@ set format y "%.9g"
 
 # A name along the foot that would run into the one before it is left out. trend.gp's axis is the longest: 2 more
 # than its ticks span.
-if (!row_height && !log_x && tick_count > 1) {
+if (row_height == 0 && !log_x && tick_count > 1) {
     free_from = -1e9
     do for [i = 1:tick_count] {
         middle = tick_at[i] * (right_edge - left_edge - 22) / (tick_at[tick_count] - tick_at[1] + 2)

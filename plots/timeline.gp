@@ -10,4 +10,4 @@ set yrange [STATS_min_y < 0 ? STATS_min_y : 0 : top]
 set grid ytics linetype 1 linecolor rgb "#e3e7eb"
 plot data using (marked(3)):(0):(0):(top) notitle with vectors nohead linecolor rgb "#999999", \
     for [i = 1:series_count] data using (of(i, 3)):(of(i, 4)) title series_name[i] with lines linestyle i, \
-    data using (marked(3)):(0):(text(0)) notitle with labels left rotate by 90 offset 0.8, 0.3 font (narrow ? "sans-serif,11" : "sans-serif,10")
+    data using (marked(3)):(0):(text(0)) notitle with labels left rotate by 90 offset 0.8, 0.3 font sprintf("sans-serif,%d", narrow ? 11 : 10)

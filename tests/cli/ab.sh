@@ -27,8 +27,9 @@ test_a_slower_build_fails_at_the_first_look_and_leaves_two_runs() {
     same "$(figures new)" '12000000 12000000 12000000 12000000 12000000'
     same "$(fact ab/old state) $(fact ab/new state) $(fact ab/new label)" 'complete complete pr7'
     same "$(xmllint --xpath 'concat(//testsuite/@failures, " ", //failure/../@name)' junit.xml)" '1 program/app latency'
+    has ab/report.html 'FAIL: program/app latency is 20.0% slower.'
     mv out first
-    jm 1 check ab/old ab/new
+    jm 1 check ab/old ab/new -o ab
     cmp first out
     jm 0 check ab/old ab/new --threshold 25
 }

@@ -190,7 +190,7 @@ test_the_first_line_is_the_verdict_and_fits() {
     opens 0 'PASS: none of the 30 gated rows is slower by more than its threshold.' base base
     lacks out launch/
     opens 0 'INCONCLUSIVE: nothing is proved slower, but 1 of 30 rows could not be settled.' base near
-    opens 1 'FAIL: launch/v3 call is 50.0% slower, and 1 more did not pass.' base mixed
+    opens 1 'FAIL: launch/v3 call is 50.0% slower; also slower: launch/v7 call.' base mixed
     same "$(awk '/^launch/ { print $1, $3, $5, $7 }' out | paste -sd,)" \
         'launch/v3 1.00 1.50 +50.0%,launch/v7 1.00 1.20 +20.0%,launch/v5 1.00 800 -20.0%'
     jm 1 check base mixed --all
@@ -198,7 +198,7 @@ test_the_first_line_is_the_verdict_and_fits() {
     VARIANT=a-name-that-is-far-too-long-for-the-first-line-of-a-verdict rows long 30 5 1000
     VARIANT=a-name-that-is-far-too-long-for-the-first-line-of-a-verdict rows slow 30 5 120000
     jm 1 check long slow
-    matches out '^FAIL: launch/a-name-.* is 11900\.0% slower, and 29 more did not pass\.$'
+    matches out '^FAIL: launch/a-name-.* is 11900\.0% slower; 29 more rows are slower\.$'
     holds "$(LC_ALL=C.UTF-8 wc -L <out) <= 100"
 }
 
@@ -248,4 +248,35 @@ test_a_tail_that_moved_is_said_and_does_not_gate() {
     rows tail 3 5 1000 '' 'k == 1 ? 6000 : 2200'
     opens 0 'PASS: no gated row is slower by more than its threshold, BUT A TAIL GOT WORSE.' base tail --strict
     same "$(grep ^TAIL out)" 'TAIL: launch/v1 call_p99 went from 2.00 µs to 6.00 µs (+200%); tails do not gate.'
+}
+
+test_the_first_line_says_what_the_other_failures_are_and_energy_is_more() {
+    local energy='MAXN/max compute fp32 - energy sensor J'
+    usual base 5000 40 "$energy 1"
+    usual hungry 5000 40 "$energy 2"
+    usual both 6000 40 "$energy 2"
+    usual lost 6000 failed "$energy 1"
+    opens 1 'FAIL: compute/fp32 energy is 100.0% more.' base hungry
+    lacks out slower
+    opens 1 'FAIL: compute/fp32 energy is 100.0% more; slower: launch/null-kernel call.' base both
+    opens 1 'FAIL: memcpy/d2d/64MiB bandwidth has no figure; slower: launch/null-kernel call.' base lost
+    rows few 9 5 1000
+    rows slow 9 5 '1500 - k'
+    opens 1 'FAIL: launch/v0 call is 50.0% slower; also slower: launch/v1 call, launch/v2 call and 6 more.' few slow
+}
+
+test_a_page_has_the_verdict_the_cause_and_the_intervals_and_never_outlives_them() {
+    upgraded_rack
+    jm 1 check before/b4 after/b4 -o page
+    same "$(tail -n 1 out)" 'Report: page/report.html'
+    sed '/<h2/,$d' page/report.html >top
+    has top 'FAIL: memcpy/d2d/64MiB bandwidth is 42.9% slower'
+    has top 'Likely cause: the memory clock was 2133 MHz, not 3199.'
+    has top 'L4T 36.4.4, not 36.3.0'
+    has top '<td>+41.2 to +44.5</td>'
+    same "$(cells page/plots/changes.csv low role=point x=1) $(cells page/plots/changes.csv high role=point x=1)" '41.2 44.5'
+    jm 2 check before/b4 nowhere -o page
+    has page/report.html 'NO VERDICT: nowhere is not a run'
+    jm 2 check before/b4 after/b4 -o after/b4
+    test ! -e after/b4/report.html
 }

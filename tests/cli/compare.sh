@@ -184,3 +184,50 @@ test_the_verdict_on_a_rack_names_the_odd_board() {
     jm 0 compare b?
     matches <(sed -n 2p out) '^b4 stands out'
 }
+
+# vitals FOLDER GB_PER_S LAUNCH_NS [FLAGS]
+vitals() {
+    made_up "$1" "${SETTING:-MAXN/max} bandwidth copy-device 67108864 bandwidth ${TIMER:-cupti} GB/s $2 ${4:-}" \
+        "${SETTING:-MAXN/max} bandwidth copy-device 67108864 bandwidth host GB/s $2" \
+        "${SETTING:-MAXN/max} launch null-kernel - round_trip host ns $3"
+}
+
+# odd_c STATUS TEXT: of the three boards in ./rack, only c stands out.
+odd_c() {
+    jm "$1" compare rack --strict
+    matches <(sed -n 2p out) "^c.* stands out among 3 boards.*$2"
+    same "$(grep -c 'stands out' out)" 1
+}
+
+test_strict_fails_a_board_beyond_the_fixed_limits_whatever_else_is_true_of_it() {
+    vitals rack/a 100 10000
+    vitals rack/b 90 10100
+    vitals rack/c 80 10200
+    jm 0 compare rack --strict
+    lacks out 'stands out'
+    vitals rack/c 76 10200
+    odd_c 1 'Memory bandwidth is 76.0 GB/s, and 90.0 GB/s on the median board'
+    jm 0 compare rack
+    SETTING=15W/max vitals rack/c 76 10200
+    odd_c 1 'It is in 15W/max, and most are in MAXN/max'
+    TIMER=events vitals rack/c 76 10200
+    odd_c 1 '76.0 GB/s'
+    vitals rack/c 76 10200 busy
+    odd_c 1 'Likely cause: other'
+    vitals rack/c 95 20300
+    odd_c 1 'Launch and wait is 20.3 µs'
+    vitals rack/c 95 14000
+    odd_c 0 'Healthy boards can differ'
+    mkdir rack/d
+    jm 2 compare rack --strict
+    has err 'rack/d is not a run'
+}
+
+test_runs_in_as_many_settings_are_meant_to_differ() {
+    SETTING=7W/max vitals a 30 10000
+    SETTING=15W/max vitals b 60 10000
+    SETTING=25W/max vitals c 90 10000
+    jm 0 compare a b c
+    lacks out 'stands out'
+    jm 1 compare a b c --strict
+}

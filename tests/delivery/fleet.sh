@@ -70,6 +70,7 @@ test_three_boards() {
     same "$(distinct runs/rebooting/summary.csv setting) $(grep -c '^reboot' "$WORK/rebooting/fixture/log")" '25W/dynamic 7W/dynamic 2'
     has "$WORK/rebooting/var/lib/nvpmodel/status" pmode:0001
     matches report.html 'Orin Nano 8 GB .* against Jetson Nano'
+    has check/report.html 'No new run: down.'
     matches "$WORK/out" 'localhost .*failed=1'
 }
 
@@ -92,11 +93,10 @@ test_health_across_a_rack_names_the_odd_board_out() {
     serve plain
     HOME=$WORK ANSIBLE_REMOTE_TMP=$WORK/remote ansible-playbook -i inventory.ini "$ROOT/configs/fleet/playbook.yml" -e jetmark_round=1 \
         -e jetmark_config=health -e "jetmark_here=$BUILD/no-cuda/jetmark" </dev/null 2>&1 | cat >out || true
-        # The double can play a healthy bandwidth alone, and NORMAL takes every rate.
+    # The double can play a healthy bandwidth alone, and NORMAL takes every rate.
     has out 'arm-1: UNKNOWN: FP32 arithmetic cannot be judged'
-
-    has out 'Odd one out: arm-2. Memory bandwidth is 70.6'
-    same "$(grep -c 'Odd one out' out)" 1
+    has out 'arm-2 stands out among 3 boards of its kind: Memory bandwidth is 70.6 GB/s'
+    same "$(grep -c 'stands out' out)" 1
     matches out 'localhost .*failed=1'
     xmllint --noout results/fleet-1/junit.xml
 }

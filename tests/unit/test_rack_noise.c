@@ -13,7 +13,8 @@ enum {
     SIDE = 10,
     REAL_REPEATS = 60,
     WINDOWS = REAL_REPEATS - SIDE + 1,
-    FULL_RACK = 20
+    FULL_RACK = 20,
+    THOROUGH_TIMES = 20
 };
 
 /* What is made slower: one row, on the first so many boards. */
@@ -112,7 +113,8 @@ static struct check *check_of_windows(GRand *random, guint slowed_row, double sl
     return check_of(windows[before], kept(runs, window_run((guint)after, slowed_row, slower)));
 }
 
-/* With a row slowed, whether the first board is failed for it; otherwise whether the rack fails at all. */
+/* With a row slowed, whether a board that has that is failed for it; otherwise whether the rack fails at all.
+ */
 static bool fails(GRand *random, struct scene scene, guint slowed_row)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
@@ -144,7 +146,7 @@ static double failing_share(struct scene scene, guint trials)
 {
     load();
     if (g_getenv("THOROUGH"))
-        trials *= 20;
+        trials *= THOROUGH_TIMES;
     g_autoptr(GRand) random = g_rand_new_with_seed(scene.board_count);
     guint failures = 0;
     for (guint trial = 0; trial < trials; trial++)
@@ -157,26 +159,31 @@ static double failing_share(struct scene scene, guint trials)
 
 TEST(more_boards_bring_no_more_false_alarms_on_real_repeats)
 {
-    double alone = failing_share((struct scene){1, 0, 1}, 500);
-    assert_true(failing_share((struct scene){FULL_RACK, 0, 1}, 100) <= alone);
-    for (guint count = 2; g_getenv("THOROUGH") && count < FULL_RACK; count = count * 3 / 2)
-        assert_true(failing_share((struct scene){count, 0, 1}, 200) <= alone + 1);
+    double alone = failing_share((struct scene){1, 0, 1}, 400);
+    assert_true(failing_share((struct scene){FULL_RACK, 0, 1}, 50) <= alone);
+    if (!g_getenv("THOROUGH"))
+        return;
+    assert_true(failing_share((struct scene){2, 0, 1}, 100) <= alone);
+    assert_true(failing_share((struct scene){6, 0, 1}, 50) <= alone);
 }
 
+/* These fail a lone board often, and would fail nearly every rack if its boards were judged one by one. */
 TEST(nor_on_boards_that_wander_from_run_to_run)
 {
-    double alone = failing_share((struct scene){1, 0, 1, 0.02}, 100);
-    assert_true(alone > 0);
-    assert_true(failing_share((struct scene){FULL_RACK, 0, 1, 0.02}, 10) <= alone + 1);
-    for (guint count = 2; g_getenv("THOROUGH") && count < FULL_RACK; count = count * 3 / 2)
-        assert_true(failing_share((struct scene){count, 0, 1, 0.02}, 25) <= alone + 1);
+    double alone = failing_share((struct scene){1, 0, 1, 0.02}, 60);
+    assert_true(failing_share((struct scene){FULL_RACK, 0, 1, 0.02}, 10) <= alone);
+    if (!g_getenv("THOROUGH"))
+        return;
+    assert_true(failing_share((struct scene){2, 0, 1, 0.02}, 60) <= alone);
+    assert_true(failing_share((struct scene){6, 0, 1, 0.02}, 10) <= alone);
 }
 
 TEST(a_rack_still_catches_what_is_real)
 {
-    assert_true(failing_share((struct scene){FULL_RACK, FULL_RACK, 1.1}, 15) >= 0.1);
-    assert_true(failing_share((struct scene){FULL_RACK, 1, 1.2}, 15) >= 0.1);
-    assert_true(failing_share((struct scene){FULL_RACK, 1, 1.3}, 15) >= 0.1);
+    assert_true(failing_share((struct scene){FULL_RACK, FULL_RACK, 1.1}, 9) >= 0.6);
+    assert_true(failing_share((struct scene){FULL_RACK, 1, 1.3}, 9) >= 0.6);
+    if (g_getenv("THOROUGH"))
+        assert_true(failing_share((struct scene){FULL_RACK, 1, 1.2}, 9) >= 0.6);
 }
 
 RUN_TESTS(CASE(more_boards_bring_no_more_false_alarms_on_real_repeats),

@@ -11,6 +11,8 @@
 
 /* The share of the significance that goes to the test of all boards together. The boards split the rest. */
 #define POOLED_SHARE 0.2
+/* A real change within the threshold looks like wander, and must not blind the gate. */
+#define LARGEST_SHARE_OF_MARGIN 0.5
 
 enum {
     FEWEST_POOLED_BOARDS = 3
@@ -20,26 +22,27 @@ enum {
  * A board wanders from run to run by more than its repeats show, and among many boards one will wander far.
  * The boards that stayed within the threshold show by how much, and no regression can add to that.
  */
-static double wander_of(const struct rack_row *row)
+static double wander_within(const struct rack_row *row, double margin)
 {
     struct moments changes = {0};
     /* "No change" counts as one more board, so that a single other board says something too. */
     moments_add(&changes, 0);
     for (guint i = 0; i < row->changes->len; i++) {
         const struct change *change = rack_row_at(row, i)->change;
-        if (change->judged && fabs(change->difference.log_slowdown) <= change->difference.margin)
+        if (change->judged && fabs(change->difference.log_slowdown) <= margin)
             moments_add(&changes, change->difference.log_slowdown);
     }
-    return sqrt(moments_variance(&changes));
+    return fmin(sqrt(moments_variance(&changes)), LARGEST_SHARE_OF_MARGIN * margin);
 }
 
 static void allow_for_wander(const struct rack_row *row)
 {
-    double wander = wander_of(row);
     for (guint i = 0; i < row->changes->len; i++) {
         struct change *change = rack_row_at(row, i)->change;
-        if (change->judged && fabs(change->difference.log_slowdown) > change->difference.margin)
-            difference_raise_error(&change->difference, wander);
+        struct difference *difference = &change->difference;
+        /* By its own threshold, so that a board with a loose gate cannot excuse one with a tight gate. */
+        if (change->judged && fabs(difference->log_slowdown) > difference->margin)
+            difference_raise_error(difference, wander_within(row, difference->margin));
     }
 }
 

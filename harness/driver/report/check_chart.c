@@ -77,18 +77,13 @@ static void draw(struct gallery *gallery, const char *name, const char *title, G
     gallery_add(gallery, plot);
 }
 
-static char *name_of(const struct change *change)
-{
-    return check_row_name(change->before, change->before->result->run->results->len > 1);
-}
-
 void check_chart_rows(struct gallery *gallery, const struct comparison *gated)
 {
     g_autoptr(GArray) lines = lines_new();
     for (guint i = 0; i < gated->changes->len; i++) {
         const struct change *change = gated->changes->pdata[i];
         if (change->judged)
-            g_array_append_vals(lines, &(struct line){name_of(change), change}, 1);
+            g_array_append_vals(lines, &(struct line){check_row_full_name(change->before), change}, 1);
     }
     draw(gallery, "changes", "What changed", lines, MOST_ROWS);
 }
@@ -102,6 +97,6 @@ void check_chart_boards(struct gallery *gallery, const struct rack_row *row, gui
             g_array_append_vals(lines, &(struct line){g_strdup(found->board->name), found->change}, 1);
     }
     g_autofree char *name = g_strdup_printf("boards-%u", number);
-    g_autofree char *title = name_of(rack_row_lead(row));
+    g_autofree char *title = check_row_full_name(rack_row_lead(row)->before);
     draw(gallery, name, title, lines, MOST_BOARDS);
 }

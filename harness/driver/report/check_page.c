@@ -20,6 +20,8 @@ static void add_title(struct document *page, const struct check *check, const GP
     const struct run *newest = baselines->pdata[baselines->len - 1];
     if (check->gated->rounds)
         document_heading(page, 1, "The new build against the old");
+    else if (baselines->len == 1 && text_equal(run->name, newest->name))
+        document_heading(page, 1, "%s, before and after", run->name);
     else if (baselines->len == 1)
         document_heading(page, 1, "%s against %s", run->name, newest->name);
     else
@@ -51,7 +53,7 @@ static void add_changes(struct document *page, const struct comparison *gated)
         const struct change *change = gated->changes->pdata[i];
         if (change->difference.verdict == VERDICT_SAME)
             continue;
-        g_autofree char *name = check_row_name(change->before, change->before->result->run->results->len > 1);
+        g_autofree char *name = check_row_full_name(change->before);
         table_text(table, name);
         check_row_change_cells(table, change);
     }

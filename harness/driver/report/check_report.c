@@ -118,7 +118,7 @@ static void add_tails(struct document *document, const struct check *check)
     guint count = check->tails->counts[VERDICT_WORSE];
     for (guint i = 0; i < MIN(count, MOST_NAMES); i++) {
         const struct change *change = check->tails->changes->pdata[i];
-        g_autofree char *name = check_row_name(change->before, has_several_settings(change->before));
+        g_autofree char *name = check_row_full_name(change->before);
         document_verdict(document, TONE_DOUBT, "TAIL: %s went from %s to %s (%+.0f%%); tails do not gate.",
                          name, series_text(change->before).text, series_text(change->after).text,
                          check_percent(change->difference.log_slowdown));
@@ -166,7 +166,7 @@ static void name_uncompared(struct document *document, const struct check *check
         for (guint i = 0; i < check->uncompared->len; i++) {
             const struct uncompared *row = &g_array_index(check->uncompared, struct uncompared, i);
             if (row->mismatch == mismatch)
-                g_ptr_array_add(names, check_row_name(row->series, has_several_settings(row->series)));
+                g_ptr_array_add(names, check_row_full_name(row->series));
         }
         text_sort(names);
         g_autofree char *list = text_join(names, ", ", MOST_NAMES);

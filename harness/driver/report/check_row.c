@@ -30,6 +30,11 @@ char *check_row_name(const struct series *series, bool with_setting)
     return g_string_free(name, FALSE);
 }
 
+char *check_row_full_name(const struct series *series)
+{
+    return check_row_name(series, series->result->run->results->len > 1);
+}
+
 /* For a row that no allowed number of repeats would settle. */
 static const char *why_unsettled(const struct difference *difference)
 {

@@ -5,6 +5,8 @@
 #include "render/table.h"
 
 char *check_row_name(const struct series *series, bool with_setting);
+/* With the setting if its run has several. */
+char *check_row_full_name(const struct series *series);
 
 /* Why the row failed; or else its cause, its view's remark and what would settle it. May be empty. */
 char *check_row_remark(const struct check *check, const struct change *change);

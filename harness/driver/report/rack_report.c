@@ -60,21 +60,21 @@ void rack_report_caveats(struct document *document, const struct rack *rack)
     name_boards(document, rack, has_unfinished_baseline, "A baseline is unfinished");
 }
 
+/* The boards share the row's cell, which a phone can wrap where it could not show a fourth column. */
 static void add_change(struct table *table, const struct change *change, const char *boards)
 {
-    g_autofree char *name = check_row_name(change->before, change->before->result->run->results->len > 1);
-    table_text(table, name);
+    g_autofree char *name = check_row_full_name(change->before);
+    table_printf(table, "%s on %s", name, boards);
     check_row_change_cells(table, change);
-    table_text(table, boards);
 }
 
 static void add_usual_change(struct table *table, const struct rack_row *row)
 {
     guint proved_count = rack_row_count(row, row->usual->difference.verdict);
     g_autoptr(GString) boards = g_string_new(NULL);
-    g_string_printf(boards, "%u of %u", row->moved_count, row->changes->len);
+    g_string_printf(boards, "%u of %u boards", row->moved_count, row->changes->len);
     if (proved_count < row->moved_count)
-        g_string_append_printf(boards, ", proved on %u", proved_count);
+        g_string_append_printf(boards, " (proved on %u)", proved_count);
     add_change(table, row->usual, boards->str);
 }
 
@@ -82,7 +82,7 @@ void rack_report_changes(struct document *document, const struct rack *rack, str
 {
     guint most_rows = style.all ? G_MAXUINT : MOST_SHOWN_ROWS;
     guint left_out = 0;
-    struct table *table = document_table(document, "what changed,>worse by,95% interval,boards");
+    struct table *table = document_table(document, "what changed,>worse by,95% interval");
     for (guint r = 0; r < rack->rows->len; r++) {
         const struct rack_row *row = rack->rows->pdata[r];
         if (!row->usual)

@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    MOST_CAUSES = 2,
     MOST_ODD_LINES = 3,
     MOST_LISTED_NAMES = 12
 };
@@ -71,6 +70,20 @@ static GPtrArray *common_rows(const struct rack *rack, enum direction direction)
     return rows;
 }
 
+/* On one line if it can be, so that the next finding stays near the top. */
+static void say_causes(struct document *document, const GPtrArray *causes)
+{
+    g_autoptr(GString) line = g_string_new("Likely cause:");
+    for (guint i = 0; i < causes->len; i++) {
+        const char *cause = causes->pdata[i];
+        if (i > 0 && line->len + strlen(cause) + strlen("; .") > CHECK_COLUMNS)
+            break;
+        g_string_append_printf(line, "%s %s", i ? ";" : "", cause);
+    }
+    if (causes->len)
+        document_text(document, "%s.", line->str);
+}
+
 static void say_common(struct document *document, const struct rack *rack, const GPtrArray *rows,
                        const char *opening, enum tone tone)
 {
@@ -83,11 +96,8 @@ static void say_common(struct document *document, const struct rack *rack, const
     document_verdict(document, tone, "%s", line);
 
     g_autoptr(GPtrArray) causes = rack_causes_of_row(lead);
-    g_ptr_array_set_size(causes, (gint)MIN(causes->len, MOST_CAUSES));
-    g_autofree char *list = text_join(causes, "; ", MOST_CAUSES);
-    if (causes->len)
-        document_text(document, "Likely cause: %s.", list);
-    else
+    say_causes(document, causes);
+    if (!causes->len)
         document_text(document, "The runs record no cause that most of these boards share.");
 }
 
@@ -98,10 +108,8 @@ static void say_odd_board(struct document *document, const struct rack *rack, co
         g_strconcat(board->name, rest_count > rack->odd->len ? " differs:" : ":", NULL);
     g_autofree char *line = finding_of_changes(opening, board->own_changes, "");
     g_autoptr(GPtrArray) causes = rack_causes_of_board(rack, board);
-    if (causes->len)
-        document_verdict(document, TONE_BAD, "%s Likely cause: %s.", line, (const char *)causes->pdata[0]);
-    else
-        document_verdict(document, TONE_BAD, "%s", line);
+    document_verdict(document, TONE_BAD, "%s", line);
+    say_causes(document, causes);
 }
 
 static void say_odd_boards(struct document *document, const struct rack *rack)
@@ -207,6 +215,18 @@ static void say_unchecked(struct document *document, const struct rack *rack, en
         say_names(document, state == BOARD_NEW ? TONE_DOUBT : TONE_BAD, opening, names);
 }
 
+static void say_invalid(struct document *document, const struct rack *rack)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint b = 0; b < rack->checked->len; b++) {
+        const struct rack_board *board = rack->checked->pdata[b];
+        if (check_baseline_fault(board->check, true))
+            add_name(names, board);
+    }
+    if (names->len)
+        say_names(document, TONE_BAD, "Gone wrong both before and after:", names);
+}
+
 static void say_outcome(struct document *document, const struct rack *rack, bool strict)
 {
     enum check_outcome outcome = rack_outcome(rack, strict);
@@ -231,6 +251,7 @@ void rack_verdict(struct document *document, const struct rack *rack, bool stric
     say_unchecked(document, rack, BOARD_MISSING, "No new run:");
     say_unchecked(document, rack, BOARD_UNFINISHED, "Unfinished:");
     say_unchecked(document, rack, BOARD_UNCOMPARED, "Not comparable:");
+    say_invalid(document, rack);
     say_far_worse(document, rack);
     g_autoptr(GPtrArray) gains = common_rows(rack, TOWARD_BETTER);
     if (gains->len) {

@@ -57,10 +57,12 @@ enum rack_entry rack_entry_at(const char *folder, const char *name)
         return ENTRY_RUN;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? ENTRY_BROKEN : ENTRY_NONE;
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR) || is_housekeeping(folder, name))
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return ENTRY_NONE;
     if (holds(path, run_exists, 1))
         return ENTRY_RUNS;
+    if (is_housekeeping(folder, name))
+        return ENTRY_NONE;
     /* A folder that cannot be read lists as empty, and may hold a run too. */
     g_autoptr(GPtrArray) names = folder_list(path);
     bool is_broken = !names->len || has_part_of_run(path) || holds(path, has_part_of_run, DEEPEST_RUN);
