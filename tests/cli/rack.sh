@@ -219,3 +219,15 @@ test_the_playbook_fails_for_an_odd_board_only_in_a_round_of_health() {
     collect 0 b1 b2 b3
     matches out '^b3 stands out'
 }
+
+test_one_odd_board_does_not_speak_for_boards_that_are_only_noisy() {
+    local number calls=(0 5400 5400 5400 4600 4600 4600)
+    steady odd
+    usual after/odd 9000 40
+    for number in 1 2 3 4 5 6; do
+        SPREAD=0.1 usual "before/b$number" 5000 40
+        SPREAD=0.1 usual "after/b$number" "${calls[number]}" 40
+    done
+    jm 1 check before after
+    same "$(line 1)" 'FAIL: 1 of 7 boards got worse: odd.'
+}

@@ -3,6 +3,8 @@
 #include "analysis/rack_test.h"
 #include "store/rack_folders.h"
 
+#include <math.h>
+
 struct rack *rack_new(void)
 {
     struct rack *rack = g_new(struct rack, 1);
@@ -29,7 +31,15 @@ static int rows_worst_first(gconstpointer a, gconstpointer b)
         return x->usual ? -1 : 1;
     const struct change *x_lead = rack_row_lead(x);
     const struct change *y_lead = rack_row_lead(y);
-    return change_worst_first(&x_lead, &y_lead);
+    if (!x->usual)
+        return change_worst_first(&x_lead, &y_lead);
+    if (x->verdict != y->verdict)
+        return (int)x->verdict - (int)y->verdict;
+    if (x->moved_count != y->moved_count)
+        return x->moved_count > y->moved_count ? -1 : 1;
+    double x_size = fabs(x_lead->difference.log_slowdown);
+    double y_size = fabs(y_lead->difference.log_slowdown);
+    return (y_size > x_size) - (y_size < x_size);
 }
 
 static int boards_worst_first(gconstpointer a, gconstpointer b)

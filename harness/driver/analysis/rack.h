@@ -8,7 +8,7 @@ typedef struct rack {
     /* Set by rack_judge(). */
     GPtrArray *checked; /* those of the boards that have a check */
     GPtrArray *odd;     /* those that have changes of their own, the worst first */
-    GPtrArray *rows;    /* struct rack_row: the worst first, and what most boards share ahead of the rest */
+    GPtrArray *rows;    /* struct rack_row: what most boards share, and then the rest, each the worst first */
 } Rack;
 
 /* With no boards yet. */

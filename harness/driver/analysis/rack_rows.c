@@ -1,6 +1,15 @@
 #include "analysis/rack_rows.h"
 
 #include "analysis/capped_test.h"
+#include "stats/order.h"
+#include "stats/student.h"
+#include "stats/trimmed.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_POOLED_BOARDS = 3
+};
 
 static void rack_row_free(gpointer data)
 {
@@ -56,6 +65,29 @@ guint rack_row_count(const struct rack_row *row, enum verdict verdict)
     return count;
 }
 
+double rack_row_p(const struct rack_row *row, enum direction direction)
+{
+    g_autofree double *excesses = g_new(double, row->changes->len);
+    g_autofree double *variances = g_new(double, row->changes->len);
+    guint count = 0;
+    for (guint i = 0; i < row->changes->len; i++) {
+        const struct change *change = rack_row_at(row, i)->change;
+        if (!change->judged)
+            continue;
+        excesses[count] = direction * change->difference.log_slowdown - change->difference.margin;
+        variances[count] = pow(change->difference.error, 2);
+        count++;
+    }
+    if (count < FEWEST_POOLED_BOARDS)
+        return 1;
+    order_sort(excesses, count);
+    /* Trimming keeps one board that is far worse from hiding what all have in common. */
+    struct trimmed pooled = trimmed_mean(excesses, count, count / 5, INFINITY);
+    /* Boards that agree by chance are still no surer than their repeats. */
+    double least_variance = order_median(variances, count) / count;
+    return student_tail(pooled.mean / sqrt(fmax(pooled.variance, least_variance)), pooled.freedom);
+}
+
 /* Its verdict; for one that is unclear and whose median is beyond the threshold, the one that it leans to. */
 static enum verdict leaning_of(const struct change *change)
 {
@@ -72,25 +104,28 @@ static bool are_of_a_kind(const struct change *a, const struct change *b)
     return leaning_of(a) == leaning_of(b) && a->fault == b->fault;
 }
 
-/* Among the changes of the model's kind, the median of those that are proved. */
-static const struct change *median_of_kind(const struct rack_row *row, const struct change *model)
+static int smallest_first(gconstpointer a, gconstpointer b)
 {
-    g_autoptr(GPtrArray) proved = g_ptr_array_new();
-    for (guint i = 0; i < row->changes->len; i++) {
-        struct change *change = rack_row_at(row, i)->change;
-        if (are_of_a_kind(change, model) && change->difference.verdict != VERDICT_UNCLEAR)
-            g_ptr_array_add(proved, change);
-    }
-    g_ptr_array_sort(proved, change_worst_first);
-    return proved->pdata[proved->len / 2];
+    double x = fabs((*(const struct change *const *)a)->difference.log_slowdown);
+    double y = fabs((*(const struct change *const *)b)->difference.log_slowdown);
+    return (x > y) - (x < y);
 }
 
-static guint count_of_kind(const struct rack_row *row, const struct change *model)
+static GPtrArray *changes_of_kind(const struct rack_row *row, const struct change *model)
 {
-    guint count = 0;
+    GPtrArray *alike = g_ptr_array_new();
     for (guint i = 0; i < row->changes->len; i++)
-        count += are_of_a_kind(rack_row_at(row, i)->change, model);
-    return count;
+        if (are_of_a_kind(rack_row_at(row, i)->change, model))
+            g_ptr_array_add(alike, rack_row_at(row, i)->change);
+    return alike;
+}
+
+/* In a noisy row half the boards lean one way by chance, and one odd board must not speak for them. */
+static bool is_borne_out(const struct rack_row *row, enum verdict verdict)
+{
+    if (2 * rack_row_count(row, verdict) > row->changes->len)
+        return true;
+    return rack_row_p(row, verdict == VERDICT_BETTER ? TOWARD_BETTER : TOWARD_WORSE) <= SIGNIFICANCE;
 }
 
 void rack_row_summarise(struct rack_row *row)
@@ -100,11 +135,14 @@ void rack_row_summarise(struct rack_row *row)
         enum verdict verdict = change->difference.verdict;
         if (verdict == VERDICT_UNCLEAR || verdict == VERDICT_SAME)
             continue;
-        guint count = count_of_kind(row, change);
-        if (count < 2 || 2 * count <= row->changes->len)
+        g_autoptr(GPtrArray) alike = changes_of_kind(row, change);
+        bool is_on_most = alike->len >= 2 && 2 * alike->len > row->changes->len;
+        if (!is_on_most || !is_borne_out(row, verdict))
             continue;
-        row->usual = median_of_kind(row, change);
-        row->moved_count = count;
+        g_ptr_array_sort(alike, smallest_first);
+        row->usual = alike->pdata[(alike->len - 1) / 2];
+        row->verdict = verdict;
+        row->moved_count = alike->len;
     }
 }
 

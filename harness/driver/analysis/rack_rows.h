@@ -12,7 +12,8 @@ struct rack_row {
     GArray *changes; /* struct board_change, in the order of the boards */
     /* Set by rack_row_summarise(). */
     const struct change *usual; /* if most boards failed, got worse or got better, the median one's */
-    guint moved_count;          /* of the boards that did so */
+    enum verdict verdict;       /* which of the three they did */
+    guint moved_count;          /* how many did */
 };
 
 /* An array of struct rack_row, from an array of struct rack_board that were all checked. */
@@ -22,6 +23,9 @@ static inline const struct board_change *rack_row_at(const struct rack_row *row,
 {
     return &g_array_index(row->changes, struct board_change, index);
 }
+
+/* The one-sided p for "the boards have moved beyond their thresholds", with each board as one observation. */
+double rack_row_p(const struct rack_row *row, enum direction direction);
 
 /* Once the verdicts are final. */
 void rack_row_summarise(struct rack_row *row);

@@ -3,9 +3,6 @@
 #include "analysis/holm.h"
 #include "analysis/rack_rows.h"
 #include "stats/moments.h"
-#include "stats/order.h"
-#include "stats/student.h"
-#include "stats/trimmed.h"
 
 #include <math.h>
 
@@ -13,10 +10,6 @@
 #define POOLED_SHARE 0.2
 /* A real change within the threshold looks like wander, and must not blind the gate. */
 #define LARGEST_SHARE_OF_MARGIN 0.5
-
-enum {
-    FEWEST_POOLED_BOARDS = 3
-};
 
 /*
  * A board wanders from run to run by more than its repeats show, and among many boards one will wander far.
@@ -59,34 +52,10 @@ static void retest(struct comparison *comparison, double significance)
     differences_confirm((struct difference **)judged->pdata, judged->len, significance);
 }
 
-/* The one-sided p for "the boards have moved beyond their thresholds", with each board as one observation. */
-static double pooled_p(const struct rack_row *row, enum direction direction)
-{
-    g_autofree double *excesses = g_new(double, row->changes->len);
-    g_autofree double *variances = g_new(double, row->changes->len);
-    guint count = 0;
-    for (guint i = 0; i < row->changes->len; i++) {
-        const struct change *change = rack_row_at(row, i)->change;
-        if (!change->judged)
-            continue;
-        excesses[count] = direction * change->difference.log_slowdown - change->difference.margin;
-        variances[count] = pow(change->difference.error, 2);
-        count++;
-    }
-    if (count < FEWEST_POOLED_BOARDS)
-        return 1;
-    order_sort(excesses, count);
-    /* Trimming keeps one board that is far worse from hiding what all have in common. */
-    struct trimmed pooled = trimmed_mean(excesses, count, count / 5, INFINITY);
-    /* Boards that agree by chance are still no surer than their repeats. */
-    double least_variance = order_median(variances, count) / count;
-    return student_tail(pooled.mean / sqrt(fmax(pooled.variance, least_variance)), pooled.freedom);
-}
-
 /* What is proved of the boards together holds for each board that shows it. */
 static void test_together(const struct rack_row *row, enum direction direction, double significance)
 {
-    bool is_significant = pooled_p(row, direction) <= significance;
+    bool is_significant = rack_row_p(row, direction) <= significance;
     for (guint i = 0; is_significant && i < row->changes->len; i++) {
         struct change *change = rack_row_at(row, i)->change;
         struct difference *difference = &change->difference;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    FEWEST_NAME_BYTES = 20,
+    FEWEST_NAME_BYTES = 40,
     MOST_OTHER_NAMES = 3
 };
 

@@ -8,7 +8,8 @@
 #include "util/text.h"
 
 enum {
-    MOST_SHOWN_ROWS = 40,
+    MOST_SHOWN_ROWS = 20,
+    MOST_ROWS_OF_A_BOARD = 4,
     MOST_NAMES = 12
 };
 
@@ -68,11 +69,11 @@ static void add_change(struct table *table, const struct change *change, const c
     check_row_change_cells(table, change);
 }
 
-static void add_usual_change(struct table *table, const struct rack_row *row)
+static void add_usual_change(struct table *table, const struct rack *rack, const struct rack_row *row)
 {
-    guint proved_count = rack_row_count(row, row->usual->difference.verdict);
+    guint proved_count = rack_row_count(row, row->verdict);
     g_autoptr(GString) boards = g_string_new(NULL);
-    g_string_printf(boards, "%u of %u boards", row->moved_count, row->changes->len);
+    g_string_printf(boards, "%u of %u boards", row->moved_count, rack->checked->len);
     if (proved_count < row->moved_count)
         g_string_append_printf(boards, " (proved on %u)", proved_count);
     add_change(table, row->usual, boards->str);
@@ -88,15 +89,14 @@ void rack_report_changes(struct document *document, const struct rack *rack, str
         if (!row->usual)
             continue;
         if (table_row_count(table) < most_rows)
-            add_usual_change(table, row);
+            add_usual_change(table, rack, row);
         else
             left_out++;
     }
     for (guint b = 0; b < rack->odd->len; b++) {
         const struct rack_board *board = rack->odd->pdata[b];
         for (guint i = 0; i < board->own_changes->len; i++) {
-            /* Each odd board gets its line, however many rows came before. */
-            if (i == 0 || table_row_count(table) < most_rows)
+            if (style.all || i < MOST_ROWS_OF_A_BOARD)
                 add_change(table, board->own_changes->pdata[i], board->name);
             else
                 left_out++;

@@ -18,7 +18,7 @@ static void add_name(GPtrArray *names, const struct rack_board *board)
 }
 
 /* "OPENING a, b and 2 more." with as many names as keep it on one line, and one at the least. */
-static void say_names(struct document *document, enum tone tone, const char *opening, const GPtrArray *names)
+static char *line_of_names(const char *opening, const GPtrArray *names)
 {
     g_autofree char *list = NULL;
     for (guint most = MOST_LISTED_NAMES; most > 0; most--) {
@@ -27,7 +27,13 @@ static void say_names(struct document *document, enum tone tone, const char *ope
         if (strlen(opening) + strlen(list) + strlen(" .") <= CHECK_COLUMNS)
             break;
     }
-    document_verdict(document, tone, "%s %s.", opening, list);
+    return g_strdup_printf("%s %s.", opening, list);
+}
+
+static void say_names(struct document *document, enum tone tone, const char *opening, const GPtrArray *names)
+{
+    g_autofree char *line = line_of_names(opening, names);
+    document_verdict(document, tone, "%s", line);
 }
 
 static char *boards_of_row(const struct rack *rack, const struct rack_row *row)
@@ -46,12 +52,13 @@ static void say_spared(struct document *document, const struct rack_row *row)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < row->changes->len; i++) {
         const struct board_change *found = rack_row_at(row, i);
-        if (!rack_row_is_shared_by(row, found->change))
+        bool has_passed = found->change->difference.verdict > VERDICT_WORSE;
+        if (has_passed && !rack_row_is_shared_by(row, found->change))
             add_name(names, found->board);
     }
-    g_autofree char *list = text_join(names, ", ", MOST_LISTED_NAMES);
+    g_autofree char *line = line_of_names("That does not show on", names);
     if (names->len)
-        document_text(document, "That does not show on %s.", list);
+        document_text(document, "%s", line);
 }
 
 /* The rows in which most boards got worse or failed, or else got better. */
@@ -60,12 +67,8 @@ static GPtrArray *common_rows(const struct rack *rack, enum direction direction)
     GPtrArray *rows = g_ptr_array_new();
     for (guint r = 0; r < rack->rows->len; r++) {
         struct rack_row *row = rack->rows->pdata[r];
-        if (!row->usual)
-            continue;
-        bool is_better = row->usual->difference.verdict == VERDICT_BETTER;
-        /* The rows come worst first, and the largest gain should lead. */
-        if (is_better == (direction == TOWARD_BETTER))
-            g_ptr_array_insert(rows, is_better ? 0 : -1, row);
+        if (row->usual && (row->verdict == VERDICT_BETTER) == (direction == TOWARD_BETTER))
+            g_ptr_array_add(rows, row);
     }
     return rows;
 }
@@ -122,7 +125,7 @@ static void say_odd_boards(struct document *document, const struct rack *rack)
             add_name(others, rack->odd->pdata[b]);
     }
     if (others->len)
-        say_names(document, TONE_BAD, "Also worse, each in its own way:", others);
+        say_names(document, TONE_BAD, "Also worse:", others);
 }
 
 /* Of the boards that count, those with that outcome. */
@@ -235,6 +238,10 @@ static void say_outcome(struct document *document, const struct rack *rack, bool
         say_failure(document, rack, strict);
     else if (outcome == CHECK_PASSES)
         say_pass(document, rack, strict);
+    else if (outcome == CHECK_IS_INCONCLUSIVE && names->len == rack->checked->len)
+        document_verdict(
+            document, TONE_DOUBT,
+            "INCONCLUSIVE: nothing is proved slower, but no board could be settled in every row.");
     else if (outcome == CHECK_IS_INCONCLUSIVE)
         say_share(document, rack, TONE_DOUBT, "INCONCLUSIVE: nothing is proved slower, but",
                   "could not be settled", names);
