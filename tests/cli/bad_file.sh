@@ -4,6 +4,8 @@
 
 # shellcheck source=tests/boards/lib.sh
 . "$ROOT/tests/boards/lib.sh"
+# shellcheck source=tests/sample.sh
+. "$ROOT/tests/sample.sh"
 JETMARK=$BUILD/double/jetmark-stepped
 
 # Away and back with no reboot, so that no boot covers up a value that stayed.
@@ -87,4 +89,5 @@ spoil_each_file() {
     done
 }
 
-for each in $BOARDS; do eval "test_$each() { spoil_each_file $each; }"; done
+# shellcheck disable=SC2086
+for each in $(every_other 0 $BOARDS); do eval "test_$each() { spoil_each_file $each; }"; done

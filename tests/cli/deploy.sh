@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2119
-# The script and the unit that advise and tune write. `make test` takes half of the boards.
+# The script and the unit that advise and tune write. `make test` takes a sample of the boards.
 
 # shellcheck source=tests/boards/lib.sh
 . "$ROOT/tests/boards/lib.sh"
@@ -52,7 +52,7 @@ applies_and_undoes() {
 }
 
 test_on_each_board_the_script_sets_what_was_measured_and_undoes_it() {
-    names='nano tx2-otherwise xavier_nx orin_nano_jp72 thor'
+    names='tx2-otherwise xavier_nx orin_nano_jp72'
     [ -z "${THOROUGH:-}" ] || names="$BOARDS ${BOARDS// /-otherwise } ${BOARDS##* }-otherwise"
     for name in $names; do applies_and_undoes "$name"; done
 }
@@ -119,7 +119,7 @@ ends_there_or_as_found() {
     else
         has err 'The board is as it was found'
         clock_state | diff clocks -
-                # The fixture shortens its list of steps when nvpmodel runs, and not when the cap moves.
+        # The fixture shortens its list of steps when nvpmodel runs, and not when the cap moves.
         board_state | grep -v cpufreq/policy | diff -I available_frequencies <(grep -v cpufreq/policy original) -
         is_empty "$(find board -name 'jetmark-setting.*')"
     fi
@@ -237,7 +237,7 @@ test_it_leaves_the_speed_of_a_fan_that_regulates_itself() {
     for clocking in dynamic max; do
         prepare nano $clocking
         deploy 0 apply
-                echo 160 >$fan/target_pwm
+        echo 160 >$fan/target_pwm
         echo 65000 >"$(dirname "$(grep -l CPU-therm board/sys/class/thermal/*/type)")/temp"
         deploy 0 undo
         same "$(cat $fan/target_pwm) $(cat $fan/temp_control)" '160 1'

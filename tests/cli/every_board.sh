@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2119
-# The README's sweep on every fixture board. `make test-thorough` also plays each doubt about a board alone.
+# The README's sweep on every fixture board. `make test` plays each board one way, drawn by SEED; `make test-thorough`
+# plays it every way, and with each doubt about it alone.
 
 # shellcheck source=tests/boards/lib.sh
 . "$ROOT/tests/boards/lib.sh"
@@ -72,9 +73,14 @@ sweep_all() {
     done
 }
 
+# sweep_board BOARD PLACE
 sweep_board() {
     local FIXED=gpu-max+emc-max+cpu-max ways=("$1" "$1 locked" "$1-otherwise locked")
-    [ -z "${THOROUGH:-}" ] || ways+=("$1-otherwise")
+    if [ -n "${THOROUGH:-}" ]; then
+        ways+=("$1-otherwise")
+    else
+        ways=("${ways[($2 + ${SEED:-1}) % 3]}")
+    fi
     # Under qemu, one way is slow enough.
     [ -z "${EMULATED:-}" ] || ways=("$1 locked")
     for way in "${ways[@]}"; do
@@ -97,4 +103,5 @@ sweep_board() {
     done
 }
 
-for each in $BOARDS; do eval "test_$each() { sweep_board $each; }"; done
+place=0
+for each in $BOARDS; do eval "test_$each() { sweep_board $each $((place++)); }"; done

@@ -1,8 +1,10 @@
 # shellcheck shell=bash
-# Sweeps that are cut short. `make test` takes a sample of the steps; `make test-thorough` takes them all.
+# Sweeps that are cut short. `make test` takes a sample of the boards and steps; `make test-thorough` takes them all.
 
 # shellcheck source=tests/boards/lib.sh
 . "$ROOT/tests/boards/lib.sh"
+# shellcheck source=tests/sample.sh
+. "$ROOT/tests/sample.sh"
 JETMARK=$BUILD/double/jetmark-stepped
 
 declare -A OTHER_MODE=([nano]=5W [tx2]=MAXN [agx_xavier]=0 [xavier_nx]=8 [orin_nx]=25W [orin_nano_jp72]=0
@@ -60,13 +62,7 @@ interrupt_each_step() {
     [ -f where ] || fail "no step was interrupted"
 }
 
-test_nano() { interrupt_each_step nano; }
-test_tx2() { interrupt_each_step tx2 locked; }
-test_agx_xavier() { interrupt_each_step agx_xavier locked; }
-test_orin_nx() { interrupt_each_step orin_nx; }
-test_orin_nano_jp72() { interrupt_each_step orin_nano_jp72 locked; }
-test_xavier_nx() { interrupt_each_step xavier_nx; }
-test_agx_orin_jp5() { interrupt_each_step agx_orin_jp5 locked; }
-test_agx_orin_jp6() { interrupt_each_step agx_orin_jp6; }
-test_orin_nano_super() { interrupt_each_step orin_nano_super locked; }
-test_thor() { interrupt_each_step thor; }
+declare -A FOUND=([tx2]=locked [agx_xavier]=locked [orin_nano_jp72]=locked [agx_orin_jp5]=locked [orin_nano_super]=locked)
+# The half that bad_file.sh leaves out.
+# shellcheck disable=SC2086
+for each in $(every_other 1 $BOARDS); do eval "test_$each() { interrupt_each_step $each ${FOUND[$each]:-}; }"; done
