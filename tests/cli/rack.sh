@@ -195,6 +195,10 @@ test_the_playbook_fails_for_a_board_that_regressed_is_down_or_is_unfinished() {
     collect 0 b1 b2
     collect 1 b1 b2 down
     same "$(count error down)" 1
+    # A second try at the round, in which no board answers, neither passes on the first's runs nor removes them.
+    exits 1 "$ROOT/configs/fleet/collect" "$JETMARK-stepped" round before b1 b2
+    has out 'No new run: b1, b2.'
+    cmp after/b1/repeats.csv round/runs/b1/repeats.csv
     usual after/b2 6000 40
     collect 1 b1 b2
     same "$(count failure b2)" 1

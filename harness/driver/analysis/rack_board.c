@@ -43,7 +43,8 @@ static enum board_state check_run(struct rack_board *board, const char *before, 
 {
     g_autofree char *path = g_build_filename(before, board->name, NULL);
     if (rack_entry_at(before, board->name) == ENTRY_NONE) {
-        error_set(problem, EXIT_DONE, "it has no baseline yet; copy %s to %s", board->run->path, path);
+        error_set(problem, EXIT_DONE,
+                  "it has no baseline yet; copy its run into the folder of baselines, under its name");
         return BOARD_NEW;
     }
     board->baselines = collection_load_baselines(path, board->run, problem);
