@@ -35,7 +35,7 @@ static const char STYLE[] =
     ".row>*{min-width:0}.answer>:first-child{margin-top:0}\n"
     "@media(max-width:40rem){h1{font-size:1.35rem}.verdict{font-size:1rem}"
     "img{width:calc(100% + 1.6rem);margin:0 -.8rem}th,td{padding:.25rem "
-    ".4rem}td:first-child{white-space:normal}}\n";
+    ".4rem}td:first-child{white-space:normal}.w:first-child{min-width:9rem}}\n";
 
 static const char *const TONES[] = {"plain", "good", "doubt", "bad"};
 

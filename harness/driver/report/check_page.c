@@ -31,7 +31,9 @@ static void add_title(struct document *page, const struct check *check, const GP
 static void say_causes(struct document *page, const struct check *check)
 {
     const struct change *worst = check->gated->changes->len ? check->gated->changes->pdata[0] : NULL;
-    const char *cause = worst && worst->difference.verdict == VERDICT_WORSE ? worst->cause : NULL;
+    /* Two builds that took turns had the same board under them, so its state is not why they differ. */
+    bool has_cause = worst && worst->difference.verdict == VERDICT_WORSE && !check->gated->rounds;
+    const char *cause = has_cause ? worst->cause : NULL;
     if (cause)
         document_text(page, "Likely cause: %s.", cause);
     g_autoptr(GPtrArray) others = g_ptr_array_new();

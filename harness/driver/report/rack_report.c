@@ -102,7 +102,9 @@ void rack_report_changes(struct document *document, const struct rack *rack, str
                 left_out++;
         }
     }
-    if (left_out)
+    if (left_out && document->format == FORMAT_HTML)
+        document_text(document, "Each board's check, below, has the other %u.", left_out);
+    else if (left_out)
         document_text(document, "--all lists the other %u.", left_out);
 }
 

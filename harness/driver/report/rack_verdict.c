@@ -188,7 +188,7 @@ static void say_pass(struct document *document, const struct rack *rack, bool st
         say_names(document, TONE_DOUBT, "With a reservation, which the table gives:", qualified);
 }
 
-/* The table says it of each, but a large rack's table is long. */
+/* Of boards that have not failed anyway. The table says it too, but a large rack's table is long. */
 static void say_far_worse(struct document *document, const struct rack *rack)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -198,7 +198,7 @@ static void say_far_worse(struct document *document, const struct rack *rack)
         bool looks_far_worse = false;
         for (guint i = 0; i < changes->len; i++)
             looks_far_worse |= check_looks_far_worse(changes->pdata[i]);
-        if (looks_far_worse)
+        if (looks_far_worse && rack_board_outcome(board, false) != CHECK_FAILS)
             add_name(names, board);
     }
     if (names->len)
