@@ -29,7 +29,7 @@ do for [i = 1:series_count] {
     set bmargin at screen foot_pixels / height
     set tmargin at screen (foot_pixels + row_height - 24) / height
     set yrange [lowest[i] : highest[i]]
-    set ytics step_over(1.7 * (highest[i] - lowest[i]))
+    set ytics step_over(1.15 * (highest[i] - lowest[i]))
     set format x (i == series_count ? "%.9g" : "")
     set label swap(tick_text[i], "%%", "%") at graph 0, screen (foot_pixels + row_height - 15) / height font "sans-serif,12"
     plot data using (of(i, 3)):(of(i, 5)):(of(i, 6)) with filledcurves linecolor rgb colour(1, 1), \

@@ -91,6 +91,13 @@ test_check_pairs_models_by_what_they_are() {
     jm 0 check alone base
 }
 
+test_baselines_that_list_their_models_in_other_orders_are_not_pooled() {
+    for day in 1 2 3; do generates "baselines/$day" "$SMALL:42" "$LARGE:8"; done
+    generates baselines/4 "$LARGE:8" "$SMALL:42"
+    generates run "$LARGE:8" "$SMALL:42"
+    jm 0 check baselines run
+}
+
 test_one_model_on_each_side_is_compared_and_the_change_is_named() {
     generates base "$SMALL:20"
     generates other "$OTHER:10"

@@ -119,6 +119,12 @@ test_a_log_that_does_not_settle_it_says_how_much_longer() {
     done
 }
 
+test_a_load_that_comes_in_cycles_is_judged_by_its_peaks() {
+    tegrastats 0 900 "$WARMING + 4 * sin(t / 7)" '12 + 6 * sin(t / 7)' >t.log
+    jm 0 report t.log -o run
+    has out 'tj settles at about 80 °C (estimated), with peaks of 84 °C, which is 15 °C under'
+}
+
 test_idle_ends_gaps_reboots_and_cut_lines_are_ordinary() {
     tegrastats 0 700 "$WARMING" >plain.log
     {

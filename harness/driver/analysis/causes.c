@@ -178,7 +178,7 @@ const char *causes_explain(const struct series *before, const struct series *aft
     }
     if (log_slowdown > 0 && flags_has(after->flags, FLAG_THROTTLED))
         return g_intern_static_string("the board was throttling");
-    return log_slowdown > 0 && flags_has(after->flags, FLAG_BUSY)
-               ? g_intern_static_string("other programs were loading the board")
-               : NULL;
+    bool load_is_new = flags_has(after->flags, FLAG_BUSY) && !flags_has(before->flags, FLAG_BUSY);
+    return log_slowdown > 0 && load_is_new ? g_intern_static_string("other programs were loading the board")
+                                           : NULL;
 }

@@ -86,7 +86,9 @@ static struct level level_of_baselines(const GPtrArray *baselines, const struct 
     guint count = 0;
     for (guint i = 0; i < baselines->len; i++) {
         const struct series *series = run_series(baselines->pdata[i], old->key);
-        if (series == old || (series && !mismatch_of(series, old, old->result->run)))
+        bool is_alike =
+            series && !mismatch_of(series, old, old->result->run) && !mismatch_in_counting(series, old);
+        if (series == old || is_alike)
             levels[count++] = level_of(series);
     }
     return level_of_runs(levels, count);

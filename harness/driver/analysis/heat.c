@@ -93,7 +93,7 @@ struct heat heat_of(const struct course *course)
     const struct track *fan = course_track(course, KIND_FAN, SENSOR_FAN);
     heat.trip_c = trip_of(course->run->facts, heat.temperature->sensor);
     heat.load = steady_load_of(course, heat.temperature);
-    heat.warming = warming_of(heat.temperature, heat.load.interval);
+    heat.warming = warming_of(heat.temperature, heat.load.interval, heat.load.cycle_s);
     heat.throttled_s = throttled_from_s(course, &heat);
     heat.fan_follows = !(track_mean(fan, interval_part(heat.load.interval, 0.9, 1)) >= FULL_FAN_PERCENT);
 

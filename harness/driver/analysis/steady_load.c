@@ -16,6 +16,11 @@
 /* Either makes a stretch the load that the course is about. */
 #define LASTING_SHARE 0.25
 #define LASTING_S 600.0
+/* A load that comes and goes counts as steady if its means over this time are, for nearly all of the course.
+ */
+#define CYCLE_WINDOW_S 100.0
+#define FEWEST_CYCLE_WINDOWS 7
+#define CYCLING_SHARE 0.8
 
 /* For each of the temperature's points, the mean watts around it; 0 where there are none. */
 static double *smoothed_watts(const struct track *power, const struct track *temperature, double window_s)
@@ -57,11 +62,12 @@ static struct interval sharpened(struct interval stretch, const struct track *po
     return stretch;
 }
 
-struct steady_load steady_load_of(const struct course *course, const struct track *temperature)
+static struct steady_load longest_stretch(const struct course *course, const struct track *temperature,
+                                          double window_s)
 {
     const struct track *power = course_track(course, KIND_POWER, SENSOR_TOTAL);
     double whole_s = interval_s(track_interval(temperature));
-    double window_s = CLAMP(WINDOW_SHARE * whole_s, SHORTEST_WINDOW_S, LONGEST_WINDOW_S);
+
     g_autofree double *watts = smoothed_watts(power, temperature, window_s);
     double heavy_w = heavy_watts(watts, temperature->points->len);
     double tolerance_w = fmax(SAME_LOAD_SHARE * heavy_w, SAME_LOAD_W);
@@ -87,5 +93,19 @@ struct steady_load steady_load_of(const struct course *course, const struct trac
     if (follows_a_step)
         longest = sharpened(longest, power, heavy_w - tolerance_w, window_s);
     bool is_lasting = interval_s(longest) >= fmin(LASTING_SHARE * whole_s, LASTING_S);
-    return (struct steady_load){longest, track_mean(power, interval_part(longest, 0.5, 1)), is_lasting};
+    return (struct steady_load){longest, track_mean(power, interval_part(longest, 0.5, 1)),
+                                .is_lasting = is_lasting};
+}
+
+struct steady_load steady_load_of(const struct course *course, const struct track *temperature)
+{
+    double whole_s = interval_s(track_interval(temperature));
+    struct steady_load load = longest_stretch(
+        course, temperature, CLAMP(WINDOW_SHARE * whole_s, SHORTEST_WINDOW_S, LONGEST_WINDOW_S));
+    if (load.is_lasting)
+        return load;
+    struct steady_load cycling = longest_stretch(course, temperature, CYCLE_WINDOW_S);
+    cycling.cycle_s = CYCLE_WINDOW_S;
+    double least_s = fmax(CYCLING_SHARE * whole_s, FEWEST_CYCLE_WINDOWS * CYCLE_WINDOW_S);
+    return interval_s(cycling.interval) >= least_s ? cycling : load;
 }

@@ -6,6 +6,7 @@
 struct steady_load {
     struct interval interval; /* without a gap or a reboot */
     double watts;             /* NaN if the course has none; the load is then taken to have been steady */
+    double cycle_s;           /* 0, or if the load comes and goes in cycles, the time over which it is even */
     bool is_lasting;          /* false if the load kept changing */
 };
 

@@ -159,7 +159,7 @@ static double ripple_c(const struct warming *warming, const struct track *temper
     return fmax(order_quantile(residuals_c, points->len, 0.95), 0);
 }
 
-struct warming warming_of(const struct track *temperature, struct interval load)
+static struct warming warming_under(const struct track *temperature, struct interval load)
 {
     double load_s = interval_s(load);
     struct interval judged = {load.from_s + fmin(SKIPPED_SHARE * load_s, LONGEST_SKIP_S), load.until_s};
@@ -170,6 +170,26 @@ struct warming warming_of(const struct track *temperature, struct interval load)
     struct warming warming = fitted(bins, load_s);
     if (warming.finding == WARMING_NOT_BENT || warming.finding == WARMING_UNSURE)
         take_as_flat(&warming, temperature, load);
+    return warming;
+}
+
+/* A moving mean of a decay is a decay with the same end. */
+static GArray *moving_means(const struct track *temperature, struct interval interval, double window_s)
+{
+    GArray *points = track_points_in(temperature, interval);
+    for (guint i = 0; i < points->len; i++) {
+        struct track_point *point = &g_array_index(points, struct track_point, i);
+        point->value = track_mean(
+            temperature, (struct interval){point->time_s - window_s / 2, point->time_s + window_s / 2});
+    }
+    return points;
+}
+
+struct warming warming_of(const struct track *temperature, struct interval load, double cycle_s)
+{
+    struct interval inside = {load.from_s + cycle_s / 2, load.until_s - cycle_s / 2};
+    g_autoptr(GArray) means = moving_means(temperature, inside, cycle_s);
+    struct warming warming = warming_under(&(struct track){.points = means}, inside);
     if (warming.finding == WARMING_SETTLED)
         warming.ripple_c = ripple_c(&warming, temperature, load);
     return warming;

@@ -22,7 +22,8 @@ struct warming {
     double ripple_c; /* by which the peaks stand above the curve */
 };
 
-struct warming warming_of(const struct track *temperature, struct interval load);
+/* Unless `cycle_s` is 0, the curve is that of the means over this time, and the cycles are its ripple. */
+struct warming warming_of(const struct track *temperature, struct interval load, double cycle_s);
 
 /* When the curve, raised by `shift_c`, first reaches that temperature; NaN if it never does. */
 double warming_reaches_s(const struct warming *warming, double shift_c, double celsius);

@@ -55,7 +55,7 @@ static char *slowdown_text(const struct lasting_setting *setting)
             ? g_strdup_printf(" for %s, and then recovered", seconds_text(interval_s(endurance->slow)).text)
             : g_strdup("");
     return g_strdup_printf("The speed did not hold: after %s, %s %s from %s to %s%s. %s.",
-                           seconds_text(endurance->slow.from_s - endurance->whole.from_s).text, name,
+                           seconds_text(endurance->slow.from_s - setting->course->start_s).text, name,
                            endurance->finding == ENDURANCE_TAIL_GREW ? "rose" : "fell",
                            figure_text(endurance->first_value, unit).text,
                            figure_text(endurance->slow_value, unit).text, recovery, cause);
@@ -169,8 +169,9 @@ static void say_speed(struct speaker speaker)
     g_autofree char *text = speed_text(speaker.setting, &tone);
     struct advice_figure figure = {.value = NAN};
     if (has_fallen)
-        figure = (struct advice_figure){
-            .metric = "fell_after", .unit = "s", .value = endurance->slow.from_s - endurance->whole.from_s};
+        figure = (struct advice_figure){.metric = "fell_after",
+                                        .unit = "s",
+                                        .value = endurance->slow.from_s - speaker.setting->course->start_s};
     const char *choice = tone == TONE_BAD ? "fell" : NULL;
     say(speaker, "soak", has_held ? "held" : choice, figure, text);
 }

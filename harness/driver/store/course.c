@@ -21,7 +21,7 @@ static void track_free(gpointer data)
 struct course *course_new(const struct run *run, const char *setting)
 {
     struct course *course = g_new(struct course, 1);
-    *course = (struct course){run, g_intern_string(setting), g_ptr_array_new_with_free_func(track_free)};
+    *course = (struct course){run, g_intern_string(setting), g_ptr_array_new_with_free_func(track_free), NAN};
     return course;
 }
 
@@ -46,6 +46,7 @@ void course_add(struct course *course, const char *kind, const char *sensor, con
 {
     if (!isfinite(point.time_s) || !isfinite(point.value))
         return;
+    course->start_s = fmin(course->start_s, point.time_s);
     const struct track *known = course_track(course, kind, sensor);
     if (known && point.time_s > track_last(known).time_s)
         g_array_append_val(known->points, point);
@@ -61,11 +62,13 @@ void course_add(struct course *course, const char *kind, const char *sensor, con
 GPtrArray *courses_load(const struct run *run)
 {
     static const char *const required[] = {"setting", "time_s", "kind", "sensor", "value", NULL};
-    static const char *const numeric[] = {"time_s", "value", NULL};
+    static const char *const numeric[] = {"repeat", "time_s", "value", NULL};
     g_autoptr(SideFile) file = side_file_load(run->path, "telemetry.csv", required, numeric);
     GPtrArray *courses = g_ptr_array_new_with_free_func((GDestroyNotify)course_free);
     g_autoptr(GHashTable) by_setting = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint row = 0; file && row < file->csv->row_count && courses->len <= MOST_COURSES; row++) {
+        if (side_file_number(file, row, "repeat") == 0)
+            continue;
         const char *setting = side_file_text(file, row, "setting");
         struct course *course = g_hash_table_lookup(by_setting, setting);
         if (!course) {

@@ -41,9 +41,11 @@ typedef struct course {
     const struct run *run;
     const char *setting; /* interned */
     GPtrArray *tracks;   /* struct track */
+    double start_s;      /* of its first reading */
 } Course;
 
-/* An array of struct course, one for each setting that has readings. */
+/* An array of struct course, one for each setting that has readings, without those from before its first
+ * repeat. */
 GPtrArray *courses_load(const struct run *run);
 
 struct course *course_new(const struct run *run, const char *setting);
