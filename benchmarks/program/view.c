@@ -198,15 +198,29 @@ static void draw(struct gallery *gallery, const struct result *result)
     gallery_add(gallery, plot);
 }
 
-static const char *period_label(const struct series *series)
+/* NULL if it is none of them. */
+static const char *label_of(const struct axis_value *labels, const char *metric)
 {
-    static const struct axis_value labels[] = {{"p50", "median period"},        {"p99", "p99 period"},
-                                               {"p999", "p99.9 period"},        {"max", "longest period"},
-                                               {"first_frame", "first period"}, {0}};
-    for (const struct axis_value *label = labels; label->name; label++)
-        if (flags_has(series->flags, FLAG_PERIOD) && text_equal(series->key.metric, label->name))
-            return label->label;
-    return NULL;
+    while (labels->name && !text_equal(metric, labels->name))
+        labels++;
+    return labels->label;
+}
+
+/* For what LABELS cannot say: that a time is a period, and which name of frames a row is of. */
+static const char *frame_label(const struct series *series)
+{
+    static const struct axis_value of_periods[] = {{"p50", "median period"},        {"p99", "p99 period"},
+                                                   {"p999", "p99.9 period"},        {"max", "longest period"},
+                                                   {"first_frame", "first period"}, {0}};
+    static const struct axis_value of_ranges[] = {
+        {"p50", "median frame"}, {"p99", "p99 frame"}, {"rate", "frame rate"}, {0}};
+    const struct axis_value *labels = flags_has(series->flags, FLAG_PERIOD) ? of_periods : of_ranges;
+    g_auto(GStrv) parts = g_strsplit(series->key.metric, ".", 2);
+    const char *label = flags_has(series->flags, FLAG_PRINTED) ? NULL : label_of(labels, parts[0]);
+    if (!label || !parts[1])
+        return label;
+    g_autofree char *named = g_strdup_printf("%s of %s", label, parts[1]);
+    return g_intern_string(named);
 }
 
 /* An interpreter is known by its script. */
@@ -220,7 +234,7 @@ const struct view program_view = {
     .question = "How fast is your program?",
     .subject = "Your program",
     .metric_labels = LABELS,
-    .metric_label = period_label,
+    .metric_label = frame_label,
     .speeds = "program:*:host",
     .deadline = PROGRAM_TAILS,
     .costs = "program:power, program:energy_per_frame, program:gpu_busy",

@@ -62,7 +62,7 @@ test_the_commands_that_need_no_gpu() {
     PATH=$PWD/build:$PATH exits 0 bash -e commands
 }
 
-test_the_readme() { follow README.md 8; }
+test_the_readme() { follow README.md 5; }
 test_health() { follow docs/guides/health.md 1; }
 test_memory() { follow docs/guides/memory.md 2; }
 test_setting() { follow docs/guides/setting.md 3; }

@@ -27,3 +27,24 @@ test_a_range_meets_a_deadline_only_with_its_wait_inside() {
     has out 'no latency'
     jm 0 advise leaves --min-rate 0.1
 }
+
+test_a_loop_of_small_kernels_is_offered_a_graph_and_its_twin_is_not() {
+    python3 -c 'import torch' 2>/dev/null || skip 'needs PyTorch'
+    config p.ini '[power]' 'idle_time = 0'
+    for way in launches graph; do
+        jm 0 run p.ini -o $way --frame frame -- python3 "$ROOT/tests/programs/small_kernels.py" $way
+        [ "$(fact $way program_traced)" = yes ] || skip "$(cat err)"
+        jm 0 advise $way --format csv
+        cp out $way.csv
+    done
+    is_empty "$(cells_if_any graph.csv median topic=cure choice=graph)"
+    holds "($(cells launches.csv median topic=cure choice=graph) / $(cells graph/summary.csv median metric=p50) - 1) ^ 2 < 0.2 ^ 2"
+}
+
+test_a_soaks_rate_is_that_of_the_programs_own_clock() {
+    python3 -c 'import torch' 2>/dev/null || skip 'needs PyTorch'
+    jm 0 run soak -o run --frame detect --duration 10min -- python3 "$ROOT/tests/programs/model.py" 20 own
+    read -r _ _ count start_s end_s <own
+    rate=$(cells run/telemetry.csv value kind=rate | awk '{ sum += $1 } END { print sum / NR }')
+    holds "($rate * ($end_s - $start_s) / $count - 1) ^ 2 < 0.01 ^ 2"
+}

@@ -14,7 +14,7 @@ static enum gst_role role_of_type(const char *type)
     } ROLES[] = {
         {"gstqueue", GST_ROLE_QUEUE},      {"gstqueue2", GST_ROLE_QUEUE},  {"*queue*", GST_ROLE_WAITS},
         {"*jitterbuffer", GST_ROLE_WAITS}, {"*clocksync", GST_ROLE_WAITS}, {"*streammux", GST_ROLE_WAITS},
-        {"*demux", GST_ROLE_WORKS},        {"*depay", GST_ROLE_WORKS},     {"*metamux", GST_ROLE_WORKS},
+        {"*demux", GST_ROLE_UNPACKS},      {"*depay", GST_ROLE_UNPACKS},   {"*metamux", GST_ROLE_WORKS},
         {"*mux", GST_ROLE_PACKS},          {"*pay", GST_ROLE_PACKS},       {"*sink*", GST_ROLE_SINK}};
     g_autofree char *lower = g_ascii_strdown(type, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(ROLES); i++)

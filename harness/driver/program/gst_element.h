@@ -8,9 +8,10 @@
 
 enum gst_role {
     GST_ROLE_WORKS,
-    GST_ROLE_QUEUE, /* passes buffers on unchanged and in order, or leaks them */
-    GST_ROLE_WAITS, /* holds buffers for the clock or for other streams */
-    GST_ROLE_PACKS, /* a muxer or a payloader, whose buffers are no longer frames */
+    GST_ROLE_QUEUE,   /* passes buffers on unchanged and in order, or leaks them */
+    GST_ROLE_WAITS,   /* holds buffers for the clock or for other streams */
+    GST_ROLE_PACKS,   /* a muxer or a payloader, whose buffers are no longer frames */
+    GST_ROLE_UNPACKS, /* a demuxer or a depayloader, whose buffers are frames again */
     GST_ROLE_SINK,
     GST_ROLE_BIN
 };

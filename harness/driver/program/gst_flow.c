@@ -69,19 +69,13 @@ static struct gst_end *add_end(struct gst_flow *flow, const struct gst_hop *hop)
     return end;
 }
 
-static bool unpacks(const struct gst_element *element)
-{
-    g_autofree char *type = g_ascii_strdown(element->type, -1);
-    return g_str_has_suffix(type, "demux") || g_str_has_suffix(type, "depay");
-}
-
 /* For the first buffer at an input. */
 static void connect_input(struct gst_flow *flow, const struct gst_hop *hop)
 {
     struct gst_element *element = hop->to;
     hop->input->has_had_buffer = true;
     hop->input->last_stamp_ns = GST_NO_TIME;
-    bool passes_packets_on = hop->from->takes_packets && !unpacks(hop->from);
+    bool passes_packets_on = hop->from->takes_packets && hop->from->role != GST_ROLE_UNPACKS;
     element->takes_packets |= passes_packets_on || hop->from->role == GST_ROLE_PACKS;
     element->input_count++;
     if (element->input_count == 1) {
