@@ -35,14 +35,10 @@ static bool findings_of(const struct result *result, struct frame_findings *find
     return true;
 }
 
-static const char *bound_words(const struct diagnosis *diagnosis)
-{
-    if (diagnosis->is_gpu_bound)
-        return " It is bound by the GPU.";
-    if (diagnosis->largest_part == PART_COPIES)
-        return " It is bound by copies.";
-    return diagnosis->largest_part == PART_CPU ? " It is bound by the CPU." : "";
-}
+static const char *const BOTTLENECK_WORDS[] = {[BOTTLENECK_UNNAMED] = "",
+                                               [BOTTLENECK_GPU] = " The work is bound by the GPU.",
+                                               [BOTTLENECK_COPIES] = " The work is bound by copies.",
+                                               [BOTTLENECK_CPU] = " The work is bound by the CPU."};
 
 /* " The rest goes on launching kernels." */
 static void append_rest(GString *text, const struct frame_findings *findings)
@@ -77,8 +73,7 @@ static void say_account(struct advice *advice, const struct frame_findings *find
                     has_headroom(findings) ? "'s work" : "", figure_text(diagnosis->frame_ns, "ns").text,
                     figure_text(account_gpu_ns(&findings->account), "ns").text);
     append_rest(text, findings);
-    if (!has_headroom(findings))
-        g_string_append(text, bound_words(diagnosis));
+    g_string_append(text, BOTTLENECK_WORDS[diagnosis->bottleneck]);
     struct advice_figure figure = {findings->frame->key.setting, findings->frame->case_name, "frame", "ns",
                                    diagnosis->frame_ns};
     advice_say_figure(advice, account_metric(diagnosis->largest_part), figure, text->str);
@@ -122,7 +117,7 @@ static void advise(struct advice *advice, const struct result *result)
     say_account(advice, &findings);
     if (has_headroom(&findings))
         say_headroom(advice, &findings);
-    if (findings.diagnosis.is_gpu_bound)
+    if (findings.diagnosis.bottleneck == BOTTLENECK_GPU)
         say_top_kernels(advice, &findings);
     frame_advise_cures(advice, &findings);
 }
@@ -164,7 +159,7 @@ static void draw(struct gallery *gallery, const struct result *result)
 const struct view frame_view = {
     .question = "Where does a frame's time go?",
     .subject = "A frame",
-    .ungated = "frame",
+
     .headlines = (const struct headline[]){{0}},
     .comes_first = true,
     .cases_vary = true,

@@ -63,7 +63,8 @@ static char *evidence_for(enum cure_kind kind, const struct frame_findings *find
     switch (kind) {
     case CURE_GRAPH:
         return g_strdup_printf(
-            "The GPU idles for %s while the frame makes its %.0f launches, the same ones each time.",
+            "The GPU idles for %s while the frame makes its %.0f launches, the same ones each time. That "
+            "includes the code between them, which a graph no longer runs.",
             figure_text(of[PART_LAUNCHING], "ns").text, of[ACCOUNT_LAUNCHES]);
     case CURE_PINNED:
         return pinned_evidence(findings);
@@ -75,7 +76,7 @@ static char *evidence_for(enum cure_kind kind, const struct frame_findings *find
                                text_plural(round(of[ACCOUNT_ALLOCATIONS])),
                                figure_text(of[PART_ALLOCATING], "ns").text);
     default:
-        return g_strdup_printf("It works for %s outside CUDA while the GPU idles.",
+        return g_strdup_printf("For %s it neither launches, copies nor waits, and the GPU idles.",
                                figure_text(of[PART_CPU], "ns").text);
     }
 }
@@ -130,6 +131,6 @@ void frame_advise_cures(struct advice *advice, const struct frame_findings *find
         advice_say(advice, NULL, NULL, "%s 'jetmark ab -- OLD --vs NEW' measures what it really saves.",
                    diagnosis->cure_count > 1 ? "Each estimate is for that change alone."
                                              : "Once the change is made,");
-    else if (!diagnosis->graph_obstacle && !diagnosis->is_gpu_bound)
+    else if (!diagnosis->graph_obstacle && diagnosis->bottleneck != BOTTLENECK_GPU)
         advice_say(advice, NULL, NULL, "No cure that jetmark knows would save more than the noise.");
 }

@@ -1,6 +1,5 @@
 #include "tracer/event_log.h"
 
-#include "protocol/cuda_calls.h"
 #include "util/clock.h"
 
 #include <stdio.h>
@@ -11,6 +10,7 @@
 /* Reading a thread's CPU time takes a system call, so it is done only after this long in a call or outside.
  */
 #define LONG_NS (200 * NS_PER_US)
+#define LONG_WAIT_NS (20 * NS_PER_US)
 
 enum {
     /* Fewer queries in a row are a look at the GPU's progress, and no wait for it. */
@@ -30,7 +30,7 @@ struct thread_state {
 
 static struct trace_events *events;
 static const struct frame_header *frames;
-static _Atomic uint8_t known_calls[TRACE_FUNCTIONS]; /* an enum cuda_call plus 1; 0 until it is first seen */
+
 static _Thread_local struct thread_state thread;
 
 void event_log_start(struct trace_events *shared_events, const struct frame_header *shared_frames)
@@ -45,23 +45,6 @@ void event_log_add(struct trace_event event)
         return;
     uint64_t index = atomic_fetch_add_explicit(&events->count, 1, memory_order_relaxed);
     events->ring[index % TRACE_RING_EVENTS] = event;
-}
-
-static uint32_t function_index(struct api_call call)
-{
-    return call.function_id + (call.is_of_runtime ? TRACE_FUNCTIONS_IN_A_DOMAIN : 0);
-}
-
-static enum cuda_call kind_of(struct api_call call)
-{
-    if (!events || call.function_id >= TRACE_FUNCTIONS_IN_A_DOMAIN)
-        return CUDA_CALL_OTHER;
-    uint32_t index = function_index(call);
-    if (!known_calls[index]) {
-        snprintf(events->functions[index], TRACE_FUNCTION_NAME_BYTES, "%s", call.name);
-        known_calls[index] = (uint8_t)(cuda_call_of(call.name) + 1);
-    }
-    return (enum cuda_call)(known_calls[index] - 1);
 }
 
 /* How long the thread has slept since this was last asked. One that only waited for a core has not. */
@@ -81,8 +64,10 @@ static int64_t take_time_asleep(int64_t now_ns)
 
 void event_log_enter(struct api_call call)
 {
-    if (kind_of(call) == CUDA_CALL_OTHER)
+    if (!events)
         return;
+    if (!*events->functions[call.function])
+        snprintf(events->functions[call.function], TRACE_FUNCTION_NAME_BYTES, "%s", call.name);
     bool is_runtimes_own = thread.open.kind && thread.open_is_of_runtime && !call.is_of_runtime;
     if (is_runtimes_own)
         return;
@@ -91,7 +76,7 @@ void event_log_enter(struct api_call call)
     thread.open = (struct trace_event){.start_ns = clock_now_ns(),
                                        .correlation_id = call.correlation_id,
                                        .lane = thread.id,
-                                       .name = function_index(call),
+                                       .name = call.function,
                                        .kind = EVENT_CALL};
     thread.open_is_of_runtime = call.is_of_runtime;
     if (thread.open.start_ns - thread.last_end_ns > LONG_NS)
@@ -121,17 +106,18 @@ static void add_poll(struct trace_event query)
 
 void event_log_return(struct api_call call)
 {
-    if (!thread.open.kind || thread.open.name != function_index(call))
+    if (!thread.open.kind || thread.open.name != call.function)
         return;
     struct trace_event event = thread.open;
     thread.open.kind = EVENT_UNWRITTEN;
     event.end_ns = clock_now_ns();
     thread.last_end_ns = event.end_ns;
     /* What it slept within the call is no sleep before the next. */
-    if (event.end_ns - event.start_ns > LONG_NS)
+    bool may_sleep = call.kind == CUDA_CALL_WAIT || call.kind == CUDA_CALL_BLOCKING_COPY;
+    if (event.end_ns - event.start_ns > (may_sleep ? LONG_WAIT_NS : LONG_NS))
         take_time_asleep(event.end_ns);
 
-    if (kind_of(call) == CUDA_CALL_POLL) {
+    if (call.kind == CUDA_CALL_POLL) {
         add_poll(event);
         return;
     }

@@ -1,6 +1,7 @@
 /* Keeps the latest calls and the GPU's work one by one, so that jetmark can take a frame apart. */
 #pragma once
 
+#include "protocol/cuda_calls.h"
 #include "protocol/frame_file.h"
 #include "protocol/trace_events.h"
 
@@ -11,7 +12,8 @@ void event_log_start(struct trace_events *events, const struct frame_header *fra
 
 struct api_call {
     const char *name;
-    uint32_t function_id;
+    uint32_t function; /* below TRACE_FUNCTIONS */
+    enum cuda_call kind;
     uint32_t correlation_id;
     bool is_of_runtime;
 };

@@ -5,7 +5,6 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     /* Every call takes an id, and a record comes some tens of milliseconds after its call. */
@@ -38,16 +37,16 @@ void frame_work_init(struct frame_header *shared_header)
         *(void **)&open_frame = dlsym(library, OPEN_FRAME_SYMBOL);
 }
 
-static bool gives_work(const char *name)
+static bool gives_work(enum cuda_call call)
 {
-    return strstr(name, "Launch") || strstr(name, "Memcpy") || strstr(name, "Memset");
+    return call == CUDA_CALL_LAUNCH || call == CUDA_CALL_LAUNCH_GRAPH || call == CUDA_CALL_QUEUE_COPY ||
+           call == CUDA_CALL_BLOCKING_COPY;
 }
 
 /* A query that is polled is a wait too. */
-static bool may_wait(const char *name)
+static bool may_wait(enum cuda_call call)
 {
-    bool is_blocking_copy = strstr(name, "Memcpy") && !strstr(name, "Async");
-    return is_blocking_copy || strstr(name, "Synchronize") || strstr(name, "Query");
+    return call == CUDA_CALL_WAIT || call == CUDA_CALL_BLOCKING_COPY || call == CUDA_CALL_POLL;
 }
 
 static void note_launch(struct frame_mark *mark, uint32_t correlation_id)
@@ -62,14 +61,14 @@ static void note_launch(struct frame_mark *mark, uint32_t correlation_id)
         header->waits.unwaited++;
 }
 
-void frame_work_note_call(const char *name, uint32_t correlation_id, bool is_return)
+void frame_work_note_call(enum cuda_call call, uint32_t correlation_id, bool is_return)
 {
     struct frame_mark *mark = open_frame ? open_frame() : NULL;
     if (!mark || !header->opened_ns || mark->start_ns > header->window_end_ns)
         return;
-    if (!is_return && gives_work(name))
+    if (!is_return && gives_work(call))
         note_launch(mark, correlation_id);
-    else if (is_return && may_wait(name) && atomic_exchange(&mark->owes_a_wait, false))
+    else if (is_return && may_wait(call) && atomic_exchange(&mark->owes_a_wait, false))
         header->waits.unwaited--;
 }
 

@@ -88,6 +88,8 @@ static void take_kernel(const CUpti_ActivityKernel4 *kernel)
 
 static enum trace_event_kind kind_of_copy(const CUpti_ActivityMemcpy *copy)
 {
+    if (copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD)
+        return EVENT_DEVICE_COPY;
     bool is_from_pageable = copy->srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
     bool is_to_pageable = copy->dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
     if (is_from_pageable == is_to_pageable)
@@ -159,7 +161,7 @@ static void flush_after_wait(void)
     if (file->state == TRACE_RUNNING &&
         spent_ns < FREE_FLUSH_MS * NS_PER_MS + (start_ns - began_ns) / 100 * FLUSH_PERCENT) {
         /* CUPTI gives no function the number 0. */
-        struct api_call flush = {TRACERS_OWN_CALL, .function_id = 0, .is_of_runtime = true};
+        struct api_call flush = {TRACERS_OWN_CALL, .function = 0, CUDA_CALL_TRACER, .is_of_runtime = true};
         event_log_enter(flush);
         cupti.flush_all(0);
         event_log_return(flush);
@@ -168,27 +170,43 @@ static void flush_after_wait(void)
     pthread_mutex_unlock(&flush_lock);
 }
 
+/* A library makes some twenty calls for each launch, so a function's name is looked at only once. */
+static struct api_call call_of(CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                               const CUpti_CallbackData *callback)
+{
+    static _Atomic uint8_t known_kinds[TRACE_FUNCTIONS]; /* an enum cuda_call plus 1 */
+    struct api_call call = {callback->functionName, .correlation_id = callback->correlationId,
+                            .is_of_runtime = domain == CUPTI_CB_DOMAIN_RUNTIME_API};
+    if (!call.name || id >= TRACE_FUNCTIONS_IN_A_DOMAIN)
+        return call;
+    call.function = call.is_of_runtime ? TRACE_FUNCTIONS_IN_A_DOMAIN + id : id;
+    if (!known_kinds[call.function])
+        known_kinds[call.function] = (uint8_t)(cuda_call_of(call.name) + 1);
+    call.kind = (enum cuda_call)(known_kinds[call.function] - 1);
+    return call;
+}
+
 static void CUPTIAPI note_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                const void *data)
 {
     (void)unused;
     const CUpti_CallbackData *callback = data;
-    const char *name = callback->functionName;
-    if (!name)
+    struct api_call call = call_of(domain, id, callback);
+    if (call.kind == CUDA_CALL_OTHER)
         return;
     bool is_return = callback->callbackSite == CUPTI_API_EXIT;
-    struct api_call call = {name, id, callback->correlationId, domain == CUPTI_CB_DOMAIN_RUNTIME_API};
-    frame_work_note_call(name, call.correlation_id, is_return);
+    frame_work_note_call(call.kind, call.correlation_id, is_return);
     /* A program that takes CUPTI's buffers for itself gets no error, so the only sign is launches with no
      * records. */
-    if (strstr(name, "LaunchKernel") || strstr(name, "GraphLaunch"))
+    if (call.kind == CUDA_CALL_LAUNCH || call.kind == CUDA_CALL_LAUNCH_GRAPH)
         atomic_store_explicit(&file->last_launch_id, call.correlation_id, memory_order_relaxed);
     if (!is_return) {
         event_log_enter(call);
         return;
     }
     event_log_return(call);
-    bool has_waited = call.is_of_runtime && (strstr(name, "Synchronize") || strcmp(name, "cudaMemcpy") == 0);
+    bool has_waited =
+        call.is_of_runtime && (call.kind == CUDA_CALL_WAIT || call.kind == CUDA_CALL_BLOCKING_COPY);
     bool is_stopped_by_jetmark = frames && frames->window_end_ns != FRAME_NEVER;
     if (has_waited && !is_stopped_by_jetmark)
         flush_after_wait();

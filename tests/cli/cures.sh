@@ -64,7 +64,7 @@ accounted() {
     local -A figures=()
     local rows=("default program net - p50 host ns $2 $3") pair metric timer
     for metric in kernels copies allocating waiting launching own_work asleep launches graph_launches allocations inner_waits \
-        inner_wait_time pageable_{up,down}load{s,_size,_time} changing_frames other_threads top_kernels; do
+        inner_wait_time blocked pageable_{up,down}load{s,_size,_time} changing_frames other_threads top_kernels; do
         figures[$metric]=0
     done
     for pair in "${@:4}"; do figures[${pair%=*}]=${pair#*=}; done
@@ -87,7 +87,7 @@ test_cures_come_with_the_largest_saving_first_and_as_estimates() {
     same "$(cells out median topic=cure | paste -sd' ')" '4010000 6000000'
     jm 0 advise run
     has out 'A frame takes 8.00 ms, and the GPU works for 4.00 ms of it. The rest goes on launching kernels.'
-    has out 'Capture the frame in a CUDA graph: about 4.01 ms (estimated; up to 9% off on an H100).'
+    has out 'Capture the frame in a CUDA graph: about 4.01 ms (estimated; up to 13% off on an H100).'
     has out torch.cuda.graph
     has out 'jetmark ab'
     jm 0 report run
@@ -97,6 +97,10 @@ test_cures_come_with_the_largest_saving_first_and_as_estimates() {
     accounted slower 8e6 '' $LAUNCH_BOUND $DOWNLOADS kernels=3e6 launching=2e6
     jm 0 check run slower --all --format csv
     same "$(distinct out case)" program/net
+    jm 0 compare run slower
+    lacks out 'worse in'
+    jm 0 export run --to bencher
+    lacks out frame/account
 
     FACTS=$'board,p3448-0000\ngpu_integrated,1\ngpu_host_register,0' accounted nano 8e6 '' $LAUNCH_BOUND $DOWNLOADS
     jm 0 advise nano --format csv
@@ -142,13 +146,15 @@ test_a_sweep_says_which_clock_a_frame_follows_or_that_it_cannot_tell() {
     swept gpu '1 + 8000 / g + 3000 / e' "${grid[@]}"
     swept emc '1 + 1000 / g + 30000 / e' "${grid[@]}"
     swept cpu '1000 / g + 20000 / c' "${grid[@]}"
+    swept paced '25000 / g > 33 ? 25000 / g : 33' {306,612,816,1020},{2133,3199},{729,1728}
+    REPEATS=1 swept lucky 'g + e + c == 5716 ? 31 : 33' {816,1020},{2133,3199},{1497,1728}
     swept none 33 "${grid[@]}"
     swept together '8000 / g' 306,665,729 612,2133,1190 918,3199,1728
     swept apart '30000 / e' 306,665,729 612,665,1458 306,3199,729 612,3199,1458
     swept unvaried '10 + 500 / g' {306,612,1020},3199,1728
     swept one_varied '1 + 8000 / g' {306,612,1020},3199,1728
     SPREAD=0.5 swept noisy '4 + 1500 / g' {816,1020},{2600,3199},{1400,1728}
-    for pair in gpu:gpu emc:emc cpu:cpu none:none together:unknown apart:emc unvaried:unknown one_varied:gpu noisy:unknown; do
+    for pair in gpu:gpu emc:emc cpu:cpu none:none paced:none lucky:unknown together:unknown apart:emc unvaried:unknown one_varied:gpu noisy:unknown; do
         same "${pair%:*}:$(follows "${pair%:*}")" "$pair"
     done
     jm 0 advise together

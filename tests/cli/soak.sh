@@ -119,6 +119,21 @@ test_a_log_that_does_not_settle_it_says_how_much_longer() {
     done
 }
 
+test_the_hottest_part_of_a_log_is_never_passed_over() {
+    { tegrastats 0 4500 37 5 && tegrastats 4500 5200 '80 - 43 * exp(-(t - 4500) / 200)'; } >mostly-idle.log
+    { tegrastats 0 1500 58 8 && tegrastats 1500 1600 '58 + (t - 1500) / 3' 25; } >hot-end.log
+    { tegrastats 0 200 '110 - 70 * exp(-t / 200)' 28 && tegrastats 200 900 85 21; } >low-trip.log
+    tegrastats 0 5000 't % 2 ? 100 : 60' >spikes.log
+    for name in mostly-idle hot-end low-trip spikes; do
+        jm 0 report $name.log -o $name
+        head -n 1 out >$name.first
+    done
+    has mostly-idle.first 'settles at about 80 °C'
+    has hot-end.first 'got to 91 °C'
+    has low-trip.first 'may have been throttling'
+    has spikes.first 'got to 100 °C'
+}
+
 test_a_load_that_comes_in_cycles_is_judged_by_its_peaks() {
     tegrastats 0 900 "$WARMING + 4 * sin(t / 7)" '12 + 6 * sin(t / 7)' >t.log
     jm 0 report t.log -o run

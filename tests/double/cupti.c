@@ -120,7 +120,7 @@ static void trace_kernel(const char *name, uint32_t id, int64_t start_ns, int64_
 
 static void trace_copy(enum cudaMemcpyKind kind, size_t bytes, uint32_t id, int64_t start_ns, int64_t end_ns)
 {
-    uint8_t copy_kind = kind == cudaMemcpyDeviceToDevice ? 8 : (uint8_t)kind;
+    uint8_t copy_kind = kind == cudaMemcpyDeviceToDevice ? CUPTI_ACTIVITY_MEMCPY_KIND_DTOD : (uint8_t)kind;
     if (!script_says("cupti-lose", "copies"))
         keep((union record){
             .copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,

@@ -7,6 +7,8 @@
 #include "program/traced_account.h"
 #include "util/clock.h"
 
+#include <stdio.h>
+
 #define MS 1e6
 #define US 1e3
 
@@ -149,6 +151,8 @@ TEST(a_real_loops_first_cure_is_its_twins_and_as_near_as_users_are_told)
             struct diagnosis diagnosis = diagnosis_of(pair->loop, pair->frame_ms[process]);
             assert_true(diagnosis.cure_count > 0);
             assert_int_equal(diagnosis.cures[0].kind, pair->cure);
+            printf("# %s: %.2f ms, against %.2f\n", pair->loop, diagnosis.cures[0].frame_ns / MS,
+                   pair->cured_ms[process]);
             assert_near(diagnosis.cures[0].frame_ns / MS / pair->cured_ms[process], 1,
                         cure_worst_error(pair->cure));
         }
@@ -167,12 +171,13 @@ TEST(no_cured_twin_is_offered_its_cure_again)
 
 TEST(real_loops_are_bound_by_what_bounds_them_untraced)
 {
-    assert_true(diagnosis_of("vit", 3.91).is_gpu_bound);
-    assert_false(diagnosis_of("vit", 6.02).is_gpu_bound);
+    assert_int_equal(diagnosis_of("vit", 3.91).bottleneck, BOTTLENECK_GPU);
+    assert_int_equal(diagnosis_of("vit", 4.6).bottleneck, BOTTLENECK_GPU);
+    assert_int_equal(diagnosis_of("vit", 6.02).bottleneck, BOTTLENECK_UNNAMED);
     assert_int_equal(diagnosis_of("resnet50", 5.35).largest_part, PART_LAUNCHING);
-    assert_int_equal(diagnosis_of("hd", 12.71).largest_part, PART_COPIES);
+    assert_int_equal(diagnosis_of("hd", 12.71).bottleneck, BOTTLENECK_COPIES);
     struct diagnosis camera = diagnosis_of("camera", 14.31);
-    assert_int_equal(camera.largest_part, PART_CPU);
+    assert_int_equal(camera.bottleneck, BOTTLENECK_CPU);
     assert_int_equal(camera.cures[0].kind, CURE_LESS_CPU);
     assert_int_equal(diagnosis_of("decode", 46).largest_part, PART_CPU);
 }
@@ -186,6 +191,12 @@ TEST(a_real_loop_that_waits_or_allocates_between_kernels_gets_no_graph)
     assert_int_equal(loops[0].graph_obstacle, OBSTACLE_WAITS);
     assert_int_equal(loops[1].graph_obstacle, OBSTACLE_WAITS);
     assert_int_equal(loops[2].graph_obstacle, OBSTACLE_ALLOCATES);
+}
+
+TEST(a_slower_process_has_the_slower_pageable_copy)
+{
+    assert_near(diagnosis_of("hd", 11.4).cures[0].frame_ns / MS, 7.14, 0.5);
+    assert_near(diagnosis_of("hd", 14).cures[0].frame_ns / MS, 7.14, 0.5);
 }
 
 /* Made-up programs, on one stream. */
@@ -372,6 +383,85 @@ TEST(where_pinned_memory_is_uncached_it_is_offered_only_for_what_the_cpu_writes)
     assert_int_equal(diagnosis_of_played(uploading_frame, uncached).cures[0].kind, CURE_PINNED);
 }
 
+static void launch_long(struct recording *program, double time_ns)
+{
+    queue_work(program, EVENT_KERNEL, 1, time_ns);
+    call(program, "cudaLaunchKernel", 5 * US);
+}
+
+static void frame_with_work_between_launches(struct recording *program, int number)
+{
+    for (int i = 0; i < 20; i++) {
+        work_on_cpu(program, 60 * US);
+        launch_long(program, 2 * US);
+    }
+    wait_by(program, "cudaStreamSynchronize");
+}
+
+TEST(a_graph_is_not_credited_with_the_programs_own_work)
+{
+    struct diagnosis diagnosis =
+        diagnosis_of_played(frame_with_work_between_launches, (struct cure_context){0});
+    assert_int_equal(diagnosis.bottleneck, BOTTLENECK_CPU);
+    assert_int_equal(diagnosis.cures[0].kind, CURE_LESS_CPU);
+    for (guint i = 1; i < diagnosis.cure_count; i++)
+        assert_true(diagnosis.cures[i].frame_ns > 20 * 50 * US);
+}
+
+static void frame_that_waits_behind_a_backlog(struct recording *program, int number)
+{
+    launch(program, 200, 1);
+    launch_long(program, 5 * MS);
+    wait_by(program, "cudaStreamSynchronize");
+    launch(program, 2, 1);
+    wait_by(program, "cudaStreamSynchronize");
+}
+
+static void frame_with_copies_in_the_device(struct recording *program, int number)
+{
+    for (int i = 0; i < 20; i++) {
+        launch(program, 2, 1);
+        queue_work(program, EVENT_DEVICE_COPY, 100, 2 * US);
+        call(program, "cudaMemcpy", 5 * US);
+    }
+    wait_by(program, "cudaStreamSynchronize");
+}
+
+TEST(a_wait_that_costs_nothing_and_a_copy_that_does_not_wait_need_no_cure)
+{
+    assert_int_equal(
+        diagnosis_of_played(frame_that_waits_behind_a_backlog, (struct cure_context){0}).cure_count, 0);
+    struct diagnosis copying = diagnosis_of_played(frame_with_copies_in_the_device, (struct cure_context){0});
+    assert_int_equal(copying.cure_count, 1);
+    assert_int_equal(copying.cures[0].kind, CURE_GRAPH);
+}
+
+/* It waits for the frame before, which the GPU has long finished. */
+static void frame_a_step_ahead(struct recording *program, int number)
+{
+    work_on_cpu(program, 10 * MS);
+    launch_long(program, 8 * MS);
+    call(program, "cudaEventSynchronize", 3 * US);
+}
+
+static void frame_that_sleeps_on_the_gpu(struct recording *program, int number)
+{
+    work_on_cpu(program, 8 * MS);
+    launch_long(program, 10 * MS);
+    sleep_until(program, program->gpu_free_ns);
+    call(program, "cudaStreamSynchronize", 3 * US);
+}
+
+TEST(the_cpus_work_is_seen_behind_a_busy_gpu_and_beside_a_sleep)
+{
+    assert_int_equal(
+        diagnosis_of_played(frame_a_step_ahead, (struct cure_context){.is_period = true}).bottleneck,
+        BOTTLENECK_CPU);
+    struct account account = account_of(played(frame_that_sleeps_on_the_gpu, true), 0, NAN);
+    assert_near(account.of[PART_CPU], 8 * MS, 0.1 * MS);
+    assert_near(account.of[PART_ASLEEP], 0, 0.1 * MS);
+}
+
 static void frame_with_a_flush(struct recording *program, int number)
 {
     plain_frame(program, number);
@@ -430,6 +520,10 @@ RUN_TESTS(CASE(a_real_loops_first_cure_is_its_twins_and_as_near_as_users_are_tol
           CASE(a_paced_programs_sleep_is_headroom_and_takes_up_what_tracing_cost),
           CASE(sleep_between_ranges_is_not_taken_from_the_work_in_them),
           CASE(where_pinned_memory_is_uncached_it_is_offered_only_for_what_the_cpu_writes),
+          CASE(a_slower_process_has_the_slower_pageable_copy),
+          CASE(a_graph_is_not_credited_with_the_programs_own_work),
+          CASE(a_wait_that_costs_nothing_and_a_copy_that_does_not_wait_need_no_cure),
+          CASE(the_cpus_work_is_seen_behind_a_busy_gpu_and_beside_a_sleep),
           CASE(the_tracers_own_work_is_in_no_part), CASE(a_saving_under_the_noise_is_no_advice),
           CASE(threads_that_share_a_frames_time_get_no_prediction),
           CASE(a_ring_that_has_wrapped_covers_only_the_frames_after_its_oldest_call))

@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include "analysis/endurance.h"
+#include "analysis/memory_growth.h"
 #include "program/speed_course.h"
 #include "util/clock.h"
 
@@ -16,6 +17,7 @@ enum board_kind {
     ONE_CONSTANT,
     CHIP_AND_SINK,
     SINK_AND_ENCLOSURE,
+    SEALED_BOX,
     FAN_CURVE,
     FAN_STEP,
     BOARD_KIND_COUNT
@@ -64,6 +66,10 @@ static struct simulated_board board_of(enum board_kind kind, GRand *random)
         board.fast_s = g_rand_double_range(random, 20, 150);
         board.slow_s = board.fast_s * g_rand_double_range(random, 4, 15);
         board.fast_share = g_rand_double_range(random, 0.3, 0.8);
+    } else if (kind == SEALED_BOX) {
+        board.fast_s = between(random, 40, 300);
+        board.slow_s = between(random, 1200, 6000);
+        board.fast_share = g_rand_double_range(random, 0.4, 0.8);
     }
     return board;
 }
@@ -126,7 +132,7 @@ TEST(where_it_answers_it_is_within_two_degrees)
             misses += error > 2;
         }
         printf("# kind %d: %d of %d answered, %d more than 2 °C off\n", kind, answers, trial_count(), misses);
-        assert_true(answers > trial_count() / 10);
+        assert_true(kind == SEALED_BOX || answers > trial_count() / 10);
         all_answers += answers;
         all_misses += misses;
     }
@@ -312,6 +318,60 @@ static double sawing_rate(double time_s)
     return time_s > 400 && fmod(time_s, 20) < 5 ? 20 : 30;
 }
 
+static double late_starting_rate(double time_s)
+{
+    return time_s < 80 ? 10 : falling_rate(time_s);
+}
+
+static double early_falling_rate(double time_s)
+{
+    return time_s < 25 ? 30 : 20;
+}
+
+static double warming_up_rate(double time_s)
+{
+    return time_s < 80 ? 10 : 30;
+}
+
+static double long_dipping_rate(double time_s)
+{
+    return time_s > 200 && time_s < 600 ? 28 : 30;
+}
+
+TEST(the_speed_at_first_is_that_after_warming_up_and_before_any_fall)
+{
+    assert_near(endurance_at(late_starting_rate, 0.05, 1).slow.from_s, 600, 3);
+    assert_near(endurance_at(early_falling_rate, 0.05, 1).slow.from_s, 25, 3);
+    struct endurance warm = endurance_at(warming_up_rate, 0.05, 1);
+    assert_int_equal(warm.finding, ENDURANCE_HELD);
+    assert_near(warm.first_value, 30, 0.5);
+    assert_int_equal(endurance_at(long_dipping_rate, 0.05, 1).finding, ENDURANCE_DIPPED);
+}
+
+static double rising_time_ns(double time_s)
+{
+    return time_s < 450 ? 30e6 : 33e6;
+}
+
+TEST(a_printed_time_stands_for_the_rate)
+{
+    g_autoptr(Course) course = course_of(rising_time_ns, KIND_P99, "latency", NULL);
+    assert_int_equal(endurance_of(course, &(struct heat){.trip_c = NAN}).finding, ENDURANCE_FELL);
+}
+
+static double leaking_watts(double time_s)
+{
+    return 15 + 0.04 * (warming_to_80(time_s) - 80);
+}
+
+TEST(a_chip_that_drew_more_as_it_warmed_gains_more_than_its_room)
+{
+    g_autoptr(Course) course = course_of(warming_to_80, KIND_TEMPERATURE, "tj",
+                                         course_of(leaking_watts, KIND_POWER, SENSOR_TOTAL, NULL));
+    struct heat heat = heat_of(course);
+    assert_near(heat_outlook(&heat, 10).steady_c, 80 + 10 / (1 - 0.04 * 55 / 15), 0.2);
+}
+
 TEST(a_steady_rate_holds_however_noisy_or_slow)
 {
     for (guint32 seed = 0; seed < 20; seed++) {
@@ -365,6 +425,16 @@ static double stepping_bytes(double time_s)
     return (time_s < 500 ? 500.0 : 900.0) * MIB;
 }
 
+static double late_leaking_bytes(double time_s)
+{
+    return (500 + fmax(time_s - 650, 0)) * MIB;
+}
+
+static double stopped_leak_bytes(double time_s)
+{
+    return (500 + fmin(time_s, 730)) * MIB;
+}
+
 static double available_bytes(double time_s)
 {
     return 3600.0 * MIB;
@@ -377,6 +447,10 @@ TEST(only_memory_that_keeps_growing_is_named)
     assert_near(memory_growth_of(leak).left_s, 36000, 1000);
     g_autoptr(Course) cache = course_of(filling_cache_bytes, KIND_MEMORY, SENSOR_USED, NULL);
     assert_true(isnan(memory_growth_of(cache).bytes_per_s));
+    g_autoptr(Course) late = course_of(late_leaking_bytes, KIND_MEMORY, SENSOR_USED, NULL);
+    assert_near(memory_growth_of(late).bytes_per_s / MIB, 1, 0.05);
+    g_autoptr(Course) stopped = course_of(stopped_leak_bytes, KIND_MEMORY, SENSOR_USED, NULL);
+    assert_true(isnan(memory_growth_of(stopped).bytes_per_s));
     g_autoptr(Course) step = course_of(stepping_bytes, KIND_MEMORY, SENSOR_USED, NULL);
     assert_true(isnan(memory_growth_of(step).bytes_per_s));
 }
@@ -386,5 +460,8 @@ RUN_TESTS(CASE(where_it_answers_it_is_within_two_degrees),
           CASE(a_warmer_room_brings_the_trip_point_at_its_time),
           CASE(a_fan_that_is_speeding_up_or_a_throttled_board_gets_no_forecast),
           CASE(real_loads_are_foreseen_within_two_degrees_or_not_at_all),
+          CASE(the_speed_at_first_is_that_after_warming_up_and_before_any_fall),
+          CASE(a_printed_time_stands_for_the_rate),
+          CASE(a_chip_that_drew_more_as_it_warmed_gains_more_than_its_room),
           CASE(a_steady_rate_holds_however_noisy_or_slow), CASE(a_fall_and_a_dip_are_found_at_their_times),
           CASE(a_stretch_has_the_p99_of_its_frames), CASE(only_memory_that_keeps_growing_is_named))

@@ -16,7 +16,7 @@ enum cuda_call {
     CUDA_CALL_WAIT,
     CUDA_CALL_POLL,
     CUDA_CALL_TRACER,
-    CUDA_CALL_ALLOCATE /* or free */
+    CUDA_CALL_ALLOCATE /* or free, or register */
 };
 
 static inline bool cuda_call_manages_memory(const char *name)
@@ -39,6 +39,8 @@ static inline enum cuda_call cuda_call_of(const char *name)
         return CUDA_CALL_TRACER;
     if (strstr(name, "GraphLaunch"))
         return CUDA_CALL_LAUNCH_GRAPH;
+    if (strstr(name, "Graphics") && strstr(name, "egister"))
+        return CUDA_CALL_ALLOCATE;
     /* These only describe work, as cudaGraphAddMemcpyNode does. */
     if (strstr(name, "Graph"))
         return CUDA_CALL_OTHER;

@@ -22,6 +22,7 @@ enum trace_event_kind {
     EVENT_CALL,
     EVENT_KERNEL,
     EVENT_COPY, /* or a fill */
+    EVENT_DEVICE_COPY,
     EVENT_PAGEABLE_UPLOAD,
     EVENT_PAGEABLE_DOWNLOAD,
     EVENT_KIND_COUNT

@@ -6,7 +6,7 @@
 
 #include "analysis/assessment.h"
 #include "analysis/clock_formula.h"
-#include "stats/order.h"
+#include "stats/student.h"
 
 #include <math.h>
 
@@ -16,14 +16,22 @@
 #define NEIGHBOURHOOD 0.15
 /* Likewise. A clock that moves less has not been varied. */
 #define LEAST_LOG_RANGE 0.1
-/* A difference in time counts once it is this many standard errors. */
-#define LEAST_STANDARD_ERRORS 3
+/* Likewise. A neighbour that is nearer in a clock says too little beside the noise, and within the second it
+ * is level. */
+#define LEAST_LOG_STEP 0.14
+#define SAME_LOG_STEP 0.03
+/* A difference in time counts if noise would give it this rarely. The named setting is often the luckiest. */
+#define NOISE_TAIL 0.0005
+/* Taken where no setting has repeats to show it. */
+#define USUAL_NOISE 0.03
 
 /* The settings that can be held against one another. */
 struct neighbours {
     GArray *observations; /* struct clock_observation */
     double (*hz)[DOMAIN_COUNT];
-    GArray *relative_errors; /* double: the standard error of each one's time */
+    /* Of the repeats, as shares of their medians, pooled over the settings. */
+    double squared_deviations;
+    double freedom;
 };
 
 static bool are_equal_or_unknown(double a, double b)
@@ -67,12 +75,33 @@ static bool knows_the_same_clocks(const double hz[DOMAIN_COUNT], const double na
     return true;
 }
 
+static double time_of(const struct series *speed)
+{
+    return series_direction(speed) > 0 ? 1 / speed->median : speed->median;
+}
+
+static void pool_noise(struct neighbours *neighbours, const struct series *series)
+{
+    for (guint i = 0; i < series->values->len; i++)
+        neighbours->squared_deviations += pow(series_value(series, i) / series->median - 1, 2);
+    neighbours->freedom += series->values->len - 1;
+}
+
+/* The least share by which the times of two settings must differ. */
+static double least_difference(const struct neighbours *neighbours)
+{
+    double repeats = 1 + neighbours->freedom / neighbours->observations->len;
+    double noise =
+        neighbours->freedom > 0 ? sqrt(neighbours->squared_deviations / neighbours->freedom) : USUAL_NOISE;
+    double freedom = neighbours->freedom > 0 ? neighbours->freedom : INFINITY;
+    return student_critical_rounded(NOISE_TAIL, freedom) * noise * sqrt(2 / repeats);
+}
+
 static struct neighbours neighbours_of(const struct series *figure, const double named_hz[DOMAIN_COUNT])
 {
     const GPtrArray *results = figure->result->run->results;
     struct neighbours neighbours = {g_array_new(FALSE, FALSE, sizeof(struct clock_observation)),
-                                    g_malloc_n(results->len, sizeof *neighbours.hz),
-                                    g_array_new(FALSE, FALSE, sizeof(double))};
+                                    g_malloc_n(results->len, sizeof *neighbours.hz)};
     for (guint i = 0; i < results->len; i++) {
         const struct result *other = results->pdata[i];
         const struct series *series = result_counterpart(other, figure);
@@ -80,13 +109,10 @@ static struct neighbours neighbours_of(const struct series *figure, const double
         if (!series || series->median <= 0 || !differs_in_clocks_alone(other, figure->result) ||
             !knows_the_same_clocks(neighbours.hz[i], named_hz))
             continue;
-        double time = series_direction(series) > 0 ? 1 / series->median : series->median;
-        struct clock_observation observation = {neighbours.hz[i], time,
+        struct clock_observation observation = {neighbours.hz[i], time_of(series),
                                                 weight_at(neighbours.hz[i], named_hz)};
         g_array_append_val(neighbours.observations, observation);
-        double deviation = order_deviation(&g_array_index(series->values, double, 0), series->values->len);
-        double relative_error = deviation / series->median / sqrt(series->values->len);
-        g_array_append_val(neighbours.relative_errors, relative_error);
+        pool_noise(&neighbours, series);
     }
     return neighbours;
 }
@@ -148,6 +174,40 @@ static void ranges_of_clock(const GArray *observations, enum domain domain, doub
     *own_range = range_of(logs, count);
 }
 
+/* The nearest setting that has this clock higher and none lower; with `direction` -1, the other way round. Or
+ * NULL. */
+static const struct clock_observation *next_setting(const GArray *observations,
+                                                    const double named_hz[DOMAIN_COUNT], enum domain domain,
+                                                    int direction)
+{
+    const struct clock_observation *nearest = NULL;
+    for (guint i = 0; i < observations->len; i++) {
+        const struct clock_observation *other = &g_array_index(observations, struct clock_observation, i);
+        bool fits = direction * log(other->hz[domain] / named_hz[domain]) >= LEAST_LOG_STEP;
+        for (enum domain each = 0; each < DOMAIN_COUNT; each++)
+            if (named_hz[each] > 0 && direction * log(other->hz[each] / named_hz[each]) < -SAME_LOG_STEP)
+                fits = false;
+        if (fits && (!nearest || other->weight > nearest->weight))
+            nearest = other;
+    }
+    return nearest;
+}
+
+/*
+ * The fit rounds off a knee, such as a camera's pace. But the time follows a clock no more than the next
+ * setting shows: the faster one, since that is what could be gained, or else the slower.
+ */
+static double most_share(const GArray *observations, const struct series *figure,
+                         const double named_hz[DOMAIN_COUNT], enum domain domain)
+{
+    const struct clock_observation *next = next_setting(observations, named_hz, domain, 1);
+    if (!next)
+        next = next_setting(observations, named_hz, domain, -1);
+    if (!next)
+        return 1;
+    return fmax((next->value / time_of(figure) - 1) / (named_hz[domain] / next->hz[domain] - 1), 0);
+}
+
 static double share_of_clocks(const struct bound *bound, enum clock_variation variation)
 {
     double share = 0;
@@ -186,7 +246,6 @@ static enum bound_finding finding_of(const struct bound *bound, const double res
 static void fit(struct bound *bound, const struct neighbours *neighbours, const double named_hz[DOMAIN_COUNT])
 {
     const GArray *observations = neighbours->observations;
-    double noise = order_median(&g_array_index(neighbours->relative_errors, double, 0), observations->len);
     struct clock_formula formula = {0};
     double resolutions[DOMAIN_COUNT] = {0};
     for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++) {
@@ -197,12 +256,13 @@ static void fit(struct bound *bound, const struct neighbours *neighbours, const 
             continue;
         bool moved_apart = own_range >= LEAST_LOG_RANGE;
         bound->variations[domain] = moved_apart ? CLOCK_MOVED_APART : CLOCK_MOVED_WITH_OTHERS;
-        resolutions[domain] = LEAST_STANDARD_ERRORS * G_SQRT2 * noise / (moved_apart ? own_range : range);
+        resolutions[domain] = least_difference(neighbours) / (moved_apart ? own_range : range);
         formula.top_hz[domain] = named_hz[domain];
     }
     clock_formula_fit(&formula, &g_array_index(observations, struct clock_observation, 0), observations->len);
     for (enum domain domain = 0; domain < DOMAIN_COUNT; domain++) {
-        bound->shares[domain] = clock_formula_share(&formula, named_hz, domain);
+        double share = clock_formula_share(&formula, named_hz, domain);
+        bound->shares[domain] = fmin(share, most_share(observations, bound->figure, named_hz, domain));
         if (bound->shares[domain] > bound->shares[bound->domain])
             bound->domain = domain;
     }
@@ -223,7 +283,7 @@ struct bound bound_of(const struct result *result)
     if (neighbours.observations->len >= 2)
         fit(&bound, &neighbours, named_hz);
     g_array_unref(neighbours.observations);
-    g_array_unref(neighbours.relative_errors);
+
     g_free(neighbours.hz);
     return bound;
 }

@@ -13,6 +13,12 @@
 #define LEAST_LAUNCHING_SHARE 0.15
 #define GPU_BOUND_SHARE 0.75
 
+/* A thread that works on while the GPU idles for the first share, and waits for it for under the second, sets
+ * the pace. */
+#define PACING_CPU_SHARE 0.1
+#define NEVER_BLOCKED_SHARE 0.03
+
+#define FEWEST_GRAPH_LAUNCHES 5
 #define MOST_OTHER_THREADS_PERCENT 10
 #define MOST_CHANGING_PERCENT 15
 /* What a frame does less often than this, it does not do as a rule. */
@@ -32,6 +38,11 @@ static enum graph_obstacle graph_obstacle_of(const struct account *account)
     if (usually_has(account, ACCOUNT_ALLOCATIONS))
         return OBSTACLE_ALLOCATES;
     return usually_has(account, ACCOUNT_INNER_WAITS) ? OBSTACLE_WAITS : OBSTACLE_NONE;
+}
+
+static bool takes_a_graph(const struct account *account)
+{
+    return !graph_obstacle_of(account) && account->of[ACCOUNT_LAUNCHES] >= FEWEST_GRAPH_LAUNCHES;
 }
 
 /* NaN without the prices. What is left is one launch, and the time that a graph needs for nodes with little
@@ -69,7 +80,7 @@ static double saving_ns(enum cure_kind kind, const struct account *account, stru
 {
     switch (kind) {
     case CURE_GRAPH:
-        return graph_obstacle_of(account) ? 0 : graph_saving_ns(account);
+        return takes_a_graph(account) ? graph_saving_ns(account) : 0;
     case CURE_PINNED:
         return pinned_saving_ns(account, context.pinned_is_uncached);
     case CURE_FEWER_WAITS:
@@ -103,8 +114,21 @@ static void find_cures(struct diagnosis *diagnosis, const struct account *accoun
     if (account->of[PART_LAUNCHING] < LEAST_LAUNCHING_SHARE * diagnosis->frame_ns)
         return;
     diagnosis->graph_obstacle = graph_obstacle_of(account);
-    if (!diagnosis->graph_obstacle && isnan(graph_saving_ns(account)))
+    if (takes_a_graph(account) && isnan(graph_saving_ns(account)))
         diagnosis->graph_obstacle = OBSTACLE_NO_PRICE;
+}
+
+static enum bottleneck bottleneck_of(const struct account *account, const struct diagnosis *diagnosis)
+{
+    const double *of = account->of;
+    bool never_waits = of[ACCOUNT_BLOCKED_NS] < NEVER_BLOCKED_SHARE * diagnosis->frame_ns;
+    bool cpu_sets_the_pace = never_waits && of[PART_CPU] >= PACING_CPU_SHARE * diagnosis->frame_ns;
+    if (diagnosis->largest_part == PART_CPU || (diagnosis->largest_part == PART_KERNELS && cpu_sets_the_pace))
+        return BOTTLENECK_CPU;
+    if (diagnosis->largest_part == PART_COPIES)
+        return BOTTLENECK_COPIES;
+    double gpus_own_ns = account_gpu_ns(account) - of[ACCOUNT_UPLOAD_NS] - of[ACCOUNT_DOWNLOAD_NS];
+    return gpus_own_ns >= GPU_BOUND_SHARE * diagnosis->frame_ns ? BOTTLENECK_GPU : BOTTLENECK_UNNAMED;
 }
 
 struct diagnosis diagnose(const struct account *account, struct cure_context context)
@@ -118,7 +142,7 @@ struct diagnosis diagnose(const struct account *account, struct cure_context con
     for (enum account_entry part = PART_KERNELS; part <= last_part; part++)
         if (account->of[part] > account->of[diagnosis.largest_part])
             diagnosis.largest_part = part;
-    diagnosis.is_gpu_bound = account->of[PART_KERNELS] >= GPU_BOUND_SHARE * diagnosis.frame_ns;
+    diagnosis.bottleneck = bottleneck_of(account, &diagnosis);
     diagnosis.has_several_threads = account->of[ACCOUNT_OTHER_THREADS_PERCENT] > MOST_OTHER_THREADS_PERCENT;
     if (!diagnosis.has_several_threads)
         find_cures(&diagnosis, account, context);
@@ -151,13 +175,13 @@ bool cures_need_price(const struct account *account, enum account_entry price)
         return account->of[ACCOUNT_UPLOADS] > 0 && account->of[ACCOUNT_UPLOAD_NS] > least_ns;
     if (price == PRICE_PINNED_DOWNLOAD_NS)
         return account->of[ACCOUNT_DOWNLOADS] > 0 && account->of[ACCOUNT_DOWNLOAD_NS] > least_ns;
-    return !graph_obstacle_of(account) && account->of[PART_LAUNCHING] > least_ns;
+    return takes_a_graph(account) && account->of[PART_LAUNCHING] > least_ns;
 }
 
 double cure_worst_error(enum cure_kind kind)
 {
     /* docs/performance.md has the loops, and tests/unit/test_cures.c holds these figures against them. */
-    static const double errors[CURE_COUNT] = {[CURE_GRAPH] = 0.09,
+    static const double errors[CURE_COUNT] = {[CURE_GRAPH] = 0.13,
                                               [CURE_PINNED] = 0.05,
                                               [CURE_FEWER_WAITS] = 0.15,
                                               [CURE_KEEP_MEMORY] = 0.15,

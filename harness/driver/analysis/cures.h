@@ -27,6 +27,13 @@ enum graph_obstacle {
     OBSTACLE_NO_PRICE
 };
 
+enum bottleneck {
+    BOTTLENECK_UNNAMED, /* the largest part says enough, or none stands out */
+    BOTTLENECK_GPU,
+    BOTTLENECK_COPIES,
+    BOTTLENECK_CPU
+};
+
 struct cure_context {
     bool is_period;          /* so its sleep is no part of the frame */
     bool pinned_is_uncached; /* for the CPU */
@@ -36,7 +43,7 @@ struct cure_context {
 struct diagnosis {
     double frame_ns;
     enum account_entry largest_part;
-    bool is_gpu_bound;
+    enum bottleneck bottleneck;
     bool has_several_threads; /* whose work overlaps, so that no cure can be predicted */
     enum graph_obstacle graph_obstacle;
     struct cure cures[CURE_COUNT]; /* the largest saving first */

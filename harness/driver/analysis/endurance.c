@@ -8,21 +8,26 @@
 enum {
     FEWEST_POINTS = 12,
     FEWEST_SLOW_POINTS = 3,
-    NOISE_BLOCKS = 40,
-    MEMORY_PARTS = 4
+    NOISE_BLOCKS = 40
 };
 
 /* The speed at first is that of the first minute, or of this share of a short soak. */
 #define FIRST_S 60.0
 #define FIRST_SHARE 0.15
 #define LEAST_RATE_FALL 0.03
-/* A tail is noisier, and a dip that ends by itself matters less. */
-#define LEAST_TAIL_RISE 0.2
+/* A time that a program prints stands for its rate. Beside a rate, a tail is noisier. */
+#define LEAST_TIME_RISE 0.05
+#define LEAST_TAIL_RISE 0.1
+#define MOST_TIME_SHORTFALL 0.4
+/* A dip that ends by itself must be this deep, or else this long a share of the soak. */
 #define LEAST_DIP 0.1
+#define LONG_DIP_SHARE 0.2
 #define LEAST_SLOW_SHARE 0.005
-#define LEAST_STANDARD_ERRORS 5.0
-/* A slow stretch that ends within this share of the soak's end has not ended. */
+/* It is the worst of all stretches that is judged, and the noise is itself an estimate. */
+#define LEAST_STANDARD_ERRORS 6.0
+/* A slow stretch has not ended if what follows is this share of the soak, or of the stretch. */
 #define END_SHARE 0.05
+#define RECOVERY_SHARE 0.25
 
 #define LEAST_LIMITED_SHARE 0.05
 #define NEAR_TRIP_C 2.0
@@ -30,11 +35,6 @@ enum {
 /* Each event costs about a millisecond, so fewer explain no fall. */
 #define LEAST_EVENTS_PER_S 30.0
 #define SCARCE_MEMORY_BYTES (100.0 * MIB)
-
-#define LEAST_GROWTH_BYTES (4.0 * MIB)
-#define LEAST_GROWTH_SHARE 0.005
-/* Of the mean growth. A cache that is filling slows down, and a leak does not. */
-#define LEAST_SHARE_IN_EACH_PART 0.5
 
 static bool is_rate(const struct track *speed)
 {
@@ -48,7 +48,7 @@ static double *shortfalls_of(const struct track *speed, double first_value)
     double *shortfalls = g_new(double, speed->points->len);
     for (guint i = 0; i < speed->points->len; i++) {
         double ratio = track_at(speed, i).value / first_value;
-        shortfalls[i] = is_rate(speed) ? 1 - ratio : fmin(ratio - 1, 2 * LEAST_TAIL_RISE);
+        shortfalls[i] = is_rate(speed) ? 1 - ratio : fmin(ratio - 1, MOST_TIME_SHORTFALL);
     }
     return shortfalls;
 }
@@ -64,8 +64,10 @@ static double noise_in_blocks(const double *values, guint count, guint block_len
 }
 
 /* Neighbours that share a slow frame are alike, so their own differences understate the noise. */
-static double noise_of(const double *values, guint count)
+static double noise_of(const struct track *speed, double reference)
 {
+    guint count = speed->points->len;
+    g_autofree double *values = shortfalls_of(speed, reference);
     return fmax(noise_in_blocks(values, count, 1),
                 noise_in_blocks(values, count, MAX(count / NOISE_BLOCKS, 1)));
 }
@@ -92,18 +94,15 @@ static struct stretch worst_stretch(const double *shortfalls, guint count, doubl
     return worst;
 }
 
-static bool stands_out(struct stretch stretch, double limit, double noise, guint point_count)
+static bool stands_out(struct stretch stretch, double limit, double noise, const struct endurance *endurance)
 {
+    guint point_count = endurance->speed->points->len;
     if (stretch.count < fmax(FEWEST_SLOW_POINTS, LEAST_SLOW_SHARE * point_count))
         return false;
     double mean_shortfall = limit + stretch.excess / stretch.count;
-    double first_count = FIRST_SHARE * point_count;
+    /* The speed at first is a median, which is as sure as the mean of 2/π as many points. */
+    double first_count = 2 / G_PI * point_count * interval_s(endurance->first) / interval_s(endurance->whole);
     return mean_shortfall >= LEAST_STANDARD_ERRORS * noise * sqrt(1.0 / stretch.count + 1 / first_count);
-}
-
-static struct interval first_interval(struct interval whole)
-{
-    return (struct interval){whole.from_s, whole.from_s + fmin(FIRST_S, FIRST_SHARE * interval_s(whole))};
 }
 
 static struct interval interval_of(const struct track *speed, struct stretch stretch)
@@ -112,32 +111,89 @@ static struct interval interval_of(const struct track *speed, struct stretch str
                              track_at(speed, stretch.first + stretch.count - 1).time_s};
 }
 
-static struct endurance judge_track(const struct track *speed)
+/* By what share `value` is slower than `other`. */
+static double slower_share(const struct track *speed, double value, double other)
 {
-    struct endurance endurance = {.speed = speed, .whole = track_interval(speed)};
-    endurance.first_value = track_quantile(speed, first_interval(endurance.whole), 0.5);
+    return is_rate(speed) ? 1 - value / other : value / other - 1;
+}
+
+static struct interval block_at(struct interval whole, int block)
+{
+    return interval_part(whole, (double)block / NOISE_BLOCKS, (block + 1.0) / NOISE_BLOCKS);
+}
+
+/*
+ * What the speed at first goes by. It begins once the program has warmed up, which is when it nears its good
+ * speed, and lasts a minute, or only a block if the speed was already falling then. `clear_share` stands out
+ * from a block's noise.
+ */
+static struct interval first_interval(const struct track *speed, double clear_share)
+{
+    struct interval whole = track_interval(speed);
+    double good_value = track_quantile(speed, whole, is_rate(speed) ? 0.75 : 0.25);
+    int block = 0;
+    while (block < NOISE_BLOCKS - 1 &&
+           slower_share(speed, track_quantile(speed, block_at(whole, block), 0.5), good_value) > clear_share)
+        block++;
+    struct interval first_block = block_at(whole, block);
+    struct interval minute = {first_block.from_s,
+                              first_block.from_s + fmin(FIRST_S, FIRST_SHARE * interval_s(whole))};
+    g_autoptr(GArray) points = track_points_in(speed, first_block);
+    bool is_falling = slower_share(speed, track_quantile(speed, minute, 0.5),
+                                   track_quantile(speed, first_block, 0.5)) > clear_share;
+    return is_falling && points->len >= FEWEST_SLOW_POINTS ? first_block : minute;
+}
+
+/* Sets the finding, and the slow stretch if there is one. */
+static void find_slow_stretch(struct endurance *endurance, double limit, bool counts_dips)
+{
+    const struct track *speed = endurance->speed;
     guint count = speed->points->len;
-    if (count < FEWEST_POINTS || !(endurance.first_value > 0))
-        return endurance;
-    g_autofree double *shortfalls = shortfalls_of(speed, endurance.first_value);
-    double noise = noise_of(shortfalls, count);
-    double limit = is_rate(speed) ? LEAST_RATE_FALL : LEAST_TAIL_RISE;
+    g_autofree double *shortfalls = shortfalls_of(speed, endurance->first_value);
+    double noise = noise_of(speed, endurance->first_value);
+    /* Warming up is no dip, and its end may reach into the first interval. */
+    double warm_s = interval_part(endurance->first, 0.5, 1).from_s;
+    for (guint i = 0; i < count && track_at(speed, i).time_s < warm_s; i++)
+        shortfalls[i] = 0;
     struct stretch fall = worst_stretch(shortfalls, count, limit);
     struct stretch dip = worst_stretch(shortfalls, count, LEAST_DIP);
-    bool lasts = fall.first + fall.count >= (1 - END_SHARE) * count;
+    bool has_fall = stands_out(fall, limit, noise, endurance);
+    bool lasts = count - (fall.first + fall.count) <= fmax(END_SHARE * count, RECOVERY_SHARE * fall.count);
+    if (has_fall && fall.count >= LONG_DIP_SHARE * count)
+        dip = fall;
+    else if (!stands_out(dip, LEAST_DIP, noise, endurance))
+        dip.count = 0;
 
-    endurance.finding = ENDURANCE_HELD;
-    if (lasts && stands_out(fall, limit, noise, count)) {
-        endurance.finding = is_rate(speed) ? ENDURANCE_FELL : ENDURANCE_TAIL_GREW;
-        endurance.slow = interval_of(speed, fall);
-        struct interval later_half = interval_part(endurance.slow, 0.5, 1);
-        endurance.slow_value =
-            is_rate(speed) ? track_mean(speed, later_half) : track_quantile(speed, later_half, 0.5);
-    } else if (is_rate(speed) && stands_out(dip, LEAST_DIP, noise, count)) {
-        endurance.finding = ENDURANCE_DIPPED;
-        endurance.slow = interval_of(speed, dip);
-        endurance.slow_value = track_mean(speed, endurance.slow);
+    endurance->finding = ENDURANCE_HELD;
+    if (has_fall && lasts) {
+        endurance->finding = counts_dips ? ENDURANCE_FELL : ENDURANCE_TAIL_GREW;
+        endurance->slow = interval_of(speed, fall);
+    } else if (counts_dips && dip.count) {
+        endurance->finding = ENDURANCE_DIPPED;
+        endurance->slow = interval_of(speed, dip);
     }
+}
+
+/* `is_tail` says that it is the p99 of frames whose rate is known too. */
+static struct endurance judge_track(const struct track *speed, bool is_tail)
+{
+    struct endurance endurance = {.speed = speed, .whole = track_interval(speed)};
+    guint count = speed->points->len;
+    double top_value = track_quantile(speed, endurance.whole, is_rate(speed) ? 0.99 : 0.5);
+    if (count < FEWEST_POINTS || !(top_value > 0))
+        return endurance;
+    double time_limit = is_tail ? LEAST_TAIL_RISE : LEAST_TIME_RISE;
+    double limit = is_rate(speed) ? LEAST_RATE_FALL : time_limit;
+    double noise = noise_of(speed, top_value);
+    double block_noise = noise / sqrt(fmax((double)count / NOISE_BLOCKS, 1));
+    endurance.first = first_interval(speed, limit + noise + LEAST_STANDARD_ERRORS * block_noise);
+    endurance.first_value = track_quantile(speed, endurance.first, 0.5);
+    if (!(endurance.first_value > 0))
+        return endurance;
+    find_slow_stretch(&endurance, limit, !is_tail);
+    struct interval judged =
+        endurance.finding == ENDURANCE_DIPPED ? endurance.slow : interval_part(endurance.slow, 0.5, 1);
+    endurance.slow_value = is_rate(speed) ? track_mean(speed, judged) : track_quantile(speed, judged, 0.5);
     return endurance;
 }
 
@@ -151,7 +207,8 @@ static bool is_worse(const struct endurance *one, const struct endurance *other)
     if (one->finding != other->finding)
         return gravity[one->finding] > gravity[other->finding];
     if (one->finding == ENDURANCE_FELL)
-        return one->slow_value / one->first_value < other->slow_value / other->first_value;
+        return slower_share(one->speed, one->slow_value, one->first_value) >
+               slower_share(other->speed, other->slow_value, other->first_value);
     return one->finding == ENDURANCE_HELD && is_rate(one->speed) && !is_rate(other->speed);
 }
 
@@ -160,7 +217,7 @@ static void find_fallen_clock(struct endurance *endurance, const struct course *
     double least_ratio = 1 - LEAST_CLOCK_FALL;
     for (guint i = 0; i < course->tracks->len; i++) {
         const struct track *clock = course->tracks->pdata[i];
-        double first_hz = track_quantile(clock, first_interval(endurance->whole), 0.5);
+        double first_hz = track_quantile(clock, endurance->first, 0.5);
         double slow_hz = track_mean(clock, interval_part(endurance->slow, 0.5, 1));
         if (!text_equal(clock->kind, KIND_CLOCK) || !(slow_hz / first_hz < least_ratio))
             continue;
@@ -187,8 +244,7 @@ static double over_current_per_s_in(const struct course *course, struct interval
 static bool limit_set_in(const struct course *course, const char *sensor, const struct endurance *endurance)
 {
     const struct track *limit = course_track(course, KIND_LIMIT, sensor);
-    return track_mean(limit, endurance->slow) -
-               fmax(track_mean(limit, first_interval(endurance->whole)), 0) >=
+    return track_mean(limit, endurance->slow) - fmax(track_mean(limit, endurance->first), 0) >=
            LEAST_LIMITED_SHARE;
 }
 
@@ -203,8 +259,7 @@ static enum slowdown_cause cause_of(const struct endurance *endurance, const str
         return SLOWDOWN_HEAT;
     if (limit_set_in(course, SENSOR_POWER_LIMIT, endurance))
         return SLOWDOWN_POWER_LIMIT;
-    if (over_current_per_s_in(course, slow) -
-            over_current_per_s_in(course, first_interval(endurance->whole)) >=
+    if (over_current_per_s_in(course, slow) - over_current_per_s_in(course, endurance->first) >=
         LEAST_EVENTS_PER_S)
         return SLOWDOWN_OVER_CURRENT;
     if (track_quantile(course_track(course, KIND_MEMORY, SENSOR_AVAILABLE), slow, 0.5) < SCARCE_MEMORY_BYTES)
@@ -219,7 +274,8 @@ struct endurance endurance_of(const struct course *course, const struct heat *he
         const struct track *track = course->tracks->pdata[i];
         if (!is_rate(track) && !text_equal(track->kind, KIND_P99))
             continue;
-        struct endurance endurance = judge_track(track);
+        struct endurance endurance =
+            judge_track(track, !is_rate(track) && course_track(course, KIND_RATE, track->sensor));
         if (!worst.speed || is_worse(&endurance, &worst))
             worst = endurance;
     }
@@ -228,38 +284,4 @@ struct endurance endurance_of(const struct course *course, const struct heat *he
         worst.cause = cause_of(&worst, course, heat);
     }
     return worst;
-}
-
-/* Since a log's last reboot or gap, and without the first fifth, in which a program loads what it needs. */
-static struct interval memory_interval(const struct course *course, const struct track *used)
-{
-    const struct track *breaks = course_track(course, KIND_LOG, SENSOR_BREAK);
-    struct interval unbroken = track_interval(used);
-    if (breaks)
-        unbroken.from_s = fmin(track_last(breaks).time_s, unbroken.until_s);
-    return interval_part(unbroken, 0.2, 1);
-}
-
-struct memory_growth memory_growth_of(const struct course *course)
-{
-    const struct memory_growth none = {NAN, NAN};
-    const struct track *used = course_track(course, KIND_MEMORY, SENSOR_USED);
-    if (!used || used->points->len < FEWEST_POINTS)
-        return none;
-    struct interval judged = memory_interval(course, used);
-    /* The low points of each part, since a garbage collector makes a saw of the rest. */
-    double floors_bytes[MEMORY_PARTS];
-    for (int part = 0; part < MEMORY_PARTS; part++)
-        floors_bytes[part] = track_quantile(
-            used, interval_part(judged, (double)part / MEMORY_PARTS, (part + 1.0) / MEMORY_PARTS), 0.25);
-    double growth_bytes = floors_bytes[MEMORY_PARTS - 1] - floors_bytes[0];
-    double mean_step_bytes = growth_bytes / (MEMORY_PARTS - 1);
-    if (!(growth_bytes >= fmax(LEAST_GROWTH_BYTES, LEAST_GROWTH_SHARE * floors_bytes[0])))
-        return none;
-    for (int part = 1; part < MEMORY_PARTS; part++)
-        if (!(floors_bytes[part] - floors_bytes[part - 1] >= LEAST_SHARE_IN_EACH_PART * mean_step_bytes))
-            return none;
-    const struct track *available = course_track(course, KIND_MEMORY, SENSOR_AVAILABLE);
-    double bytes_per_s = mean_step_bytes / (interval_s(judged) / MEMORY_PARTS);
-    return (struct memory_growth){bytes_per_s, available ? track_last(available).value / bytes_per_s : NAN};
 }

@@ -1,4 +1,4 @@
-/* Whether a soaked program's speed held, and whether memory keeps growing. */
+/* Whether a soaked program's speed held. */
 #pragma once
 
 #include "analysis/heat.h"
@@ -24,6 +24,7 @@ struct endurance {
     enum endurance_finding finding;
     const struct track *speed; /* that the finding is of: a rate, or else a p99 */
     struct interval whole;
+    struct interval first; /* once it had warmed up */
     double first_value;
     /* The rest unless it held. */
     struct interval slow;
@@ -35,10 +36,3 @@ struct endurance {
 };
 
 struct endurance endurance_of(const struct course *course, const struct heat *heat);
-
-struct memory_growth {
-    double bytes_per_s; /* NaN unless it keeps growing */
-    double left_s;      /* from the course's end until none is available; NaN if that is not known */
-};
-
-struct memory_growth memory_growth_of(const struct course *course);

@@ -1,5 +1,6 @@
 #include "analysis/heat.h"
 
+#include "board/modes.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -9,10 +10,20 @@
 #define CHIP_ZONES "^([bm]?cpu|gpu|tj|soc|cv|nvml)"
 /* A zone is silent while its block is powered off. */
 #define LEAST_SHARE_OF_READINGS 0.5
-/* A governor holds the chip just around its trip point. */
-#define AT_TRIP_C 1.0
+
 /* Of the readings. Fewer may be a blip. */
 #define THROTTLED_SHARE 0.01
+/* With no word from the kernel, a hot board throttles if its GPU's clock or its watts fall and it stays as
+ * hot. */
+#define LOWEST_TRIP_C 75.0
+#define APPROACH_C 10.0
+#define PLATEAU_C 2.0
+#define PLATEAU_S 180.0
+#define THROTTLED_RATIO 0.9
+/* Leakage shows only over a rise of this much. Its gain is cut off, since the estimate of it is rough. */
+#define LEAST_LEAKING_RISE_C 5.0
+#define MOST_LOOP_GAIN 0.6
+#define USUAL_ROOM_C 25.0
 #define FAN_RISE_PERCENT 2.0
 #define FULL_FAN_PERCENT 99.0
 
@@ -69,14 +80,61 @@ static const struct track *nearest_zone(const struct course *course)
     return nearest;
 }
 
+/* NaN unless it looks so. */
+static double plateau_from_s(const struct course *course, const struct track *temperature)
+{
+    struct interval whole = track_interval(temperature);
+    double top_c = track_quantile(temperature, whole, 0.99);
+    double top_s = track_first_at_least(temperature, whole, top_c - PLATEAU_C);
+    struct interval approach = {track_first_at_least(temperature, whole, top_c - APPROACH_C), top_s};
+    struct interval plateau = {top_s + PLATEAU_S / 3, top_s + PLATEAU_S};
+    if (top_c < LOWEST_TRIP_C || !(track_mean(temperature, plateau) >= top_c - PLATEAU_C))
+        return NAN;
+    const struct track *signs[] = {course_track(course, KIND_CLOCK, DOMAIN_NAMES[DOMAIN_GPU]),
+                                   course_track(course, KIND_POWER, SENSOR_TOTAL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (track_mean(signs[i], plateau) < THROTTLED_RATIO * track_mean(signs[i], approach))
+            return top_s;
+    return NAN;
+}
+
 static double throttled_from_s(const struct course *course, const struct heat *heat)
 {
     struct interval whole = track_interval(heat->temperature);
     const struct track *held_back = course_track(course, KIND_LIMIT, SENSOR_HEAT);
-    double at_trip_s = track_first_at_least(heat->temperature, whole, heat->trip_c - AT_TRIP_C);
+    double at_trip_s = track_first_at_least(heat->peaks, whole, heat->trip_c - AT_TRIP_C);
+    if (!held_back)
+        return fmin(plateau_from_s(course, heat->temperature), at_trip_s);
     if (track_mean(held_back, whole) >= THROTTLED_SHARE)
         return fmin(track_first_at_least(held_back, whole, THROTTLED_SHARE), at_trip_s);
     return at_trip_s;
+}
+
+/* A board may begin the stretch hotter than it ends it, and it may be a little hotter just before. */
+static bool was_hotter_elsewhere(const struct heat *heat)
+{
+    struct interval load = heat->load.interval;
+    double explained_c =
+        fmax(heat->warming.curve.end_value + heat->ripple_c, track_quantile(heat->peaks, load, 1));
+    return track_quantile(heat->peaks, track_interval(heat->peaks), 1) > explained_c + 2 * WARMING_WITHIN_C;
+}
+
+/* A hotter chip leaks more, and that heats it further: a loop with the gain of the thermal resistance times
+ * watts a degree. */
+static double room_gain_of(const struct course *course, const struct heat *heat)
+{
+    const struct track *power = course_track(course, KIND_POWER, SENSOR_TOTAL);
+    struct interval early = interval_part(heat->load.interval, 0.05, 0.2);
+    struct interval late = interval_part(heat->load.interval, 0.7, 0.95);
+    double rise_c = track_mean(heat->temperature, late) - track_mean(heat->temperature, early);
+    double watts_per_c = (track_mean(power, late) - track_mean(power, early)) / rise_c;
+    double room_c = facts_number(course->run->facts, FACT_AMBIENT_C);
+    double c_per_watt =
+        (heat->warming.curve.end_value - (isnan(room_c) ? USUAL_ROOM_C : room_c)) / heat->load.watts;
+    double loop_gain = c_per_watt * watts_per_c;
+    if (!(rise_c >= LEAST_LEAKING_RISE_C && loop_gain > 0))
+        return 1;
+    return 1 / (1 - fmin(loop_gain, MOST_LOOP_GAIN));
 }
 
 static bool fan_is_speeding_up(const struct track *fan, struct interval load)
@@ -92,8 +150,14 @@ struct heat heat_of(const struct course *course)
         return heat;
     const struct track *fan = course_track(course, KIND_FAN, SENSOR_FAN);
     heat.trip_c = trip_of(course->run->facts, heat.temperature->sensor);
+    heat.peaks = course_track(course, KIND_PEAK, heat.temperature->sensor);
+    if (!heat.peaks)
+        heat.peaks = heat.temperature;
     heat.load = steady_load_of(course, heat.temperature);
     heat.warming = warming_of(heat.temperature, heat.load.interval, heat.load.cycle_s);
+    bool is_settled = heat.warming.finding == WARMING_SETTLED;
+    heat.ripple_c = is_settled ? warming_ripple_c(&heat.warming, heat.peaks, heat.load.interval) : 0;
+    heat.room_gain = room_gain_of(course, &heat);
     heat.throttled_s = throttled_from_s(course, &heat);
     heat.fan_follows = !(track_mean(fan, interval_part(heat.load.interval, 0.9, 1)) >= FULL_FAN_PERCENT);
 
@@ -103,20 +167,23 @@ struct heat heat_of(const struct course *course)
         heat.finding = HEAT_LOAD_CHANGED;
     else if (heat.warming.finding != WARMING_TOO_SHORT && fan_is_speeding_up(fan, heat.load.interval))
         heat.finding = HEAT_FAN_SPEEDING_UP;
+    else if (was_hotter_elsewhere(&heat))
+        heat.finding = HEAT_HOTTER_ELSEWHERE;
     else
-        heat.finding = heat.warming.finding == WARMING_SETTLED ? HEAT_FORECAST : HEAT_UNSETTLED;
+        heat.finding = is_settled ? HEAT_FORECAST : HEAT_UNSETTLED;
     return heat;
 }
 
-struct heat_outlook heat_outlook(const struct heat *heat, double shift_c)
+struct heat_outlook heat_outlook(const struct heat *heat, double room_shift_c)
 {
+    double shift_c = heat->room_gain * room_shift_c;
     const struct warming *warming = &heat->warming;
     struct heat_outlook outlook = {.steady_c = warming->curve.end_value + shift_c, .trip_s = NAN};
-    outlook.margin_c = heat->trip_c - outlook.steady_c - warming->ripple_c;
-    outlook.spare_c = outlook.margin_c - WARMING_WITHIN_C;
+    outlook.margin_c = heat->trip_c - outlook.steady_c - heat->ripple_c;
+    outlook.spare_c = (outlook.margin_c - WARMING_WITHIN_C) / heat->room_gain;
     if (outlook.margin_c < 0) {
         double seen_s = track_first_at_least(heat->temperature, heat->load.interval, heat->trip_c - shift_c);
-        double foreseen_s = warming_reaches_s(warming, shift_c + warming->ripple_c, heat->trip_c);
+        double foreseen_s = warming_reaches_s(warming, shift_c + heat->ripple_c, heat->trip_c);
         outlook.trip_s = fmin(seen_s, foreseen_s) - heat->load.interval.from_s;
     }
     return outlook;

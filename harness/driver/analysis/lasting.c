@@ -42,15 +42,26 @@ static enum soak_end end_of(const struct course *course)
     return went_wrong ? SOAK_WENT_WRONG : SOAK_FINISHED;
 }
 
+static bool misses_deadline(const struct course *course)
+{
+    const struct result *result = run_result(course->run, course->setting);
+    const struct series *tail = result ? result_find(result, "program:end_to_end_p99, program:p99") : NULL;
+    return tail && !flags_has(tail->flags, FLAG_PERIOD) &&
+           tail->median > facts_number(course->run->facts, FACT_FRAME_DEADLINE_NS);
+}
+
 struct lasting *lasting_of(const struct run *run)
 {
     struct lasting *lasting = g_new(struct lasting, 1);
     lasting->kind = kind_of(run);
     lasting->courses = lasting->kind == SOAK_NONE ? g_ptr_array_new() : courses_load(run);
+    /* A soak that has lost its readings must still say that it cannot tell. */
+    if (lasting->kind >= SOAK_OF_A_PROGRAM && !lasting->courses->len)
+        g_ptr_array_add(lasting->courses, course_new(run, "default"));
     lasting->settings = g_array_new(FALSE, FALSE, sizeof(struct lasting_setting));
     for (guint i = 0; i < lasting->courses->len; i++) {
         const struct course *course = lasting->courses->pdata[i];
-        struct lasting_setting setting = {course, end_of(course), heat_of(course),
+        struct lasting_setting setting = {course, end_of(course), misses_deadline(course), heat_of(course),
                                           .growth = memory_growth_of(course)};
         setting.endurance = endurance_of(course, &setting.heat);
         g_array_append_val(lasting->settings, setting);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/endurance.h"
+#include "analysis/memory_growth.h"
 
 enum soak_kind {
     SOAK_NONE,
@@ -20,6 +21,7 @@ enum soak_end {
 struct lasting_setting {
     const struct course *course;
     enum soak_end end;
+    bool misses_deadline; /* at the 99th percentile of the whole soak */
     struct heat heat;
     struct endurance endurance;
     struct memory_growth growth;

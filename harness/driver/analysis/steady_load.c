@@ -1,6 +1,7 @@
 #include "analysis/steady_load.h"
 
 #include "stats/order.h"
+#include "util/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,7 +10,10 @@
 #define SHORTEST_WINDOW_S 30.0
 #define LONGEST_WINDOW_S 120.0
 #define WINDOW_SHARE (1 / 40.0)
-#define HEAVY_QUANTILE 0.85
+/* Levels of watts are tried from the top down, each this many times as rare as the next. */
+#define RAREST_LEVEL_SHARE 0.002
+#define LEVEL_FACTOR 2
+#define LEVEL_COUNT 9
 /* A hot chip leaks more, and some rails are read in steps of 0.4 W. */
 #define SAME_LOAD_SHARE 0.12
 #define SAME_LOAD_W 0.5
@@ -34,14 +38,6 @@ static double *smoothed_watts(const struct track *power, const struct track *tem
     return watts;
 }
 
-static double heavy_watts(const double *watts, guint count)
-{
-    g_autofree double *sorted = g_new(double, count);
-    memcpy(sorted, watts, count * sizeof *sorted);
-    order_sort(sorted, count);
-    return order_quantile(sorted, count, HEAVY_QUANTILE);
-}
-
 static bool breaks_before(const struct course *course, const struct track *temperature, guint index)
 {
     const struct track *breaks = course_track(course, KIND_LOG, SENSOR_BREAK);
@@ -62,49 +58,98 @@ static struct interval sharpened(struct interval stretch, const struct track *po
     return stretch;
 }
 
-static struct steady_load longest_stretch(const struct course *course, const struct track *temperature,
-                                          double window_s)
+/* The watts around each of the temperature's points. */
+struct load_profile {
+    const struct course *course;
+    const struct track *temperature;
+    const struct track *power;
+    double window_s;
+    const double *watts;
+};
+
+static struct interval longest_stretch_at(const struct load_profile *profile, double level_w)
 {
-    const struct track *power = course_track(course, KIND_POWER, SENSOR_TOTAL);
-    double whole_s = interval_s(track_interval(temperature));
-
-    g_autofree double *watts = smoothed_watts(power, temperature, window_s);
-    double heavy_w = heavy_watts(watts, temperature->points->len);
-    double tolerance_w = fmax(SAME_LOAD_SHARE * heavy_w, SAME_LOAD_W);
-
+    const struct track *temperature = profile->temperature;
+    double tolerance_w = fmax(SAME_LOAD_SHARE * level_w, SAME_LOAD_W);
     struct interval longest = {track_at(temperature, 0).time_s, track_at(temperature, 0).time_s};
     bool follows_a_step = false;
     double from_s = NAN;
     bool is_after_a_step = false;
     for (guint i = 0; i < temperature->points->len; i++) {
         double time_s = track_at(temperature, i).time_s;
-        bool has_break = i > 0 && breaks_before(course, temperature, i);
-        if (fabs(watts[i] - heavy_w) > tolerance_w) {
+        bool has_break = i > 0 && breaks_before(profile->course, temperature, i);
+        if (fabs(profile->watts[i] - level_w) > tolerance_w) {
             from_s = NAN;
         } else if (isnan(from_s) || has_break) {
             from_s = time_s;
-            is_after_a_step = i > 0 && !has_break && watts[i - 1] < heavy_w;
+            is_after_a_step = i > 0 && !has_break && profile->watts[i - 1] < level_w;
         }
         if (time_s - from_s > interval_s(longest)) {
             longest = (struct interval){from_s, time_s};
             follows_a_step = is_after_a_step;
         }
     }
-    if (follows_a_step)
-        longest = sharpened(longest, power, heavy_w - tolerance_w, window_s);
-    bool is_lasting = interval_s(longest) >= fmin(LASTING_SHARE * whole_s, LASTING_S);
-    return (struct steady_load){longest, track_mean(power, interval_part(longest, 0.5, 1)),
-                                .is_lasting = is_lasting};
+    return follows_a_step ? sharpened(longest, profile->power, level_w - tolerance_w, profile->window_s)
+                          : longest;
+}
+
+/* With no total, the rail that moves most still shows when the load changed. NULL if there is no rail. */
+static const struct track *rail_of_load(const struct course *course)
+{
+    const struct track *rail = course_track(course, KIND_POWER, SENSOR_TOTAL);
+    if (rail)
+        return rail;
+    double widest_w = -1;
+    for (guint i = 0; i < course->tracks->len; i++) {
+        const struct track *track = course->tracks->pdata[i];
+        double range_w =
+            track_quantile(track, track_interval(track), 1) - track_quantile(track, track_interval(track), 0);
+        if (text_equal(track->kind, KIND_POWER) && range_w > widest_w) {
+            widest_w = range_w;
+            rail = track;
+        }
+    }
+    return rail;
+}
+
+/* That of the heaviest level which lasts; if none does, the longest. */
+static struct steady_load heaviest_stretch(const struct course *course, const struct track *temperature,
+                                           double window_s)
+{
+    guint count = temperature->points->len;
+    const struct track *power = rail_of_load(course);
+    g_autofree double *watts = smoothed_watts(power, temperature, window_s);
+    g_autofree double *sorted_w = memcpy(g_new(double, count), watts, count * sizeof *watts);
+    order_sort(sorted_w, count);
+    struct load_profile profile = {course, temperature, power, window_s, watts};
+    double lasting_s = fmin(LASTING_SHARE * interval_s(track_interval(temperature)), LASTING_S);
+
+    struct steady_load load = {{0, -1}};
+    for (int level = 0; level < LEVEL_COUNT && !load.is_lasting; level++) {
+        double level_w = order_quantile(sorted_w, count, 1 - RAREST_LEVEL_SHARE * pow(LEVEL_FACTOR, level));
+        struct interval stretch = longest_stretch_at(&profile, level_w);
+        if (interval_s(stretch) > interval_s(load.interval))
+            load.interval = stretch;
+        load.is_lasting = interval_s(load.interval) >= lasting_s;
+    }
+    /* A level from the top of the noise breaks the stretch up, so it is sought again from its own middle. */
+    struct interval again =
+        longest_stretch_at(&profile, fmax(track_mean(power, interval_part(load.interval, 0.5, 1)), 0));
+    if (again.from_s <= load.interval.from_s && again.until_s >= load.interval.until_s)
+        load.interval = again;
+    load.watts =
+        track_mean(course_track(course, KIND_POWER, SENSOR_TOTAL), interval_part(load.interval, 0.5, 1));
+    return load;
 }
 
 struct steady_load steady_load_of(const struct course *course, const struct track *temperature)
 {
     double whole_s = interval_s(track_interval(temperature));
-    struct steady_load load = longest_stretch(
+    struct steady_load load = heaviest_stretch(
         course, temperature, CLAMP(WINDOW_SHARE * whole_s, SHORTEST_WINDOW_S, LONGEST_WINDOW_S));
     if (load.is_lasting)
         return load;
-    struct steady_load cycling = longest_stretch(course, temperature, CYCLE_WINDOW_S);
+    struct steady_load cycling = heaviest_stretch(course, temperature, CYCLE_WINDOW_S);
     cycling.cycle_s = CYCLE_WINDOW_S;
     double least_s = fmax(CYCLING_SHARE * whole_s, FEWEST_CYCLE_WINDOWS * CYCLE_WINDOW_S);
     return interval_s(cycling.interval) >= least_s ? cycling : load;

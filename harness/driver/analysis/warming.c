@@ -20,7 +20,9 @@ enum {
 #define SKIPPED_SHARE 0.1
 #define LONGEST_SKIP_S 20.0
 #define SHORTEST_TIME_CONSTANT_SHARE (1 / 40.0)
-#define LONGEST_TIME_CONSTANT_S 1800.0
+#define LONGEST_TIME_CONSTANT_S 7200.0
+/* What has not settled after this long follows the room. */
+#define LONGEST_WARMING_S (4 * LONGEST_TIME_CONSTANT_S)
 /* A curve has bent once it has run for so many of its time constants, or has only this far left to go. */
 #define BENT_TIME_CONSTANTS 2.25
 #define LITTLE_LEFT_C 1.0
@@ -149,9 +151,9 @@ static void take_as_flat(struct warming *warming, const struct track *temperatur
     *warming = (struct warming){WARMING_SETTLED, .curve = curve, load.until_s};
 }
 
-static double ripple_c(const struct warming *warming, const struct track *temperature, struct interval load)
+double warming_ripple_c(const struct warming *warming, const struct track *peaks, struct interval load)
 {
-    g_autoptr(GArray) points = track_points_in(temperature, interval_part(load, 0.5, 1));
+    g_autoptr(GArray) points = track_points_in(peaks, interval_part(load, 0.5, 1));
     g_autofree double *residuals_c = g_new(double, points->len);
     for (guint i = 0; i < points->len; i++)
         residuals_c[i] = residual_c(&warming->curve, warming->curve_from_s, points, i);
@@ -170,6 +172,8 @@ static struct warming warming_under(const struct track *temperature, struct inte
     struct warming warming = fitted(bins, load_s);
     if (warming.finding == WARMING_NOT_BENT || warming.finding == WARMING_UNSURE)
         take_as_flat(&warming, temperature, load);
+    if (warming.finding != WARMING_SETTLED && load_s > LONGEST_WARMING_S)
+        warming.finding = WARMING_WANDERS;
     return warming;
 }
 
@@ -189,10 +193,7 @@ struct warming warming_of(const struct track *temperature, struct interval load,
 {
     struct interval inside = {load.from_s + cycle_s / 2, load.until_s - cycle_s / 2};
     g_autoptr(GArray) means = moving_means(temperature, inside, cycle_s);
-    struct warming warming = warming_under(&(struct track){.points = means}, inside);
-    if (warming.finding == WARMING_SETTLED)
-        warming.ripple_c = ripple_c(&warming, temperature, load);
-    return warming;
+    return warming_under(&(struct track){.points = means}, inside);
 }
 
 double warming_reaches_s(const struct warming *warming, double shift_c, double celsius)

@@ -19,11 +19,13 @@ struct warming {
     /* The rest only if it is settled. */
     struct decay curve;
     double curve_from_s;
-    double ripple_c; /* by which the peaks stand above the curve */
 };
 
-/* Unless `cycle_s` is 0, the curve is that of the means over this time, and the cycles are its ripple. */
+/* Unless `cycle_s` is 0, the curve is that of the means over this time. */
 struct warming warming_of(const struct track *temperature, struct interval load, double cycle_s);
+
+/* By how much the peaks stand above a settled curve. */
+double warming_ripple_c(const struct warming *warming, const struct track *peaks, struct interval load);
 
 /* When the curve, raised by `shift_c`, first reaches that temperature; NaN if it never does. */
 double warming_reaches_s(const struct warming *warming, double shift_c, double celsius);

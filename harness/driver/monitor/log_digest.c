@@ -29,6 +29,7 @@ struct mean_row {
     guint line_count;
     bool follows_break;
     double sums[TEGRASTATS_MOST_CHANNELS];
+    double highest[TEGRASTATS_MOST_CHANNELS]; /* 0 at the least */
     guint counts[TEGRASTATS_MOST_CHANNELS];
 };
 
@@ -89,6 +90,7 @@ static void double_stride(struct log_digest *digest)
         row.follows_break |= next->follows_break;
         for (guint c = 0; c < TEGRASTATS_MOST_CHANNELS; c++) {
             row.sums[c] += next->sums[c];
+            row.highest[c] = fmax(row.highest[c], next->highest[c]);
             row.counts[c] += next->counts[c];
         }
         digest->rows[i] = row;
@@ -153,6 +155,7 @@ static void take_line(struct log_digest *digest)
         if (place == TEGRASTATS_MOST_CHANNELS)
             continue;
         row->sums[place] += line.channels[c].value;
+        row->highest[place] = fmax(row->highest[place], line.channels[c].value);
         row->counts[place]++;
     }
 }
@@ -205,6 +208,9 @@ char *log_digest_put(const struct log_digest *digest, const char *setting, GStri
             struct channel mean = digest->channels[c];
             mean.value = row->counts[c] ? row->sums[c] / row->counts[c] : NAN;
             telemetry_put(out, setting, 1, elapsed_ns, &mean);
+            if (digest->stride_s > 1 && row->counts[c] && text_equal(mean.kind, KIND_TEMPERATURE))
+                telemetry_put(out, setting, 1, elapsed_ns,
+                              &(struct channel){KIND_PEAK, mean.name, mean.unit, row->highest[c]});
             if (((const struct rail *)rails->pdata[c])->in_total)
                 total.value += mean.value;
         }

@@ -27,6 +27,7 @@ static const struct {
     [ACCOUNT_ALLOCATIONS] = {"allocations", "count"},
     [ACCOUNT_INNER_WAITS] = {"inner_waits", "count"},
     [ACCOUNT_INNER_WAIT_NS] = {"inner_wait_time", "ns"},
+    [ACCOUNT_BLOCKED_NS] = {"blocked", "ns"},
     [ACCOUNT_UPLOADS] = {"pageable_uploads", "count"},
     [ACCOUNT_UPLOAD_BYTES] = {"pageable_upload_size", "bytes"},
     [ACCOUNT_UPLOAD_NS] = {"pageable_upload_time", "ns"},
@@ -69,32 +70,43 @@ double account_gpu_ns(const struct account *account)
     return sum_ns(account, PART_KERNELS, PART_COPIES);
 }
 
-/* Takes up to that much from some parts, from each in proportion, and returns what they could not give. */
-static double take_from(struct account *account, enum account_entry first, enum account_entry last,
-                        double excess_ns)
+/* Takes up to that much from some parts, from each in proportion. */
+static void take_from(struct account *account, enum account_entry first, enum account_entry last,
+                      double excess_ns)
 {
     double total_ns = sum_ns(account, first, last);
     if (total_ns <= 0)
-        return excess_ns;
+        return;
     double taken_ns = fmin(excess_ns, total_ns);
     for (enum account_entry part = first; part <= last; part++)
         account->of[part] *= 1 - taken_ns / total_ns;
-    return excess_ns - taken_ns;
 }
 
-/* Tracing stretches each call and the short gaps between calls, so those give way first and the GPU's work
- * last. */
-static void shorten(struct account *account, double excess_ns)
+static void scale_pageable(struct account *account, double factor)
 {
-    excess_ns = take_from(account, PART_WAITING, PART_LAUNCHING, excess_ns);
-    excess_ns = take_from(account, PART_CPU, PART_ASLEEP, excess_ns);
-    excess_ns = take_from(account, PART_ALLOCATING, PART_ALLOCATING, excess_ns);
-    take_from(account, PART_KERNELS, PART_COPIES, excess_ns);
+    account->of[ACCOUNT_UPLOAD_NS] *= factor;
+    account->of[ACCOUNT_DOWNLOAD_NS] *= factor;
 }
 
 static void scale_parts(struct account *account, double frame_ns)
 {
+    scale_pageable(account, frame_ns / account_frame_ns(account));
     take_from(account, PART_KERNELS, PART_ASLEEP, account_frame_ns(account) - frame_ns);
+}
+
+/* Two processes differ in what the CPU does, which includes a copy of pageable memory, and not in the GPU's
+ * work. */
+static void fit_cpus_parts(struct account *account, double frame_ns)
+{
+    double pageable_ns = account->of[ACCOUNT_UPLOAD_NS] + account->of[ACCOUNT_DOWNLOAD_NS];
+    double cpus_ns = sum_ns(account, PART_ALLOCATING, PART_ASLEEP) + pageable_ns;
+    if (cpus_ns <= 0)
+        return;
+    double factor = fmax(1 + (frame_ns - account_frame_ns(account)) / cpus_ns, 0);
+    for (enum account_entry part = PART_ALLOCATING; part <= PART_ASLEEP; part++)
+        account->of[part] *= factor;
+    account->of[PART_COPIES] = fmax(account->of[PART_COPIES] + (factor - 1) * pageable_ns, 0);
+    scale_pageable(account, factor);
 }
 
 /* A paced program takes no longer with tracing than without: it sleeps less. */
@@ -112,12 +124,9 @@ void account_remove_tracing(struct account *account, double frame_ns, double ext
 {
     double excess_ns = account_frame_ns(account) - frame_ns;
     give_back_sleep(account, extra_cpu_ns - excess_ns);
-    /* An untraced frame that is the longer one is so by the noise between two processes, which is the CPU's.
-     */
-    if (excess_ns < 0)
-        take_from(account, PART_ALLOCATING, PART_ASLEEP, excess_ns);
-    else
-        shorten(account, excess_ns);
+    /* Tracing stretches each call and the short gaps between calls, so those give way first. */
+    take_from(account, PART_WAITING, PART_LAUNCHING, fmax(excess_ns, 0));
+    fit_cpus_parts(account, frame_ns);
     scale_parts(account, frame_ns);
 }
 

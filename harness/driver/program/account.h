@@ -20,9 +20,10 @@ enum account_entry {
     /* What a frame does. */
     ACCOUNT_LAUNCHES = PART_COUNT, /* of kernels, fills and copies, outside any graph */
     ACCOUNT_GRAPH_LAUNCHES,
-    ACCOUNT_ALLOCATIONS, /* and frees */
-    ACCOUNT_INNER_WAITS, /* with kernels before and after them */
-    ACCOUNT_INNER_WAIT_NS,
+    ACCOUNT_ALLOCATIONS,   /* and frees */
+    ACCOUNT_INNER_WAITS,   /* with kernels before and after them */
+    ACCOUNT_INNER_WAIT_NS, /* that the frame would be shorter without them */
+    ACCOUNT_BLOCKED_NS,    /* for which its thread waits or sleeps while the GPU works */
     /* Copies from and to pageable memory. Their times are among PART_COPIES. */
     ACCOUNT_UPLOADS,
     ACCOUNT_UPLOAD_BYTES,

@@ -116,7 +116,10 @@ bool operation_waits(const struct operation *call)
         return call->call != CUDA_CALL_LAUNCH_GRAPH;
     if (call->call == CUDA_CALL_POLL)
         return call->end_ns > call->start_ns;
-    return call->call == CUDA_CALL_WAIT || call->call == CUDA_CALL_BLOCKING_COPY;
+    /* One within the device never holds it. */
+    if (call->call == CUDA_CALL_BLOCKING_COPY)
+        return call->work_kind != EVENT_DEVICE_COPY;
+    return call->call == CUDA_CALL_WAIT;
 }
 
 bool operation_launches(const struct operation *call)

@@ -19,7 +19,9 @@ static void add_claim(GArray *edges, struct frame_span span, enum account_entry 
 
 static int64_t lead_start_ns(const struct operation *call, struct split_rules rules)
 {
-    return MAX(call->previous_end_ns, call->start_ns - rules.longest_lead_ns);
+    int64_t gap_ns = call->start_ns - call->previous_end_ns;
+    int64_t awake_ns = gap_ns - CLAMP(call->asleep_ns, 0, gap_ns);
+    return call->start_ns - (awake_ns <= rules.longest_lead_ns ? awake_ns : rules.usual_lead_ns);
 }
 
 static void claim_for_work(GArray *edges, struct frame_span span, const struct operation *work)
@@ -100,12 +102,30 @@ static double sleep_before_ns(const struct operation *call, struct frame_span sp
     return fmax(asleep_ns - (gap_ns - inside_ns), 0);
 }
 
-static double time_asleep_ns(const struct traced_frame *frame, bool is_period)
+/* Sleep while the GPU works is a wait for it, and takes nothing from the time in which the GPU idles. */
+static void add_sleep(struct account *account, const struct traced_frame *frame, const struct operation *call,
+                      bool is_period)
 {
-    double asleep_ns = frame->next_call ? sleep_before_ns(frame->next_call, frame->span, is_period) : 0;
-    for (guint i = 0; i < frame->calls->len; i++)
-        asleep_ns += sleep_before_ns(traced_frame_call(frame, i), frame->span, is_period);
-    return asleep_ns;
+    double asleep_ns = sleep_before_ns(call, frame->span, is_period);
+    double waiting_ns =
+        asleep_ns > 0
+            ? fmin(asleep_ns, (double)traced_frame_busy_ns(frame, call->previous_end_ns, call->start_ns))
+            : 0;
+    account->of[PART_ASLEEP] += asleep_ns - waiting_ns;
+    account->of[ACCOUNT_BLOCKED_NS] += waiting_ns;
+}
+
+static void count_sleep_and_waits(struct account *account, const struct traced_frame *frame, bool is_period)
+{
+    if (frame->next_call)
+        add_sleep(account, frame, frame->next_call, is_period);
+    for (guint i = 0; i < frame->calls->len; i++) {
+        const struct operation *call = traced_frame_call(frame, i);
+        add_sleep(account, frame, call, is_period);
+        if (operation_waits(call))
+            account->of[ACCOUNT_BLOCKED_NS] +=
+                (double)traced_frame_busy_ns(frame, call->start_ns, call->end_ns);
+    }
 }
 
 static void count_operations(struct account *account, const struct traced_frame *frame)
@@ -138,51 +158,77 @@ static void count_operations(struct account *account, const struct traced_frame 
     account->of[ACCOUNT_OTHER_THREADS_PERCENT] = 100.0 * frame->launches_of_others / fmax(launches, 1);
 }
 
-/* The calls from one launch of a kernel to the next. */
+/* The waits, and the copies for them, from one launch of a kernel to the next. */
 struct interlude {
+    int64_t start_ns; /* with the way to its first call; 0 if it has none */
+    int64_t end_ns;
+    int64_t calls_ns;
     bool has_wait;
-    double calls_ns; /* with the way to each */
 };
 
-/* A frame needs one wait, for its result. Every other that follows a kernel keeps the CPU from running ahead.
- */
-static void count_inner_waits(struct account *account, const struct traced_frame *frame,
-                              struct split_rules rules)
+/* The first and the last lie before and after all launches. */
+static GArray *interludes_of(const struct traced_frame *frame, struct split_rules rules)
 {
-    g_autoptr(GArray) interludes = g_array_new(FALSE, TRUE, sizeof(struct interlude));
-    g_array_set_size(interludes, 1);
+    GArray *interludes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(struct interlude)), 1);
     for (guint i = 0; i < frame->calls->len; i++) {
         const struct operation *call = traced_frame_call(frame, i);
         struct interlude *latest = &g_array_index(interludes, struct interlude, interludes->len - 1);
         if (operation_launches(call)) {
             g_array_set_size(interludes, interludes->len + 1);
         } else if (operation_part(call) == PART_WAITING || operation_part(call) == PART_LAUNCHING) {
+            if (!latest->start_ns)
+                latest->start_ns = lead_start_ns(call, rules);
+            latest->end_ns = call->end_ns;
+            latest->calls_ns += call->end_ns - lead_start_ns(call, rules);
             latest->has_wait |= operation_waits(call);
-            latest->calls_ns += (double)(call->end_ns - lead_start_ns(call, rules));
         }
     }
+    return interludes;
+}
+
+/*
+ * Without the wait, its calls go. But the time for which the GPU worked meanwhile is gained only as far as
+ * the GPU idled afterwards, up to the next wait: the CPU can then run ahead by that much.
+ */
+static double gain_without_ns(const struct traced_frame *frame, const struct interlude *wait,
+                              int64_t next_wait_ns)
+{
+    int64_t busy_ns = MIN(traced_frame_busy_ns(frame, wait->start_ns, wait->end_ns), wait->calls_ns);
+    int64_t idle_after_ns =
+        next_wait_ns - wait->end_ns - traced_frame_busy_ns(frame, wait->end_ns, next_wait_ns);
+    return (double)(wait->calls_ns - busy_ns + CLAMP(idle_after_ns, 0, busy_ns));
+}
+
+/* A frame needs one wait, for its result. Every other that follows a kernel keeps the CPU from running ahead.
+ */
+static void count_inner_waits(struct account *account, const struct traced_frame *frame,
+                              struct split_rules rules)
+{
+    g_autoptr(GArray) array = interludes_of(frame, rules);
+    const struct interlude *interludes = &g_array_index(array, struct interlude, 0);
+    const struct interlude *last = &interludes[array->len - 1];
+    int64_t next_wait_ns = last->has_wait ? last->start_ns : frame->span.end_ns;
     double waits = 0;
-    double waits_ns = 0;
-    for (guint i = 1; i + 1 < interludes->len; i++) {
-        const struct interlude *interlude = &g_array_index(interludes, struct interlude, i);
-        if (interlude->has_wait) {
-            waits++;
-            waits_ns += interlude->calls_ns;
-        }
+    double gain_ns = 0;
+    for (const struct interlude *inner = last; inner > interludes; inner--) {
+        if (inner == last || !inner->has_wait)
+            continue;
+        waits++;
+        gain_ns += gain_without_ns(frame, inner, next_wait_ns);
+        next_wait_ns = inner->start_ns;
     }
     /* A period may begin among the launches, and then the wait for the result is one of these. */
-    bool waits_at_an_end = g_array_index(interludes, struct interlude, 0).has_wait ||
-                           g_array_index(interludes, struct interlude, interludes->len - 1).has_wait;
+    bool waits_at_an_end = interludes[0].has_wait || last->has_wait;
     double needed_waits = rules.is_period && !waits_at_an_end ? fmin(waits, 1) : 0;
     account->of[ACCOUNT_INNER_WAITS] = waits - needed_waits;
-    account->of[ACCOUNT_INNER_WAIT_NS] = waits_ns * (waits - needed_waits) / fmax(waits, 1);
+    account->of[ACCOUNT_INNER_WAIT_NS] = gain_ns * (waits - needed_waits) / fmax(waits, 1);
 }
 
 struct account frame_split(const struct traced_frame *frame, struct split_rules rules)
 {
     struct account account = account_empty();
     share_out_time(&account, frame, rules);
-    account.of[PART_ASLEEP] = time_asleep_ns(frame, rules.is_period);
+    count_sleep_and_waits(&account, frame, rules.is_period);
     count_operations(&account, frame);
     count_inner_waits(&account, frame, rules);
     return account;

@@ -4,8 +4,10 @@
 #include "program/traced_frame.h"
 
 struct split_rules {
-    /* Up to this much of the gap before a call goes with the call: it is a library's way there. */
+    /* A gap before a call that is no longer than the first is a library's way there. Of a longer one, the
+     * second is. */
     int64_t longest_lead_ns;
+    int64_t usual_lead_ns;
     bool is_period; /* so the frame's ends may lie anywhere in the program's loop */
 };
 

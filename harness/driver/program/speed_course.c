@@ -6,8 +6,10 @@
 #include <string.h>
 
 #define FIRST_STRIDE_NS (125 * NS_PER_MS)
+#define SHORTEST_HANG_NS (2 * NS_PER_S)
 
 enum {
+    HANG_IN_GAPS = 3,
     MOST_STRETCHES = 1024,
     BATCH_FRAMES = 1000,
     /* Enough of a batch's longest times to hold its 99th percentile. */
@@ -24,6 +26,7 @@ struct speed_course {
     int64_t start_ns;
     int64_t end_ns;
     int64_t stride_ns;
+    int64_t longest_gap_ns; /* between two calls */
     struct stretch stretches[MOST_STRETCHES];
     /* The batch in hand, all of whose frames ended in the stretch of `end_ns`. */
     int batch_count;
@@ -115,6 +118,7 @@ void speed_course_add(struct speed_course *course, int64_t end_ns, double frame_
         close_batch(course);
     while (index_at(course, end_ns) >= MOST_STRETCHES)
         double_stride(course);
+    course->longest_gap_ns = MAX(course->longest_gap_ns, end_ns - course->end_ns);
     /* The frames of several threads come a little out of order. */
     if (end_ns > course->end_ns)
         spread(course, end_ns, frame_count);
@@ -122,6 +126,13 @@ void speed_course_add(struct speed_course *course, int64_t end_ns, double frame_
         course->stretches[index_at(course, course->end_ns)].frame_count += frame_count;
     if (!isnan(time_ns))
         add_to_batch(course, time_ns);
+}
+
+void speed_course_close(struct speed_course *course, int64_t until_ns)
+{
+    int64_t silence_ns = until_ns - course->end_ns;
+    if (course->longest_gap_ns && silence_ns > MAX(SHORTEST_HANG_NS, HANG_IN_GAPS * course->longest_gap_ns))
+        speed_course_add(course, until_ns, 0, NAN);
 }
 
 GArray *speed_course_points(const struct speed_course *course)

@@ -15,6 +15,9 @@ void speed_course_unref(struct speed_course *course);
  */
 void speed_course_add(struct speed_course *course, int64_t end_ns, double frame_count, double time_ns);
 
+/* Notes that nothing was done from the last call until this time, if that is far longer than its pace. */
+void speed_course_close(struct speed_course *course, int64_t until_ns);
+
 /* The time of the latest call; 0 before the first. */
 int64_t speed_course_end_ns(const struct speed_course *course);
 

@@ -11,10 +11,13 @@
 enum {
     MOST_SPLIT_FRAMES = 48,
     /*
-     * PyTorch takes three times as long to get to a launch as the call takes, and up to thirty times for a
-     * library's. Going by the call keeps the limit right on a slower CPU.
+     * PyTorch takes three to six times as long to get to a launch as the call takes, and for some of its
+     * kernels ten times that again. Where the usual gap is longer than the first of these, it is the
+     * program's own work.
      */
-    LEAD_IN_LAUNCH_CALLS = 15,
+    LONGEST_USUAL_LEAD_IN_CALLS = 10,
+    LONGEST_LEAD_IN_USUAL_LEADS = 12,
+    PLAIN_LEAD_IN_CALLS = 3,
     /* With this many frames, the first half is left to warming up. */
     PLENTY_OF_FRAMES = 20,
     TOP_KERNELS = 3
@@ -75,21 +78,30 @@ static GPtrArray *typical_frames(const struct activity *activity, const GArray *
     return frames;
 }
 
-/* The lower quartile, since a call that finds the GPU's queue full waits for room. 0 if there is none. */
-static double launch_call_ns(const struct activity *activity)
+/* Goes by the program's own launches, so that it holds on a slower CPU and whatever tracing costs. */
+static struct split_rules rules_for(const struct activity *activity, bool are_periods)
 {
-    g_autoptr(GArray) times_ns = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) calls_ns = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) gaps_ns = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < activity->operations->len; i++) {
         const struct operation *call = activity_at(activity, i);
-        double time_ns = (double)(call->end_ns - call->start_ns);
-        if (call->call == CUDA_CALL_LAUNCH)
-            g_array_append_val(times_ns, time_ns);
+        if (call->call != CUDA_CALL_LAUNCH)
+            continue;
+        g_array_append_vals(calls_ns, &(double){(double)(call->end_ns - call->start_ns)}, 1);
+        g_array_append_vals(gaps_ns, &(double){(double)(call->start_ns - call->previous_end_ns)}, 1);
     }
-    if (!times_ns->len)
-        return 0;
-    double *sorted = &g_array_index(times_ns, double, 0);
-    order_sort(sorted, times_ns->len);
-    return order_quantile(sorted, times_ns->len, 0.25);
+    if (!calls_ns->len)
+        return (struct split_rules){.is_period = are_periods};
+    double *sorted_ns = &g_array_index(calls_ns, double, 0);
+    order_sort(sorted_ns, calls_ns->len);
+    /* The lower quartile, since a call that finds the GPU's queue full waits for room. */
+    int64_t call_ns = (int64_t)order_quantile(sorted_ns, calls_ns->len, 0.25);
+    int64_t gap_ns = (int64_t)order_median(&g_array_index(gaps_ns, double, 0), gaps_ns->len);
+    int64_t plain_lead_ns = PLAIN_LEAD_IN_CALLS * call_ns;
+    if (gap_ns > LONGEST_USUAL_LEAD_IN_CALLS * call_ns)
+        return (struct split_rules){plain_lead_ns, call_ns, are_periods};
+    return (struct split_rules){MAX(LONGEST_LEAD_IN_USUAL_LEADS * gap_ns, plain_lead_ns), gap_ns,
+                                are_periods};
 }
 
 static double changing_share(const struct activity *activity, const GArray *spans)
@@ -158,7 +170,7 @@ static void note_top_kernels(struct account *account, const GPtrArray *frames)
 
 struct account traced_account(const struct activity *activity, const GArray *spans, bool are_periods)
 {
-    struct split_rules rules = {(int64_t)(LEAD_IN_LAUNCH_CALLS * launch_call_ns(activity)), are_periods};
+    struct split_rules rules = rules_for(activity, are_periods);
     g_autoptr(GPtrArray) frames = typical_frames(activity, spans);
     struct account mean = account_empty();
     for (guint i = 0; i < frames->len; i++) {

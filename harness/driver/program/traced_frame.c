@@ -68,6 +68,21 @@ void traced_frame_free(struct traced_frame *frame)
     g_free(frame);
 }
 
+int64_t traced_frame_busy_ns(const struct traced_frame *frame, int64_t from_ns, int64_t until_ns)
+{
+    int64_t reached_ns = MAX(from_ns, frame->span.start_ns);
+    int64_t busy_ns = 0;
+    for (guint i = 0; i < frame->work->len; i++) {
+        const struct operation *work = frame->work->pdata[i];
+        if (work->start_ns >= until_ns)
+            break;
+        int64_t end_ns = MIN(work->end_ns, MIN(until_ns, frame->span.end_ns));
+        busy_ns += MAX(end_ns - MAX(work->start_ns, reached_ns), 0);
+        reached_ns = MAX(reached_ns, end_ns);
+    }
+    return busy_ns;
+}
+
 enum account_entry operation_part(const struct operation *operation)
 {
     if (operation->kind != EVENT_CALL)

@@ -7,7 +7,8 @@
 
 typedef struct traced_frame {
     struct frame_span span;
-    GPtrArray *work;  /* struct operation: the kernels and copies that ran in it, whoever launched them */
+    /* struct operation, in order: the kernels and copies that ran in it, whoever launched them. */
+    GPtrArray *work;
     GPtrArray *calls; /* struct operation, in order: those of its thread that reach into it */
     /* That thread's first call after the frame, whose gap holds the frame's end; or NULL. */
     const struct operation *next_call;
@@ -25,6 +26,9 @@ static inline const struct operation *traced_frame_call(const struct traced_fram
 }
 
 bool operation_reaches_into(const struct operation *operation, struct frame_span span);
+
+/* For how long the GPU was at work between two times, within the frame. */
+int64_t traced_frame_busy_ns(const struct traced_frame *frame, int64_t from_ns, int64_t until_ns);
 
 /* The part of an account that an operation's time goes to. */
 enum account_entry operation_part(const struct operation *operation);

@@ -3,6 +3,7 @@
 #include "analysis/assessment.h"
 #include "files/csv.h"
 #include "files/date.h"
+#include "protocol/names.h"
 #include "render/formats.h"
 #include "util/text.h"
 
@@ -28,6 +29,9 @@ static GPtrArray *rows_of(const struct run *run, bool misleading)
         struct flags program_faults = workload_faults(result, NULL);
         for (guint i = 0; i < result->series->len; i++) {
             struct series *series = result->series->pdata[i];
+            /* A tracker would alert on a part of a frame that grew, though the frame got shorter. */
+            if (text_equal(series->key.benchmark, FRAME_BENCHMARK))
+                continue;
             if (series->status == STATUS_OK && is_misleading(series, program_faults) == misleading)
                 g_ptr_array_add(rows, series);
         }

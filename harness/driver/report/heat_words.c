@@ -7,6 +7,7 @@
 #define CANNOT_TELL "Cannot tell where the temperature is going: "
 /* Smaller ripples are within the estimate's doubt. */
 #define NAMED_RIPPLE_C 1.0
+#define SEALED_BOX_S 3000.0
 /* A stranger's file may hold any time. */
 #define LONGEST_TIME_S 1e9
 
@@ -30,6 +31,11 @@ double heat_words_shift_c(const struct run *run, double room_c)
     return isnan(room_c) ? 0 : room_c - facts_number(run->facts, FACT_AMBIENT_C);
 }
 
+static double highest_c(const struct heat *heat)
+{
+    return track_quantile(heat->peaks, track_interval(heat->peaks), 1);
+}
+
 static char *trip_text(const struct run *run, const struct heat *heat)
 {
     return g_strdup_printf("%s trip point of %g °C", run_is_of_a_log(run) ? "an assumed" : "its",
@@ -50,8 +56,8 @@ static char *forecast_text(const struct run *run, const struct heat *heat, doubl
         g_string_append_printf(text, ", in a room at %g °C", shown_room_c);
     g_string_append_printf(text, ", %s %s at about %.0f °C (estimated)", heat->temperature->sensor,
                            outlook.margin_c < 0 ? "would settle" : "settles", outlook.steady_c);
-    if (heat->warming.ripple_c >= NAMED_RIPPLE_C)
-        g_string_append_printf(text, ", with peaks of %.0f °C", outlook.steady_c + heat->warming.ripple_c);
+    if (heat->ripple_c >= NAMED_RIPPLE_C)
+        g_string_append_printf(text, ", with peaks of %.0f °C", outlook.steady_c + heat->ripple_c);
 
     if (isnan(outlook.margin_c)) {
         *tone = TONE_PLAIN;
@@ -65,19 +71,22 @@ static char *forecast_text(const struct run *run, const struct heat *heat, doubl
         g_string_append_printf(text, ". That is too near to %s to be sure that it holds.", trip);
     } else {
         *tone = TONE_GOOD;
-        g_string_append_printf(text, ", which is %.0f °C under %s.", floor(outlook.margin_c), trip);
+        g_string_append_printf(text, ", which is %.0f °C under %s.", outlook.margin_c, trip);
     }
     return g_string_free(text, FALSE);
 }
 
 static char *unsettled_text(const struct heat *heat)
 {
-    static const char *const reasons[] = {
-        [WARMING_TOO_SHORT] = "that is too short to show its curve",
-        [WARMING_NOT_BENT] = "its curve has not bent enough to show an end",
-        [WARMING_UNSURE] = "curves that end more than 2 °C apart fit it as well",
-        [WARMING_WANDERS] = "it follows no curve of warming, so the room, the fan or the load changed"};
+    static const char *const reasons[] = {[WARMING_TOO_SHORT] = "that is too short to show its curve",
+                                          [WARMING_NOT_BENT] = "its curve has not bent enough to show an end",
+                                          [WARMING_UNSURE] =
+                                              "curves that end more than 2 °C apart fit it as well"};
     struct interval load = heat->load.interval;
+    if (heat->warming.finding == WARMING_WANDERS)
+        return g_strdup_printf(CANNOT_TELL "it follows no curve of warming, so the room, the fan or the load "
+                                           "changed; %s got to %.0f °C. Keep those steady for a soak.",
+                               heat->temperature->sensor, highest_c(heat));
     return g_strdup_printf(
         CANNOT_TELL "%s was at %.0f °C after %s of steady load, and %s. Run it for at least %s longer.",
         heat->temperature->sensor,
@@ -90,13 +99,16 @@ static char *throttled_text(const struct run *run, const struct heat *heat)
 {
     struct interval whole = track_interval(heat->temperature);
     g_autofree char *trip = trip_text(run, heat);
-    g_autofree char *sign =
-        run_is_of_a_log(run) ? g_strdup_printf("the board was at %s, and so may have been throttling,", trip)
-                             : g_strdup("the board was already throttling");
+    g_autoptr(GString) sign = g_string_new("the board was already throttling");
+    if (run_is_of_a_log(run) && highest_c(heat) >= heat->trip_c - AT_TRIP_C)
+        g_string_printf(sign, "the board was at %s, and so may have been throttling,", trip);
+    else if (run_is_of_a_log(run))
+        g_string_assign(
+            sign, "the board's clock or watts fell as it levelled off, so it may have been throttling,");
     return g_strdup_printf(
         CANNOT_TELL "%s after %s, and %s got to %.0f °C. This load needs more cooling or a lower setting.",
-        sign, seconds_text(heat->throttled_s - whole.from_s).text, heat->temperature->sensor,
-        track_quantile(heat->temperature, whole, 1));
+        sign->str, seconds_text(heat->throttled_s - whole.from_s).text, heat->temperature->sensor,
+        highest_c(heat));
 }
 
 char *heat_words_answer(const struct run *run, const struct heat *heat, double room_c, enum tone *tone)
@@ -111,7 +123,15 @@ char *heat_words_answer(const struct run *run, const struct heat *heat, double r
         return g_strdup_printf(CANNOT_TELL "the load kept changing, and was steady for %s at the most; %s "
                                            "got to %.0f °C. Keep one load on for at least 10 min.",
                                seconds_text(interval_s(heat->load.interval)).text, heat->temperature->sensor,
-                               track_quantile(heat->temperature, track_interval(heat->temperature), 1));
+                               highest_c(heat));
+    case HEAT_HOTTER_ELSEWHERE:
+        return g_strdup_printf(
+            CANNOT_TELL "%s got to %.0f °C after %s, outside its steady load. Keep what ran then on for at "
+                        "least 10 min, by itself.",
+            heat->temperature->sensor, highest_c(heat),
+            seconds_text(track_first_at_least(heat->peaks, track_interval(heat->peaks), highest_c(heat)) -
+                         track_at(heat->peaks, 0).time_s)
+                .text);
     case HEAT_FAN_SPEEDING_UP:
         return g_strdup_printf(CANNOT_TELL "the fan was still speeding up. Run it for at least %s longer.",
                                minutes_text(interval_s(heat->load.interval) / 2).text);
@@ -137,7 +157,15 @@ char *heat_words_room(const struct run *run, const struct heat *heat)
         g_string_printf(text, "This load needs a room that is %.0f °C cooler. ", -spare_c);
     g_string_append_printf(text, "The estimate is for this enclosure and this fan, to within about %g °C.",
                            WARMING_WITHIN_C);
-    if (heat->fan_follows && !isnan(spare_c))
-        g_string_append(text, " A fan that can speed up further gives some more room.");
+    if (interval_s(heat->load.interval) < SEALED_BOX_S)
+        g_string_append_printf(
+            text, " A sealed box can go on warming too slowly to show in %s, so soak one for an hour.",
+            minutes_text(interval_s(heat->load.interval)).text);
+    if (!isnan(spare_c))
+        g_string_append_printf(
+            text, " In a warmer room, %s.",
+            heat->fan_follows
+                ? "a fan that can speed up gains some degrees, and the chip's leakage costs some"
+                : "the chip's leakage may cost some degrees more");
     return g_string_free(text, FALSE);
 }

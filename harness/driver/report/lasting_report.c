@@ -56,7 +56,7 @@ static char *slowdown_text(const struct lasting_setting *setting)
             : g_strdup("");
     return g_strdup_printf("The speed did not hold: after %s, %s %s from %s to %s%s. %s.",
                            seconds_text(endurance->slow.from_s - setting->course->start_s).text, name,
-                           endurance->finding == ENDURANCE_TAIL_GREW ? "rose" : "fell",
+                           text_equal(endurance->speed->kind, KIND_RATE) ? "fell" : "rose",
                            figure_text(endurance->first_value, unit).text,
                            figure_text(endurance->slow_value, unit).text, recovery, cause);
 }
@@ -77,6 +77,8 @@ static char *threat_text(const struct lasting_setting *setting, enum tone *tone)
     struct heat_outlook outlook =
         heat->finding == HEAT_FORECAST ? heat_outlook(heat, 0) : (struct heat_outlook){0};
     *tone = TONE_DOUBT;
+    if (setting->misses_deadline)
+        return g_strdup(", but its p99 misses the deadline");
     if (heat->finding == HEAT_THROTTLED)
         return g_strdup(", but the board was throttling for heat");
     if (outlook.margin_c < 0)
@@ -93,15 +95,34 @@ static char *threat_text(const struct lasting_setting *setting, enum tone *tone)
     return g_strdup("");
 }
 
+static char *went_wrong_text(const struct lasting_setting *setting)
+{
+    const struct endurance *endurance = &setting->endurance;
+    GString *text = g_string_new("The speed did not hold: the program went wrong");
+    if (endurance->speed)
+        g_string_append_printf(text, ", and gave its last figure after %s",
+                               seconds_text(endurance->whole.until_s - setting->course->start_s).text);
+    return g_string_free(g_string_append(text, ". A soak needs one that works until it is stopped."), FALSE);
+}
+
+static char *too_hot_text(const struct lasting_setting *setting)
+{
+    const struct track *temperature = setting->heat.temperature;
+    return g_strdup_printf("The board got too hot: the soak was stopped after %s, with %s at %.0f °C.",
+                           seconds_text(track_last(temperature).time_s - setting->course->start_s).text,
+                           temperature->sensor, track_last(temperature).value);
+}
+
 static char *speed_text(const struct lasting_setting *setting, enum tone *tone)
 {
     const struct endurance *endurance = &setting->endurance;
     *tone = TONE_BAD;
+    if (setting->end == SOAK_WENT_WRONG && endurance->finding != ENDURANCE_FELL)
+        return went_wrong_text(setting);
     if (endurance->finding > ENDURANCE_HELD)
         return slowdown_text(setting);
-    if (setting->end == SOAK_WENT_WRONG)
-        return g_strdup("The speed did not hold: the program went wrong. A soak needs one that works until "
-                        "it is stopped.");
+    if (setting->end == SOAK_INTERRUPTED && setting->heat.finding == HEAT_THROTTLED)
+        return too_hot_text(setting);
     *tone = TONE_DOUBT;
     if (endurance->finding == ENDURANCE_UNKNOWN && (endurance->speed || setting->end == SOAK_INTERRUPTED))
         return g_strdup("Cannot tell whether the speed holds: too little of it was measured.");
@@ -218,7 +239,9 @@ static void say_log(struct document *document, const struct lasting_setting *set
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "The log covers %s", seconds_text(facts_number(facts, FACT_DURATION_S)).text);
     if (facts_has(facts, FACT_LOG_INTERVAL_ASSUMED_S))
-        g_string_append_printf(text, ", assuming that its lines without a time stamp are %s s apart",
+        g_string_append_printf(text,
+                               ", assuming that its lines without a time stamp are %s s apart (if they are "
+                               "closer, the answer may be too cool)",
                                facts_get(facts, FACT_LOG_INTERVAL_ASSUMED_S));
     if (breaks)
         g_string_append_printf(text, ", with %u gap%s or reboot%s", breaks->points->len,
@@ -229,7 +252,7 @@ static void say_log(struct document *document, const struct lasting_setting *set
                                seconds_text(load.from_s).text, seconds_text(load.until_s).text);
     g_string_append_printf(text,
                            " A log gives no trip point, so %s °C is assumed; 'jetmark info' on the board "
-                           "gives its own as slowdown_c.",
+                           "gives its own as slowdown_c, which you can put in run.csv.",
                            facts_get(facts, FACT_SLOWDOWN_C));
     document_text(document, "%s", text->str);
 }

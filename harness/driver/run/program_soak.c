@@ -5,6 +5,7 @@
 #include "store/store.h"
 #include "util/clock.h"
 #include "util/error.h"
+#include "util/interrupt.h"
 #include "util/kernel_counts.h"
 #include "util/text.h"
 
@@ -24,7 +25,8 @@ struct program_soak {
     struct usage_watch *usage;
     int64_t start_ns;
     int64_t stored_ns;
-    bool has_failed; /* to store, which has been said */
+    int64_t running_ns; /* the latest tick before any signal, after which the program winds down */
+    bool has_failed;    /* to store, which has been said */
 };
 
 struct program_soak *program_soak_begin(struct program_job *job, const struct step *step,
@@ -89,6 +91,8 @@ void program_soak_tick(void *context)
 {
     struct program_soak *soak = context;
     int64_t now_ns = clock_now_ns();
+    if (!interrupt_signal())
+        soak->running_ns = now_ns;
     if (now_ns - soak->stored_ns < stride_ns(soak, now_ns))
         return;
     soak->stored_ns = now_ns;
@@ -99,10 +103,7 @@ void program_soak_tick(void *context)
 static void put_course(const struct program_soak *soak, GString *out, struct speed_course *course,
                        const char *name, const char *rate_unit)
 {
-    const struct execution *execution = &soak->job->last;
-    /* A program that hangs leaves no sign but the silence up to the end. */
-    if (execution->stall && speed_course_end_ns(course))
-        speed_course_add(course, execution->window_end_ns, 0, NAN);
+    speed_course_close(course, MIN(soak->job->last.window_end_ns, soak->running_ns));
     g_autoptr(GArray) points = speed_course_points(course);
     for (guint i = 0; i < points->len; i++) {
         const struct speed_point *point = &g_array_index(points, struct speed_point, i);

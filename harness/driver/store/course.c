@@ -67,7 +67,8 @@ GPtrArray *courses_load(const struct run *run)
     GPtrArray *courses = g_ptr_array_new_with_free_func((GDestroyNotify)course_free);
     g_autoptr(GHashTable) by_setting = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint row = 0; file && row < file->csv->row_count && courses->len <= MOST_COURSES; row++) {
-        if (side_file_number(file, row, "repeat") == 0)
+        bool is_a_reading = *side_file_text(file, row, "kind") && *side_file_text(file, row, "sensor");
+        if (!is_a_reading || side_file_number(file, row, "repeat") == 0)
             continue;
         const char *setting = side_file_text(file, row, "setting");
         struct course *course = g_hash_table_lookup(by_setting, setting);

@@ -6,6 +6,7 @@
 /* The kinds of row, and those sensors whose names are jetmark's own. */
 #define KIND_POWER "power"
 #define KIND_TEMPERATURE "temperature"
+#define KIND_PEAK "peak" /* a zone's highest temperature, where a row of a log stands for many lines */
 #define KIND_CLOCK "clock"
 #define KIND_OVER_CURRENT "over_current"
 #define KIND_FAN "fan"

@@ -1,5 +1,6 @@
 #include "store/series.h"
 
+#include "protocol/names.h"
 #include "stats/moments.h"
 #include "stats/order.h"
 #include "stats/student.h"
@@ -161,6 +162,9 @@ double series_lowest(const struct series *series)
 
 int series_direction(const struct series *series)
 {
+    /* A cure moves time from one part of a frame to another, so less of a part is not better. */
+    if (text_equal(series->key.benchmark, FRAME_BENCHMARK))
+        return 0;
     if (g_str_has_suffix(series->unit, "/s"))
         return 1;
     return text_equal(series->unit, "ns") || text_equal(series->unit, "J") ? -1 : 0;

@@ -22,7 +22,8 @@ typedef enum {
 } CUpti_ActivityKind;
 
 enum {
-    CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE = 1
+    CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE = 1,
+    CUPTI_ACTIVITY_MEMCPY_KIND_DTOD = 8
 };
 
 typedef uint32_t CUpti_CallbackId;
