@@ -16,6 +16,8 @@
 #define GRAIN_BYTES (2 * MIB)
 #define LEAST_STEP_BYTES (64 * MIB)
 #define MOST_STEPS 256
+/* No guard can act during a cudaMalloc, so a block grows in this many tries, with a look after each. */
+#define BLOCK_TRIES 4
 /* Of a GPU's own memory, for a display or another user. */
 #define CARD_RESERVE_BYTES (256.0 * MIB)
 
@@ -161,49 +163,61 @@ static struct found measure_total(struct trial *trial)
     return total;
 }
 
-/* The most that may be asked for at once. After an alarm, that is only memory which nothing must be moved
- * for. */
+/* The most that may be asked for at once: memory that was just seen to be unused, and none after an alarm. */
 static uint64_t safe_block_bytes(struct trial *trial, struct found total)
 {
     struct room room = look(trial);
-    bool was_strained = flags_has(total.flags, FLAG_SWAPPED) || flags_has(total.flags, FLAG_MEMORY_PRESSURE);
-    if (flags_any(room.alarm))
-        return 0;
-    return whole_grains(fmin(total.value, was_strained ? room.unused_bytes : room.bytes));
+    return flags_any(room.alarm) ? 0 : whole_grains(fmin(total.value, room.unused_bytes));
 }
 
-/* By bisection, from the top. Its flags say whether CUDA refused any. */
-static struct found seek_block(struct trial *trial, struct found total)
+struct block_search {
+    uint64_t granted_bytes;
+    uint64_t refused_bytes; /* 0 until CUDA refuses a try */
+};
+
+/* Upwards in even strides until one is refused, and then by bisection. */
+static uint64_t next_try_bytes(struct block_search search, struct found total)
 {
-    struct state *state = trial->state;
-    uint64_t granted_bytes = 0;
-    uint64_t refused_bytes = 0;
-    for (uint64_t bytes = safe_block_bytes(trial, total); bytes > granted_bytes && trial_ok(trial);) {
-        if (allocate_piece(trial, bytes))
-            granted_bytes = bytes;
-        else
-            refused_bytes = bytes;
-        if (refused_bytes <= granted_bytes + GRAIN_BYTES)
+    if (search.refused_bytes)
+        return whole_grains((double)(search.granted_bytes + search.refused_bytes) / 2);
+    return search.granted_bytes + whole_grains(total.value / BLOCK_TRIES) + GRAIN_BYTES;
+}
+
+/* It holds nothing afterwards. After an alarm it has found nothing. */
+static struct block_search seek_block(struct trial *trial, struct found total)
+{
+    struct block_search search = {0};
+    while (trial_ok(trial)) {
+        uint64_t safe_bytes = safe_block_bytes(trial, total);
+        uint64_t bytes = MIN(next_try_bytes(search, total), safe_bytes);
+        if (bytes <= search.granted_bytes)
             break;
-        free_pieces(state);
-        bytes =
-            MIN(whole_grains((double)(granted_bytes + refused_bytes) / 2), safe_block_bytes(trial, total));
+        if (allocate_piece(trial, bytes))
+            search.granted_bytes = bytes;
+        else
+            search.refused_bytes = bytes;
+        bool is_alarmed = flags_any(look(trial).alarm);
+        free_pieces(trial->state);
+        if (is_alarmed)
+            return (struct block_search){0};
     }
-    struct found block = {(double)granted_bytes};
+    return search;
+}
+
+/* Takes the block that was found once more, or as much of it as is safe now. Its value is 0 if that fails. */
+static struct found prove_block(struct trial *trial, struct found total, struct block_search search)
+{
+    uint64_t safe_bytes = safe_block_bytes(trial, total);
+    uint64_t bytes = MIN(search.granted_bytes, safe_bytes);
+    bool is_proved = bytes && trial_ok(trial) && allocate_piece(trial, bytes) &&
+                     prove_piece(trial, last_piece(trial->state));
+    free_pieces(trial->state);
+    struct found block = {is_proved ? (double)bytes : 0};
     bool is_all_there_is = block.value >= total.value && !flags_has(total.flags, FLAG_AT_LEAST);
-    if (refused_bytes != granted_bytes + GRAIN_BYTES && !is_all_there_is)
+    bool is_largest = is_proved && search.refused_bytes == bytes + GRAIN_BYTES;
+    if (!is_largest && !is_all_there_is)
         flags_add(&block.flags, FLAG_AT_LEAST);
     return block;
-}
-
-/* The search holds on to a block only if that was its last try. */
-static bool prove_block(struct trial *trial, struct found total, uint64_t bytes)
-{
-    struct state *state = trial->state;
-    bool is_held = state->pieces->len > 0;
-    if (!is_held && (bytes == 0 || bytes > safe_block_bytes(trial, total) || !allocate_piece(trial, bytes)))
-        return false;
-    return prove_piece(trial, last_piece(state));
 }
 
 static struct found measure_block(struct trial *trial, struct found total)
@@ -214,11 +228,9 @@ static struct found measure_block(struct trial *trial, struct found total)
         headroom_free(state->headroom);
         state->headroom = headroom_begin(trial);
     }
-    struct found block = trial_ok(trial) ? seek_block(trial, total) : (struct found){0};
-    bool is_proved = trial_ok(trial) && prove_block(trial, total, (uint64_t)block.value);
-    free_pieces(state);
+    struct found block = prove_block(trial, total, seek_block(trial, total));
     double piece_bytes = fmin((double)state->largest_proved_bytes, total.value);
-    if (!is_proved || block.value < piece_bytes)
+    if (block.value < piece_bytes)
         block = (struct found){piece_bytes, {FLAG_BIT(FLAG_AT_LEAST)}};
     if (flags_has(block.flags, FLAG_AT_LEAST))
         flags_merge(&block.flags, state->alarms);

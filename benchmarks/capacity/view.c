@@ -7,6 +7,10 @@
 
 #include <math.h>
 
+#define NO_BLOCK                                                                                             \
+    "The search for one block was cut short, so the largest model is not known; run 'jetmark run capacity' " \
+    "again."
+
 static struct short_text bytes_text(double bytes)
 {
     return figure_text(bytes, "bytes");
@@ -61,19 +65,24 @@ static char *answer_of(const struct series *total, const struct series *block)
 
 static void add_fits(struct document *document, const struct series *total, const struct series *block)
 {
+    if (model_fit_lacks_block(total, block)) {
+        document_text(document, NO_BLOCK);
+        return;
+    }
     struct table *table = document_table(document, "The largest model,>parameters,>file,>estimated speed");
-    for (const struct quantisation *quantisation = QUANTISATIONS; quantisation->name; quantisation++) {
-        struct model_fit fit = model_fit_of(quantisation, series_lowest(total), series_lowest(block));
-        if (fit.parameters == 0)
-            continue;
+    g_autoptr(GArray) fits = model_fits_in(series_lowest(total), series_lowest(block));
+    for (guint i = 0; i < fits->len; i++) {
+        struct model_fit fit = g_array_index(fits, struct model_fit, i);
         g_autofree char *range = generation_range_text(token_speed_in(total->result, fit.model_bytes));
-        table_text(table, quantisation->name);
+        table_text(table, fit.quantisation);
         table_printf(table, "%.1f B", fit.parameters / 1e9);
         table_figure(table, fit.model_bytes, "bytes");
         table_text(table, range);
     }
     if (table_row_count(table))
-        document_text(document, "That allows for a context of %d tokens; 'jetmark advise' gives the basis.",
+        document_text(document,
+                      "The file's size is the real limit. It allows for a context of %d tokens; 'jetmark "
+                      "advise' gives the basis.",
                       FIT_CONTEXT_TOKENS);
 }
 
@@ -97,12 +106,11 @@ static void summarise(struct document *document, const struct result *result)
     add_fits(document, total, block);
 }
 
-static void advise_quantisation(struct advice *advice, const struct quantisation *quantisation,
-                                const struct series *total, struct model_fit fit)
+static void advise_fit(struct advice *advice, const struct series *total, struct model_fit fit)
 {
     g_autofree char *range = generation_range_text(token_speed_in(total->result, fit.model_bytes));
-    advice_say(advice, quantisation->name, total,
-               "%s: up to %.1f B parameters, a file of %s, with %s for the context%s%s.", quantisation->name,
+    advice_say(advice, fit.quantisation, total,
+               "%s: up to %.1f B parameters, a file of %s, with %s for the context%s%s.", fit.quantisation,
                fit.parameters / 1e9, bytes_text(fit.model_bytes).text, bytes_text(fit.context_bytes).text,
                *range ? "; expect " : "", range);
 }
@@ -113,8 +121,10 @@ static void say_basis(struct document *document, const struct series *total)
     document_text(
         document,
         "These are estimates for a dense model in llama.cpp, with a context of %d tokens and %s for "
-        "llama.cpp itself. An older model without grouped-query attention needs up to four times as much "
-        "for its context.%s",
+        "llama.cpp itself. The file's size is the real limit, since models differ in their bits for each "
+        "parameter. "
+        "Gemma, Phi-3 and Llama 2 may need up to four times as much for the context: Gemma 2 9B takes 1344 "
+        "MiB.%s",
         FIT_CONTEXT_TOKENS, bytes_text(FIT_RUNTIME_BYTES).text,
         flags_has(total->flags, FLAG_AT_LEAST)
             ? " The memory was not taken to its end, so a larger one may fit."
@@ -125,8 +135,8 @@ static void say_basis(struct document *document, const struct series *total)
         document_text(document, "The speed cannot be told, since the clocks or the module are not known.");
     else
         document_text(document,
-                      "The speeds are for the clocks of %s and a context of up to 2048 tokens, from %s.",
-                      result->setting, token_rule_for(result->run)->source);
+                      "The speeds are for the clocks of %s and a context of up to %d tokens, from %s.",
+                      result->setting, LONGEST_CONTEXT_TOKENS, token_rule_for(result->run)->source);
 }
 
 static void advise(struct advice *advice, const struct result *result)
@@ -139,14 +149,14 @@ static void advise(struct advice *advice, const struct result *result)
     document_text(advice->document, "%s", answer);
     if (alarm_of(total, block))
         document_text(advice->document, "%s", alarm_of(total, block));
-    bool any_fits = false;
-    for (const struct quantisation *quantisation = QUANTISATIONS; quantisation->name; quantisation++) {
-        struct model_fit fit = model_fit_of(quantisation, series_lowest(total), series_lowest(block));
-        if (fit.parameters > 0)
-            advise_quantisation(advice, quantisation, total, fit);
-        any_fits |= fit.parameters > 0;
+    if (model_fit_lacks_block(total, block)) {
+        advice_say(advice, "unknown", total, NO_BLOCK);
+        return;
     }
-    if (any_fits)
+    g_autoptr(GArray) fits = model_fits_in(series_lowest(total), series_lowest(block));
+    for (guint i = 0; i < fits->len; i++)
+        advise_fit(advice, total, g_array_index(fits, struct model_fit, i));
+    if (fits->len)
         say_basis(advice->document, total);
     else
         advice_say(

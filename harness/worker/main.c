@@ -3,6 +3,7 @@
 #include "measure/companion.h"
 #include "measure/topology.h"
 #include "util/error.h"
+#include "util/ram_limits.h"
 #include "util/text.h"
 #include "worker/registry.h"
 #include "worker/say.h"
@@ -53,6 +54,12 @@ static int accompany(char **words)
 
 int main(int argc, char **argv)
 {
+    /* A case that needs this to have worked tries again, and says if it did not. */
+    if (argc > 1 && text_equal(argv[1], WORKER_EXPENDABLE)) {
+        ram_volunteer();
+        argc--;
+        argv++;
+    }
     const char *command = argc > 1 ? argv[1] : "";
     /* glibc would raise this after a large free, and what malloc costs would depend on the cases before. */
     mallopt(M_MMAP_THRESHOLD, 128 << 10);

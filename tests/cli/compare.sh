@@ -182,7 +182,7 @@ test_the_verdict_on_a_rack_names_the_odd_board() {
         usual "b$number" $((number == 4 ? 6100 : 5000 + number)) $((number == 4 ? 33 : 40))
     done
     jm 0 compare b?
-    matches <(sed -n 2p out) '^b4 stands out'
+    matches <(sed -n 1p out) '^b4 stands out'
 }
 
 # vitals FOLDER GB_PER_S LAUNCH_NS [FLAGS]
@@ -195,7 +195,7 @@ vitals() {
 # odd_c STATUS TEXT: of the three boards in ./rack, only c stands out.
 odd_c() {
     jm "$1" compare rack --strict
-    matches <(sed -n 2p out) "^c.* stands out among 3 boards.*$2"
+    matches <(sed -n 1p out) "^c.* stands out among 3 boards.*$2"
     same "$(grep -c 'stands out' out)" 1
 }
 

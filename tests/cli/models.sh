@@ -78,7 +78,10 @@ test_check_pairs_models_by_what_they_are() {
     generates swapped "$LARGE:10" "$SMALL:20"
     jm 0 check base swapped
     jm 0 compare base swapped
-    matches out 'tg128 .*\(not like for like\)'
+    matches out 'tg128 +host +20.0 tokens/s +20.0 tokens/s +1.00× same'
+    generates slower "$LARGE:8" "$SMALL:20"
+    jm 1 check base slower
+    lacks out 'another order'
     # By their order, both rows would be as they were.
     generates crossed "$LARGE:20" "$SMALL:10"
     jm 1 check base crossed
@@ -91,11 +94,56 @@ test_check_pairs_models_by_what_they_are() {
     jm 0 check alone base
 }
 
-test_baselines_that_list_their_models_in_other_orders_are_not_pooled() {
+test_baselines_that_list_their_models_in_other_orders_are_pooled_by_model() {
     for day in 1 2 3; do generates "baselines/$day" "$SMALL:42" "$LARGE:8"; done
     generates baselines/4 "$LARGE:8" "$SMALL:42"
     generates run "$LARGE:8" "$SMALL:42"
     jm 0 check baselines run
+}
+
+# measured FOLDER MODEL SPEED [MODEL SPEED]: a stored run. $LAYERS is for both.
+measured() {
+    local facts="board,p3767-0005" rows=() number=1 metric=tg128 folder=$1
+    for ((; $# > 1; number++)); do
+        facts+=$(printf "\nllm${number}_%s" "model,$2" backend,CUDA "gpu_layers,${LAYERS:-99}" "metrics,$metric")
+        rows+=("M/max program llama-bench - $metric host tokens/s $3 printed")
+        metric=tg128.2
+        shift 2
+    done
+    FACTS=$facts$'\nstarted,2025-01-0'${folder: -1}T00:00:00Z made_up "$folder" "${rows[@]}"
+}
+
+test_only_baselines_of_one_setup_are_pooled_and_the_runs_own_come_first() {
+    for day in 1 2 3; do measured "before/a/$day" 8B 10; done
+    for day in 4 5; do measured "before/a/$day" 3B 20; done
+    LAYERS=10 measured before/a/6 3B 12
+    measured new9 3B 12
+    mkdir after
+    mv new9 after/a
+    jm 1 check before/a after/a
+    matches out 'tg128 +20.0 tokens/s +12.0 tokens/s'
+    has out '1 (another model or setup)'
+    jm 1 check before after
+    measured new7 8B 10
+    jm 0 check before/a new7
+    measured new8 7B 12
+    jm 0 check before/a new8
+}
+
+test_compare_and_trend_go_by_model_and_leave_out_other_setups() {
+    for day in 1 2 3 4; do measured "runs/$day" 3B 20 8B 10; done
+    for day in 5 6 7; do measured "runs/$day" 8B 10 3B 20; done
+    LAYERS=10 measured runs/8 3B 5 8B 3
+    jm 0 compare runs --strict
+    lacks out 'stands out'
+    jm 0 trend runs
+    lacks out '% worse'
+    has err 'with 10 layers, which is followed apart as tg128.3'
+    for day in 5 6 7; do measured "runs/$day" 8B 5 3B 20; done
+    jm 1 compare runs --strict
+    matches out '^5 stands out among 7 boards.* 5.00 tokens/s, and 10.0 tokens/s'
+    jm 0 trend runs
+    matches out 'tg128.2.*100% worse'
 }
 
 test_one_model_on_each_side_is_compared_and_the_change_is_named() {
@@ -166,6 +214,39 @@ test_what_the_rule_was_not_fitted_to_is_unknown() {
     verdict 0 '^UNKNOWN: .*the CPU was set slower'
     TEST=tg128_d2048 stored 'llama 3B Q4_0' 1.87 1
     verdict 1 ^LOW
+}
+
+test_so_are_other_devices_caches_and_short_tests() {
+    for options in dev=Vulkan0 dev=CUDA0/Vulkan0 type_k=q4_0 type_v=q8_0; do
+        BACKEND=CUDA+Vulkan OPTIONS=$options stored 'llama 3B Q4_0' 1.87 5
+        verdict 0 ^UNKNOWN
+    done
+    OPTIONS=dev=CUDA0 TEST=tg16 stored 'llama 3B Q4_0' 1.87 5
+    verdict 1 ^LOW
+    TEST=tg15 stored 'llama 3B Q4_0' 1.87 5
+    verdict 0 '^UNKNOWN: .*too short a test'
+    # At this depth a Llama 2 7B reads 1 GiB of context for each token.
+    PARAMETERS=6740000000 TEST=tg128_d2048 stored 'llama 7B Q4_0' 3.56 7
+    verdict 0 ^UNKNOWN
+    PARAMETERS=6740000000 stored 'llama 7B Q4_0' 3.56 7
+    verdict 1 ^LOW
+}
+
+test_so_are_experts_that_the_name_does_not_show() {
+    for model in 'granitehybrid 1B' 'granitehybrid ?B' 'granitehybrid 32B' 'novel 3B' 'novel 800M'; do
+        PARAMETERS=6940000000 stored "$model Q4_0" 3.96 3
+        verdict 0 '^UNKNOWN: .*mixture of experts'
+    done
+    stored 'granitehybrid 3B Q4_0' 1.87 20
+    verdict 0 ^NORMAL
+}
+
+test_it_is_normal_only_if_ngl_covers_any_model_of_its_size() {
+    for each in 3:16:UNKNOWN 8:28:UNKNOWN 8:49:NORMAL 32:40:UNKNOWN 32:64:UNKNOWN 32:65:NORMAL; do
+        IFS=: read -r billions layers word <<<"$each"
+        PARAMETERS=${billions}000000000 LAYERS=$layers stored "llama ${billions}B Q4_0" 1.87 20
+        verdict 0 "^$word"
+    done
 }
 
 test_the_cause_is_named() {

@@ -86,10 +86,24 @@ test_a_slowdown_that_one_board_of_many_barely_shows_is_inconclusive() {
     usual after/b3 5350 40
     jm 1 check before/b3 after/b3
     jm 0 check before after --junit junit.xml
-    same "$(line 1)" 'INCONCLUSIVE: nothing is proved slower, but 1 of 8 boards could not be settled: b3.'
+    same "$(line 1)" 'INCONCLUSIVE: b3 fails when checked alone, which among 8 boards may be chance; measure it again.'
     same "$(count failure) $(count skipped b3)" '0 1'
     jm 4 check before after --strict --junit junit.xml
     same "$(count failure b3)" 1
+}
+
+test_a_board_that_is_far_worse_fails_if_the_others_show_how_small_the_noise_is() {
+    REPEATS=3 SPREAD=0.06 steady b{1..12}
+    REPEATS=3 SPREAD=0.06 usual after/b7 6050 40
+    jm 1 check before after
+    same "$(line 1)" 'FAIL: 1 of 12 boards got worse: b7.'
+}
+
+test_compare_names_the_odd_board_before_its_title() {
+    steady b{1..10}
+    usual after/b7 6050 40
+    jm 0 compare after --strict
+    matches <(line 1) '^b7 stands out among 10 boards of its kind: launch/null-kernel call is 6.05'
 }
 
 # never_passes WORD TEXT COMMAND: after the command has spoilt b2.
@@ -111,6 +125,7 @@ test_a_board_that_cannot_be_checked_is_named_and_never_passes() {
     never_passes missing 'no run in' 'rm -r after/b2 before/b2; ln -s gone after/b2'
     never_passes missing 'no run in' 'rm -r after/b2 before/b2/*; mkdir before/b2/old; cp -r one before/b2/old/1'
     never_passes unfinished resume 'sed -i s/complete/running/ after/b2/run.csv; rm -r after/b2/repeats.csv before/b2'
+    never_passes uncompared 'same folder as its baseline' 'rm -r after/b2; ln -s ../before/b2 after/b2'
     never_passes uncompared 'folder of runs' 'rm after/b2/*; cp -r one after/b2/1'
     never_passes uncompared 'neither a run' 'rm before/b2/*'
     never_passes uncompared 'own baseline' 'FACTS=board,p3701-0005 usual after/b2 5000 40'

@@ -59,6 +59,7 @@ cudaError_t call_fail(cudaError_t status);
 void clock_drop_for_power(void);
 
 /* After each allocation and each free. */
+void ram_note_context(void);
 void ram_note_held(size_t device_bytes);
 
 void memory_set_gpu_busy(bool busy);

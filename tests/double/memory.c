@@ -121,6 +121,7 @@ static cudaError_t allocate(void **memory, size_t bytes, enum place place)
 
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 {
+    ram_note_context();
     *total_bytes = script_value("card-bytes") ? script_number("card-bytes") : 1 << 30;
     *free_bytes = *total_bytes - (script_value("card-bytes") ? held_bytes(false) : 0);
     return call_begin();

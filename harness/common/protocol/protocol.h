@@ -13,6 +13,8 @@
 #pragma once
 
 #define WORKER_NAME "jetmark-worker"
+/* As its first argument, this makes it the kernel's first choice to kill, before it opens the GPU. */
+#define WORKER_EXPENDABLE "expendable"
 
 /* describe */
 #define SAY_BENCHMARK "benchmark" /* name, is built, default sizes, goes last, fills memory, summary */

@@ -1,8 +1,8 @@
 #include "analysis/check.h"
 
-#include "analysis/assessment.h"
 #include "analysis/capped_test.h"
 #include "analysis/causes.h"
+#include "analysis/check_baselines.h"
 #include "analysis/check_rows.h"
 #include "analysis/check_tails.h"
 #include "analysis/check_ungated.h"
@@ -85,38 +85,6 @@ static bool require_patterns(const struct gate *gate, const struct run *baseline
     return ok;
 }
 
-/* What would make a baseline run look slower than its board is. */
-static struct flags doubts_about(const struct run *baseline)
-{
-    struct flags doubts = {0};
-    for (guint i = 0; i < baseline->results->len; i++) {
-        struct assessment assessment = assess_setting(baseline->results->pdata[i], FOR_GATE);
-        flags_merge(&doubts, assessment.faults);
-        flags_merge(&doubts, assessment.reservations);
-    }
-    return doubts;
-}
-
-/* The baseline runs that nothing disturbed. If all were, all stay and the conditions say so. */
-static GPtrArray *undisturbed(const GPtrArray *baselines, GPtrArray *left_out)
-{
-    GPtrArray *kept = g_ptr_array_new();
-    for (guint b = 0; b < baselines->len; b++) {
-        struct run *baseline = baselines->pdata[b];
-        struct flags doubts = doubts_about(baseline);
-        if (flags_any(doubts))
-            g_ptr_array_add(left_out, g_strdup_printf("%s (%s)", baseline->name, flags_text(doubts)));
-        else
-            g_ptr_array_add(kept, baseline);
-    }
-    if (kept->len)
-        return kept;
-    g_ptr_array_set_size(left_out, 0);
-    for (guint b = 0; b < baselines->len; b++)
-        g_ptr_array_add(kept, baselines->pdata[b]);
-    return kept;
-}
-
 static bool require_evidence(const struct check *check, const struct run *baseline, const struct gate *gate,
                              GError **error)
 {
@@ -155,7 +123,7 @@ struct check *check_make(const GPtrArray *all_baselines, const struct run *run, 
                          GError **error)
 {
     g_autoptr(Check) check = check_new();
-    g_autoptr(GPtrArray) baselines = undisturbed(all_baselines, check->left_out);
+    g_autoptr(GPtrArray) baselines = check_baselines_choose(all_baselines, run, check->left_out);
     const struct run *newest = baselines->pdata[baselines->len - 1];
     if (!require_patterns(gate, newest, error))
         return NULL;

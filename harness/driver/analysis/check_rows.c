@@ -1,6 +1,7 @@
 #include "analysis/check_rows.h"
 
 #include "analysis/assessment.h"
+#include "program/llm_pairs.h"
 #include "protocol/names.h"
 #include "util/text.h"
 
@@ -85,9 +86,8 @@ static struct level level_of_baselines(const GPtrArray *baselines, const struct 
     g_autofree struct level *levels = g_new(struct level, baselines->len);
     guint count = 0;
     for (guint i = 0; i < baselines->len; i++) {
-        const struct series *series = run_series(baselines->pdata[i], old->key);
-        bool is_alike =
-            series && !mismatch_of(series, old, old->result->run) && !mismatch_in_counting(series, old);
+        const struct series *series = llm_pairs_row_in(baselines->pdata[i], old);
+        bool is_alike = series && !mismatch_of(series, old, old->result->run);
         if (series == old || is_alike)
             levels[count++] = level_of(series);
     }

@@ -1,17 +1,20 @@
 #include "analysis/generation.h"
 
 #include "analysis/mode_caps.h"
+#include "analysis/model_shape.h"
 #include "analysis/run_limiters.h"
 #include "program/llm_facts.h"
 #include "program/program_facts.h"
-#include "util/text.h"
 #include "view/workload.h"
 
 #include <math.h>
 
-/* The published results have up to this much context, and then a short reply. */
-#define LONGEST_CONTEXT_TOKENS 2048
+/* The published results have a short reply after their context, and none of under 16 tokens. */
 #define SHORT_REPLY_TOKENS 512
+#define FEWEST_GENERATED_TOKENS 16
+
+/* A faster mode is named if it should give this much more. */
+#define WORTH_A_SWITCH 1.15
 
 /* The CPU launches each kernel. In the slowest published mode it had 960 MHz. */
 #define SLOWEST_CPU_HZ 900e6
@@ -21,42 +24,16 @@
 /* A model's table of embeddings is in its size, and is not read for each token. */
 #define IMPLAUSIBLE_SHARE_OF_MEMORY 1.25
 
-/* llama.cpp names a model by its architecture, its size and its quantisation: "qwen3moe 30B.A3B Q4_0". */
-#define EXPERTS_PATTERN                                                   \
-    "(?i:moe)|[0-9]B?x[0-9]|\\bA[0-9.]+B\\b|^(gpt-oss|deepseek2?(-ocr)? " \
-    "[0-9?]|dbrx|arctic|grok|llama4|jamba|qwen3next|glm-"                 \
-    "dsa|"                                                                \
-    "dots1|minimax|mimo2|step35|kimi|smallthinker|mistral4|rnd1)"
-#define LOOKUP_TABLES_PATTERN "^gemma3n|\\bE[0-9]+B"
-#define FEW_BITS_PATTERN "\\b(IQ1|IQ2|TQ1|TQ2|Q1)_"
-
-static bool is_named_like(const struct llm_setup *setup, const char *pattern)
-{
-    return g_regex_match_simple(pattern, setup->model, 0, 0);
-}
-
-/* llama-bench does not print how many layers a model has. Those in common use have at least this many. */
-static double fewest_layers(const struct llm_setup *setup)
-{
-    return setup->parameters >= 6e9 ? 28 : 16;
-}
-
-static bool has_option(const struct llm_setup *setup, const char *name)
-{
-    g_autofree char *value = llm_setup_option(setup, name);
-    return *value;
-}
-
 /* What llama-bench's own words show to be on the CPU. */
 static enum slowed_by work_on_the_cpu(const struct llm_setup *setup)
 {
     if (llm_setup_backend(setup) == BACKEND_CPU)
         return SLOWED_BY_CPU_BUILD;
-    if (text_has_word(setup->options, LLM_CUDA_FAILED))
+    if (setup->cuda_failed)
         return SLOWED_BY_FAILED_CUDA;
-    if (!llm_asks_for_all_layers(setup) && setup->gpu_layers < fewest_layers(setup))
+    if (model_leaves_layers(setup))
         return SLOWED_BY_LAYERS_ON_CPU;
-    if (text_has_word(setup->options, LLM_NO_DEVICE) || has_option(setup, "nkvo") || has_option(setup, "ot"))
+    if (setup->devices == DEVICES_NONE || setup->keeps_work_on_cpu)
         return SLOWED_BY_OPTION;
     return SLOWED_BY_NOTHING_KNOWN;
 }
@@ -68,12 +45,20 @@ static bool has_failed(const struct series *series)
     return series->status != STATUS_OK || flags_any(faults);
 }
 
-static bool has_long_context(const struct series *series)
+static struct llm_test test_of(const struct generation_sign *sign)
 {
     struct llm_test test;
-    llm_test_of(series, &test);
-    gint64 reply_tokens = test.generated_tokens > SHORT_REPLY_TOKENS ? test.generated_tokens : 0;
-    return test.depth_tokens > LONGEST_CONTEXT_TOKENS - reply_tokens;
+    llm_test_of(sign->measured, &test);
+    return test;
+}
+
+static bool has_long_context(struct llm_test test)
+{
+    double context_tokens = (double)test.depth_tokens;
+    bool has_long_reply = test.generated_tokens > SHORT_REPLY_TOKENS;
+    if (has_long_reply)
+        context_tokens += (double)test.generated_tokens;
+    return context_tokens > LONGEST_CONTEXT_TOKENS;
 }
 
 static enum generation_doubt why_no_rule(const struct generation_sign *sign)
@@ -83,19 +68,34 @@ static enum generation_doubt why_no_rule(const struct generation_sign *sign)
         return GENERATION_FAILED;
     if (!(setup->bytes > 0) || !*setup->model || llm_setup_backend(setup) == BACKEND_UNKNOWN)
         return GENERATION_OF_UNKNOWN_MODEL;
-    if (llm_setup_backend(setup) == BACKEND_OTHER_GPU)
+    if (llm_setup_backend(setup) == BACKEND_OTHER_GPU || setup->devices == DEVICES_OF_OTHER_BACKEND)
         return GENERATION_ON_OTHER_BACKEND;
     if (!token_rule_for(sign->measured->result->run))
         return GENERATION_ON_UNKNOWN_CHIP;
-    if (is_named_like(setup, EXPERTS_PATTERN))
+    if (model_has_experts(setup))
         return GENERATION_OF_EXPERTS;
-    if (is_named_like(setup, LOOKUP_TABLES_PATTERN))
+    if (model_has_lookup_tables(setup))
         return GENERATION_OF_LOOKUP_TABLES;
-    if (is_named_like(setup, FEW_BITS_PATTERN))
+    if (model_outgrows_its_name(setup))
+        return GENERATION_OF_MORE_THAN_NAMED;
+    if (model_has_few_bits(setup))
         return GENERATION_OF_FEW_BITS;
+    if (setup->has_other_cache_type)
+        return GENERATION_WITH_OTHER_CACHE;
+    if (test_of(sign).generated_tokens < FEWEST_GENERATED_TOKENS)
+        return GENERATION_OF_FEW_TOKENS;
     if (sign->measured->result->conditions.requested_hz[DOMAIN_CPU] < SLOWEST_CPU_HZ)
         return GENERATION_WITH_SLOW_CPU;
-    return has_long_context(sign->measured) ? GENERATION_IN_LONG_CONTEXT : GENERATION_IS_JUDGED;
+    return has_long_context(test_of(sign)) ? GENERATION_IN_LONG_CONTEXT : GENERATION_IS_JUDGED;
+}
+
+/* Each token also reads the context, whose size depends on the model in a way that is not printed. */
+static struct token_speed speed_with_largest_context(const struct generation_sign *sign)
+{
+    struct llm_test test = test_of(sign);
+    double mean_context_tokens = (double)test.depth_tokens + (double)test.generated_tokens / 2;
+    double context_bytes = mean_context_tokens * model_most_bytes_per_token(&sign->setup);
+    return token_speed_in(sign->measured->result, sign->setup.bytes + context_bytes);
 }
 
 /* It is normal against the most that the board may have had, and low only against the least. */
@@ -107,8 +107,9 @@ static void judge(struct generation_sign *sign)
     double normal_from = token_rule_for(result->run)->least_share * sign->speed.expected;
     bool is_implausible = measured > IMPLAUSIBLE_SHARE * sign->speed.expected ||
                           measured > IMPLAUSIBLE_SHARE_OF_MEMORY * sign->speed.memory_limit;
+    struct token_speed slowest = speed_with_largest_context(sign);
     /* Where part of the work is known to be on the CPU, a narrower gap is no chance. */
-    double low_under = sign->slowed_by ? sign->speed.least : sign->speed.low_under;
+    double low_under = sign->slowed_by ? slowest.least : slowest.low_under;
     if (isnan(sign->speed.low_under))
         sign->doubt = GENERATION_AT_UNKNOWN_CLOCKS;
     else if (measured < low_under)
@@ -117,13 +118,15 @@ static void judge(struct generation_sign *sign)
         sign->doubt = GENERATION_OFF_THE_GPU;
     else if (is_implausible)
         sign->doubt = GENERATION_TOO_FAST;
-    else if (measured >= normal_from)
-        sign->health = HEALTH_NORMAL;
-    else
+    else if (measured < normal_from)
         sign->doubt = GENERATION_UNDER_THE_RANGE;
+    else if (sign->may_leave_layers)
+        sign->doubt = GENERATION_PERHAPS_OFF_THE_GPU;
+    else
+        sign->health = HEALTH_NORMAL;
 }
 
-bool generation_has_board_fault(const struct generation_sign *sign)
+static bool has_board_fault(const struct generation_sign *sign)
 {
     g_autoptr(GArray) limiters = generation_limiters(sign);
     return limiters->len && limiters_at(limiters, 0)->kind == LIMITER_FAULT;
@@ -135,7 +138,7 @@ static enum slowed_by likely_cause(const struct generation_sign *sign)
     const struct result *result = sign->measured->result;
     if (flags_has(result->conditions.flags, FLAG_SWAPPED))
         return SLOWED_BY_SWAPPING;
-    if (generation_has_board_fault(sign))
+    if (has_board_fault(sign))
         return SLOWED_BY_NOTHING_KNOWN;
     if (sign->may_leave_layers)
         return SLOWED_BY_LAYERS_ON_CPU;
@@ -143,19 +146,35 @@ static enum slowed_by likely_cause(const struct generation_sign *sign)
     return use == GPU_USE_UNOPENED || use == GPU_USE_IDLE ? SLOWED_BY_UNUSED_GPU : SLOWED_BY_NOTHING_KNOWN;
 }
 
+/* A mode lowers what is expected too, so it explains no gap. In a sweep, it was asked for. */
+static void blame_the_board(struct generation_sign *sign)
+{
+    g_autoptr(GArray) limiters = generation_limiters(sign);
+    const struct limiter *first = limiters->len ? limiters_at(limiters, 0) : NULL;
+    bool is_fault = first && first->kind == LIMITER_FAULT;
+    bool is_sweep = sign->measured->result->run->results->len > 1;
+    bool is_choice = first && first->kind == LIMITER_CHOICE && !is_sweep;
+    if (is_fault || (is_choice && !sign->has_lost_speed)) {
+        sign->slowed_by = SLOWED_BY_THE_BOARD;
+        sign->board_cause = first->cause;
+    }
+}
+
 static struct generation_sign sign_of(const struct series *series)
 {
     struct generation_sign sign = {
         .measured = series, .setup = llm_setup_unknown(), .speed = {NAN, NAN, NAN, NAN, NAN}};
     llm_setup_of(series, &sign.setup);
-    sign.may_leave_layers = sign.setup.gpu_layers > 0 && !llm_asks_for_all_layers(&sign.setup);
+    sign.may_leave_layers = model_may_leave_layers(&sign.setup);
     sign.slowed_by = work_on_the_cpu(&sign.setup);
     sign.doubt = why_no_rule(&sign);
     if (sign.doubt == GENERATION_IS_JUDGED)
         judge(&sign);
-    bool has_lost_speed = sign.health == HEALTH_LOW || sign.doubt == GENERATION_UNDER_THE_RANGE;
-    if (has_lost_speed && !sign.slowed_by)
+    sign.has_lost_speed = sign.health == HEALTH_LOW || sign.doubt == GENERATION_UNDER_THE_RANGE;
+    if (sign.has_lost_speed && !sign.slowed_by)
         sign.slowed_by = likely_cause(&sign);
+    if (!sign.slowed_by)
+        blame_the_board(&sign);
     return sign;
 }
 
@@ -169,6 +188,39 @@ GArray *generation_signs(const struct result *result)
         g_array_append_val(signs, sign);
     }
     return signs;
+}
+
+GArray *generation_signs_of_run(const struct run *run)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct generation_sign));
+    for (guint i = 0; i < run->results->len; i++) {
+        g_autoptr(GArray) signs = generation_signs(run->results->pdata[i]);
+        g_array_append_vals(all, signs->data, signs->len);
+    }
+    return all;
+}
+
+enum concern {
+    CONCERN_NONE,
+    CONCERN_HELD_BACK,
+    CONCERN_UNKNOWN,
+    CONCERN_LOW
+};
+
+static enum concern concern_of(const struct generation_sign *sign)
+{
+    if (sign->health != HEALTH_NORMAL)
+        return sign->health == HEALTH_LOW ? CONCERN_LOW : CONCERN_UNKNOWN;
+    return sign->slowed_by ? CONCERN_HELD_BACK : CONCERN_NONE;
+}
+
+const struct generation_sign *generation_worst(const GArray *signs)
+{
+    const struct generation_sign *worst = NULL;
+    for (guint i = 0; i < signs->len; i++)
+        if (!worst || concern_of(generation_sign_at(signs, i)) > concern_of(worst))
+            worst = generation_sign_at(signs, i);
+    return worst;
 }
 
 bool generation_is_asked_of(const struct run *run)
@@ -193,7 +245,7 @@ GArray *generation_limiters(const struct generation_sign *sign)
     return limiters_of(&result);
 }
 
-struct token_speed generation_in_fastest_mode(const struct generation_sign *sign)
+static struct token_speed speed_in_fastest_mode(const struct generation_sign *sign)
 {
     const struct run *run = sign->measured->result->run;
     const struct module *module = reference_module(facts_get(run->facts, FACT_BOARD));
@@ -201,4 +253,11 @@ struct token_speed generation_in_fastest_mode(const struct generation_sign *sign
     double emc_hz = isnan(fastest.emc_hz) ? module->top_emc_mhz * 1e6 : fastest.emc_hz;
     double bytes = isnan(sign->speed.expected) ? NAN : sign->setup.bytes;
     return token_speed_with(run, (struct hardware){fastest.gpu_hz, emc_hz, module->multiprocessors}, bytes);
+}
+
+bool generation_gains_by_mode(const struct generation_sign *sign, struct token_speed *fastest)
+{
+    *fastest = speed_in_fastest_mode(sign);
+    bool is_sweep = sign->measured->result->run->results->len > 1;
+    return !is_sweep && fastest->expected > WORTH_A_SWITCH * sign->speed.expected;
 }

@@ -11,11 +11,15 @@ enum generation_doubt {
     GENERATION_FAILED,
     GENERATION_OF_UNKNOWN_MODEL,
     GENERATION_OFF_THE_GPU,
+    GENERATION_PERHAPS_OFF_THE_GPU,
     GENERATION_ON_OTHER_BACKEND,
     GENERATION_ON_UNKNOWN_CHIP,
     GENERATION_OF_EXPERTS,
     GENERATION_OF_LOOKUP_TABLES,
+    GENERATION_OF_MORE_THAN_NAMED,
     GENERATION_OF_FEW_BITS,
+    GENERATION_WITH_OTHER_CACHE,
+    GENERATION_OF_FEW_TOKENS,
     GENERATION_IN_LONG_CONTEXT,
     GENERATION_WITH_SLOW_CPU,
     GENERATION_AT_UNKNOWN_CLOCKS,
@@ -23,7 +27,7 @@ enum generation_doubt {
     GENERATION_UNDER_THE_RANGE
 };
 
-/* What slows it, apart from the board's own limiters. */
+/* What slows it. */
 enum slowed_by {
     SLOWED_BY_NOTHING_KNOWN,
     SLOWED_BY_CPU_BUILD,
@@ -31,7 +35,8 @@ enum slowed_by {
     SLOWED_BY_LAYERS_ON_CPU,
     SLOWED_BY_OPTION,
     SLOWED_BY_SWAPPING,
-    SLOWED_BY_UNUSED_GPU
+    SLOWED_BY_UNUSED_GPU,
+    SLOWED_BY_THE_BOARD
 };
 
 struct generation_sign {
@@ -41,11 +46,18 @@ struct generation_sign {
     enum health health;
     enum generation_doubt doubt;
     enum slowed_by slowed_by;
-    bool may_leave_layers; /* fewer were asked for than some models have */
+    enum limiter_cause board_cause; /* if it is slowed by the board */
+    bool has_lost_speed;            /* against what its clocks should give */
+    bool may_leave_layers;          /* fewer were asked for than some models have */
 };
 
 /* An array of struct generation_sign, one for each of the result's tests that only generate. */
 GArray *generation_signs(const struct result *result);
+/* Those of all its settings. */
+GArray *generation_signs_of_run(const struct run *run);
+
+/* The one that a verdict on all of them is about; NULL if there are none. */
+const struct generation_sign *generation_worst(const GArray *signs);
 
 static inline const struct generation_sign *generation_sign_at(const GArray *signs, guint index)
 {
@@ -58,8 +70,5 @@ bool generation_is_asked_of(const struct run *run);
 /* The limiters of the board in that setting, as an array of struct limiter, the gravest first. */
 GArray *generation_limiters(const struct generation_sign *sign);
 
-/* Whether one of those is a fault, such as heat. */
-bool generation_has_board_fault(const struct generation_sign *sign);
-
-/* What the board's fastest mode should give; NaN if that is unknown. */
-struct token_speed generation_in_fastest_mode(const struct generation_sign *sign);
+/* Whether the board's fastest mode is worth a switch. It sets what that should give. */
+bool generation_gains_by_mode(const struct generation_sign *sign, struct token_speed *fastest);

@@ -2,6 +2,7 @@
 
 #include "analysis/assessment.h"
 #include "analysis/causes.h"
+#include "program/llm_names.h"
 #include "store/same_board.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -17,10 +18,10 @@ static void track_free(gpointer data)
     g_free(track);
 }
 
-static struct track *track_new(const struct series *series)
+static struct track *track_new(struct row_key key, const struct series *series)
 {
     struct track *track = g_new(struct track, 1);
-    *track = (struct track){series->key,
+    *track = (struct track){key,
                             series->case_name,
                             series->unit,
                             flags_has(series->flags, FLAG_PERIOD),
@@ -37,7 +38,32 @@ struct builder {
     GHashTable *tracks_by_key;
     /* The newest run whose program had no fault, which later ones are held against. It keeps its series. */
     struct run *last_sound_run;
+    GArray *llm_rows;      /* struct llm_row: each test and setup so far, under the name of its track */
+    GHashTable *llm_names; /* from the metrics of the run in hand to those names */
 };
+
+/* A track follows one language model in one setup, wherever each run lists it. */
+static struct row_key track_key(const struct builder *builder, const struct series *series)
+{
+    struct row_key key = series->key;
+    const char *name = g_hash_table_lookup(builder->llm_names, key.metric);
+    if (name)
+        key.metric = name;
+    return key;
+}
+
+/* Otherwise a change of model would pass without a word. */
+static void name_llm_tracks(struct builder *builder, const struct run *run)
+{
+    guint known_count = builder->llm_rows->len;
+    g_clear_pointer(&builder->llm_names, g_hash_table_unref);
+    builder->llm_names = llm_names_by_setup(builder->llm_rows, run->facts);
+    for (guint i = known_count; known_count && i < builder->llm_rows->len; i++) {
+        const struct llm_row *row = llm_row_at(builder->llm_rows, i);
+        g_autofree char *setup = llm_setup_text(&row->setup);
+        notice("%s is the first run with %s, which is followed apart as %s", run->name, setup, row->metric);
+    }
+}
 
 /* A run is noted once, with its gravest fault. */
 static void note_invalid_run(struct history *history, const struct series *series, enum flag fault)
@@ -54,7 +80,7 @@ static void note_invalid_run(struct history *history, const struct series *serie
 static void add_point(struct builder *builder, struct track *track, const struct series *series)
 {
     if (!track) {
-        track = track_new(series);
+        track = track_new(track_key(builder, series), series);
         g_ptr_array_add(builder->history->tracks, track);
         g_hash_table_add(builder->tracks_by_key, track);
     }
@@ -66,7 +92,8 @@ static void add_point(struct builder *builder, struct track *track, const struct
 
 static void add_series(struct builder *builder, const struct series *series, struct flags program_faults)
 {
-    struct track *track = g_hash_table_lookup(builder->tracks_by_key, &series->key);
+    struct row_key key = track_key(builder, series);
+    struct track *track = g_hash_table_lookup(builder->tracks_by_key, &key);
     bool is_followed = track ? series->unit == track->unit : gate_selects(builder->gate, series);
     if (!is_followed || series->status == STATUS_SKIPPED)
         return;
@@ -116,6 +143,7 @@ static bool add_run(struct builder *builder, const char *path, GError **error)
     g_autoptr(Run) run = run_load(path, error);
     if (!run || !require_same_board(builder->history, run, path, error))
         return false;
+    name_llm_tracks(builder, run);
     struct flags program_faults = {0};
     for (guint i = 0; i < run->results->len; i++)
         flags_merge(&program_faults, add_result(builder, run->results->pdata[i]));
@@ -135,13 +163,15 @@ static bool add_run(struct builder *builder, const char *path, GError **error)
 static bool add_runs(struct history *history, const GPtrArray *paths, const struct gate *gate, GError **error)
 {
     g_autoptr(GHashTable) tracks_by_key = g_hash_table_new(row_key_hash, row_key_equal);
-    struct builder builder = {history, gate, tracks_by_key, NULL};
-    for (guint i = 0; i < paths->len; i++)
-        if (!add_run(&builder, paths->pdata[i], error))
-            return false;
+    g_autoptr(GArray) llm_rows = g_array_new(FALSE, FALSE, sizeof(struct llm_row));
+    struct builder builder = {history, gate, tracks_by_key, .llm_rows = llm_rows};
+    bool ok = true;
+    for (guint i = 0; ok && i < paths->len; i++)
+        ok = add_run(&builder, paths->pdata[i], error);
+    g_clear_pointer(&builder.llm_names, g_hash_table_unref);
     if (builder.last_sound_run)
         run_drop_series(builder.last_sound_run);
-    return true;
+    return ok;
 }
 
 static double largest_lasting_shift(const struct track *track)

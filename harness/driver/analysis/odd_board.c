@@ -1,8 +1,10 @@
 #include "analysis/odd_board.h"
 
+#include "analysis/gate.h"
 #include "analysis/health.h"
 #include "analysis/level.h"
 #include "analysis/run_limiters.h"
+#include "program/llm_pairs.h"
 #include "protocol/names.h"
 #include "stats/order.h"
 #include "store/lookup.h"
@@ -30,7 +32,8 @@ static bool are_of_a_kind(const struct result *a, const struct result *b)
 
 static bool are_peers(const struct result *a, const struct result *b)
 {
-    return a->setting == b->setting && are_of_a_kind(a, b);
+    return a->setting == b->setting && are_of_a_kind(a, b) &&
+           llm_pairs_ran_alike(a->run->facts, b->run->facts);
 }
 
 /* The ranked results that are like this one, and itself. */
@@ -43,6 +46,12 @@ static GPtrArray *peers_of(const struct ranking *ranking, const struct result *r
     return peers;
 }
 
+/* The better end of its interval. */
+static double best_level(const struct series *figure)
+{
+    return level_from_figure(figure, series_direction(figure) > 0 ? figure->ci_high : figure->ci_low);
+}
+
 /* Its slowdown is 0 unless the figure stands out. */
 static struct odd_board judge_figure(const struct series *figure, const GPtrArray *peers)
 {
@@ -53,34 +62,66 @@ static struct odd_board judge_figure(const struct series *figure, const GPtrArra
     double excess = level_from_figure(figure, figure->median) - usual;
     double reach = fmax(log1p(LEAST_SLOWDOWN), LEAST_DEVIATIONS * order_deviation(levels, peers->len));
     /* A board whose own repeats reach the others' is only noisy. */
-    double best_end = series_direction(figure) > 0 ? figure->ci_high : figure->ci_low;
-    bool is_noisy = level_from_figure(figure, best_end) <= usual;
+    bool is_noisy = best_level(figure) <= usual;
     return (struct odd_board){.figure = figure,
                               .usual = level_to_figure(figure, usual),
                               .slowdown = excess > reach && !is_noisy ? expm1(excess) : 0,
                               .board_count = peers->len};
 }
 
+static int gravest_first(gconstpointer a, gconstpointer b)
+{
+    const struct odd_board *x = a;
+    const struct odd_board *y = b;
+    if (x->excuse != y->excuse)
+        return (int)x->excuse - (int)y->excuse;
+    return (y->slowdown > x->slowdown) - (y->slowdown < x->slowdown);
+}
+
 static void keep_graver(struct odd_board *worst, struct odd_board found)
 {
-    if (!(found.slowdown > 0))
-        return;
-    bool is_graver = found.is_mild == worst->is_mild ? found.slowdown > worst->slowdown : worst->is_mild;
-    if (!worst->figure || is_graver)
+    if (found.slowdown > 0 && (!worst->figure || gravest_first(&found, worst) < 0))
         *worst = found;
 }
 
 /* By the figures that rank, against the ranked boards in the same setting. */
 static void judge_by_spread(struct odd_board *worst, const struct ranking *ranking,
-                            const struct result *result)
+                            const struct result *result, const GPtrArray *peers)
 {
-    g_autoptr(GPtrArray) peers = peers_of(ranking, result);
     const struct series *launch = health_sign(result, VITAL_LAUNCH).measured;
-    for (guint f = 0; peers->len >= FEWEST_BOARDS && f < ranking->figures->len; f++) {
+    for (guint f = 0; f < ranking->figures->len; f++) {
         struct odd_board found = judge_figure(result_counterpart(result, ranking->figures->pdata[f]), peers);
         found.label = ranking->speed_labels->pdata[f];
         bool is_launch = launch && found.figure->case_name == launch->case_name;
-        found.is_mild = is_launch && 1 + found.slowdown < MOST_TIMES_OF_LAUNCH;
+        if (is_launch && 1 + found.slowdown < MOST_TIMES_OF_LAUNCH)
+            found.excuse = EXCUSE_LAUNCH;
+        keep_graver(worst, found);
+    }
+}
+
+static bool all_have(const GPtrArray *peers, const struct series *figure)
+{
+    for (guint i = 0; i < peers->len; i++)
+        if (!level_exists(result_counterpart(peers->pdata[i], figure)))
+            return false;
+    return true;
+}
+
+/* By the rows that a check would gate. They are many, so the whole interval must be beyond the limit. */
+static void judge_by_other_rows(struct odd_board *worst, const struct result *result, const GPtrArray *peers)
+{
+    g_autoptr(Gate) gate = gate_of_config(NULL);
+    for (guint i = 0; i < result->series->len; i++) {
+        const struct series *figure = result->series->pdata[i];
+        if (!series_direction(figure) || !gate_selects(gate, figure) || !all_have(peers, figure))
+            continue;
+        struct odd_board found = judge_figure(figure, peers);
+        bool is_sure = best_level(figure) - level_from_figure(figure, found.usual) > log1p(LEAST_SLOWDOWN);
+        if (!is_sure)
+            continue;
+        g_autofree char *label = g_strconcat(figure->case_name, " ", figure->key.metric, NULL);
+        found.label = g_intern_string(label);
+        found.excuse = EXCUSE_UNRANKED_ROW;
         keep_graver(worst, found);
     }
 }
@@ -171,23 +212,17 @@ static const char *cause_of(const struct result *result)
     return NULL;
 }
 
-static int gravest_first(gconstpointer a, gconstpointer b)
-{
-    const struct odd_board *x = a;
-    const struct odd_board *y = b;
-    if (x->is_mild != y->is_mild)
-        return x->is_mild ? 1 : -1;
-    return (y->slowdown > x->slowdown) - (y->slowdown < x->slowdown);
-}
-
 GArray *odd_boards_of(const struct ranking *ranking, bool is_rack)
 {
     GArray *odd = g_array_new(FALSE, FALSE, sizeof(struct odd_board));
     for (guint i = 0; i < ranking->ranks->len; i++) {
         const struct result *result = ranking_at(ranking, i)->result;
         struct odd_board worst = {0};
-        if (i < ranking->ranked_count)
-            judge_by_spread(&worst, ranking, result);
+        g_autoptr(GPtrArray) peers = peers_of(ranking, result);
+        if (i < ranking->ranked_count && peers->len >= FEWEST_BOARDS) {
+            judge_by_spread(&worst, ranking, result, peers);
+            judge_by_other_rows(&worst, result, peers);
+        }
         g_autoptr(GPtrArray) boards = boards_like(ranking, result);
         const char *usual_setting = usual_setting_of(boards);
         if (usual_setting || is_rack)
@@ -206,5 +241,5 @@ bool odd_boards_fail(const GPtrArray *results)
 {
     g_autoptr(Ranking) ranking = ranking_of(results);
     g_autoptr(GArray) odd = odd_boards_of(ranking, true);
-    return odd->len && !g_array_index(odd, struct odd_board, 0).is_mild;
+    return odd->len && !g_array_index(odd, struct odd_board, 0).excuse;
 }

@@ -1,6 +1,6 @@
 #include "analysis/rack.h"
 
-#include "analysis/rack_test.h"
+#include "analysis/rack_significance.h"
 #include "store/rack_folders.h"
 
 #include <math.h>
@@ -72,11 +72,13 @@ void rack_judge(struct rack *rack)
 {
     for (guint b = 0; b < rack->boards->len; b++) {
         struct rack_board *board = rack->boards->pdata[b];
-        if (board->state == BOARD_CHECKED)
-            g_ptr_array_add(rack->checked, board);
+        if (board->state != BOARD_CHECKED)
+            continue;
+        g_ptr_array_add(rack->checked, board);
+        board->fails_alone = rack_board_outcome(board, false) == CHECK_FAILS;
     }
     rack->rows = rack_rows_of(rack->checked);
-    rack_test(rack->checked, rack->rows);
+    rack_significance_apply(rack->checked, rack->rows);
     for (guint r = 0; r < rack->rows->len; r++)
         rack_row_summarise(rack->rows->pdata[r]);
     g_ptr_array_sort(rack->rows, rows_worst_first);

@@ -3,6 +3,7 @@
 #include "store/collection.h"
 #include "store/rack_folders.h"
 #include "util/error.h"
+#include "util/folder.h"
 
 struct rack_board *rack_board_of_check(const char *name, struct check *check)
 {
@@ -38,6 +39,15 @@ static enum board_state load_run(struct rack_board *board, const char *after, GE
     return board->run ? BOARD_CHECKED : BOARD_UNCOMPARED;
 }
 
+/* Among several baselines the run itself is left out, so only a lone one can be it. */
+static bool require_other_run(const struct run *baseline, const struct run *run, GError **problem)
+{
+    return !folder_is_same(baseline->path, run->path) ||
+           fail(problem, EXIT_BAD_INPUT,
+                "%s is the same folder as its baseline %s; put a new run in its place", run->path,
+                baseline->path);
+}
+
 static enum board_state check_run(struct rack_board *board, const char *before, struct gate_choice choice,
                                   GError **problem)
 {
@@ -48,7 +58,7 @@ static enum board_state check_run(struct rack_board *board, const char *before, 
         return BOARD_NEW;
     }
     board->baselines = collection_load_baselines(path, board->run, problem);
-    if (board->baselines)
+    if (board->baselines && require_other_run(board->baselines->pdata[0], board->run, problem))
         board->gate = gate_for_check(choice, board->baselines, board->run, problem);
     if (board->gate)
         board->check = check_make(board->baselines, board->run, board->gate, problem);

@@ -42,6 +42,7 @@ GPtrArray *rack_rows_of(const GPtrArray *boards)
         const GPtrArray *changes = board->check->gated->changes;
         for (guint i = 0; i < changes->len; i++) {
             struct board_change found = {board, changes->pdata[i]};
+            found.is_worse_alone = found.change->difference.verdict == VERDICT_WORSE;
             g_autofree struct row_key *key = key_of(found.change);
             struct rack_row *row = g_hash_table_lookup(by_key, key);
             /* Baseline runs in different settings can give a board the key twice, and it has one vote. */

@@ -6,6 +6,7 @@
 struct board_change {
     struct rack_board *board;
     struct change *change;
+    bool is_worse_alone; /* by the check of its board, before the rack was judged */
 };
 
 struct rack_row {

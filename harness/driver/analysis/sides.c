@@ -2,6 +2,7 @@
 
 #include "analysis/ranking.h"
 #include "analysis/side_labels.h"
+#include "program/llm_names.h"
 #include "store/lookup.h"
 #include "store/rack_folders.h"
 #include "util/error.h"
@@ -140,6 +141,7 @@ struct sides *sides_make(char *const *given, double max_watts, GError **error)
         error_set(error, EXIT_BAD_INPUT, "%s has one setting to compare; name a second run", operands[0]);
         return NULL;
     }
+    llm_names_align(sides->runs);
     if (!has_one_run)
         side_labels_assign(sides->results, sides->took_fastest);
     return g_steal_pointer(&sides);

@@ -7,6 +7,9 @@
 #include "analysis/health.h"
 #include "board/reference.h"
 
+/* The published results have up to this much context. */
+#define LONGEST_CONTEXT_TOKENS 2048
+
 /* Tokens a second. Each is NaN if the chip has no rule, or the hardware is unknown. */
 struct token_speed {
     double expected;

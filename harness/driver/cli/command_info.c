@@ -6,7 +6,7 @@
 enum exit_status command_info(const struct invocation *invocation, GError **error)
 {
     g_autoptr(Board) board = board_probe();
-    g_autoptr(Machine) machine = machine_probe(board, error);
+    g_autoptr(Machine) machine = machine_probe(board, false, error);
     if (!machine)
         return EXIT_INCOMPLETE;
     if (machine->no_gpu)

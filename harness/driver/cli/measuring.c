@@ -4,6 +4,7 @@
 #include "cli/ambient_option.h"
 #include "cli/run_options.h"
 #include "run/dry_run.h"
+#include "run/fill_guard.h"
 #include "run/run_facts.h"
 #include "util/bounds.h"
 #include "util/interrupt.h"
@@ -118,7 +119,10 @@ bool measuring_plan(struct measuring *measuring, GError **error)
               plan_make(measuring->catalog, measuring->config, invocation->values[OPTION_ONLY], error)) ||
         (!request->is_dry && !control_notice_leftovers(measuring->control, identity, error)))
         return false;
-    measuring->machine = machine_probe(measuring->control->board, error);
+    bool fills_memory = measuring->plan->fills_memory;
+    if (fills_memory && !request->is_dry && !fill_require_room(error))
+        return false;
+    measuring->machine = machine_probe(measuring->control->board, fills_memory, error);
     if (!measuring->machine || !interrupt_check(error) ||
         (!request->is_dry && machine_has_real_gpu(measuring->machine) &&
          !control_lock(measuring->control, CONTROL_BRIEF_WAIT_NS, error)))

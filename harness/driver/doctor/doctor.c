@@ -6,7 +6,7 @@
 struct checkup *checkup_run(GError **error)
 {
     g_autoptr(Checkup) checkup = checkup_new();
-    if (!(checkup->machine = machine_probe(checkup->control->board, error)))
+    if (!(checkup->machine = machine_probe(checkup->control->board, false, error)))
         return NULL;
     check_software(checkup);
     check_board(checkup);

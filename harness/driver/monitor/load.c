@@ -14,11 +14,11 @@
 #include <unistd.h>
 
 #define BUSY_CORES 0.5
-#define BUSY_GPU_SHARE 0.1
 /* The kernel counts CPU time in ticks, so a short window can be out by a few. */
 #define TICK_ERROR_S 0.05
 /* Feeding the GPU takes at least this much of a core. An idle desktop, which also holds it, takes less. */
 #define FEEDING_CORES 0.01
+#define LOOK_NS (500 * NS_PER_MS)
 #define GPU_POLL_NS (20 * NS_PER_MS)
 
 static double own_cpu_s(int who)
@@ -111,18 +111,6 @@ bool load_gpu_busy(int64_t patience_ns, struct service *service)
     return is_in_use && (!service_holds_gpu || others_feed_gpu(census, service));
 }
 
-char *load_gpu_users_since(const struct census *census)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    g_autoptr(GArray) workers = census_workers_since(census, NULL);
-    for (guint i = 0; i < workers->len && names->len < 200; i++) {
-        const struct census_entry *worker = &g_array_index(workers, struct census_entry, i);
-        if (feeds_gpu(worker))
-            text_append_item(names, ", ", "%s (pid %d)", worker->process.name, (int)worker->process.pid);
-    }
-    return names->len ? text_one_line(names->str) : NULL;
-}
-
 /* A load that comes in bursts, as a camera's does, shows only in the mean. */
 static double mean_gpu_share(int64_t window_ns)
 {
@@ -147,7 +135,7 @@ static void append_process(GString *names, const char *folder)
     text_append_item(names, ", ", "%s (pid %s)", name ? name : "unnamed", strrchr(folder, '/') + 1);
 }
 
-char *load_describe(int64_t window_ns)
+static char *describe(int64_t window_ns, double busy_gpu_share)
 {
     g_autoptr(GPtrArray) processes = sysfs_glob("/proc/[0-9]*");
     g_autofree double *before_s = g_new(double, processes->len);
@@ -156,7 +144,7 @@ char *load_describe(int64_t window_ns)
     struct cpu_mark mark = load_cpu_mark(NULL);
     double share = mean_gpu_share(window_ns);
     double cores = other_cores_since(mark);
-    if (!(share > BUSY_GPU_SHARE) && !(cores > BUSY_CORES))
+    if (!(share > busy_gpu_share) && !(cores > BUSY_CORES))
         return NULL;
     g_autoptr(GString) names = g_string_new(NULL);
     g_autofree char *self = g_strdup_printf("/proc/%d", (int)getpid());
@@ -165,15 +153,25 @@ char *load_describe(int64_t window_ns)
         pid_t pid = (pid_t)g_ascii_strtoll(strrchr(folder, '/') + 1, NULL, 10);
         bool uses_cpu = (process_cpu_s(folder) - before_s[i]) * NS_PER_S > (double)window_ns * BUSY_CORES / 2;
         if (!text_equal(folder, self) &&
-            ((cores > BUSY_CORES && uses_cpu) || (share > BUSY_GPU_SHARE && holds_gpu(pid))))
+            ((cores > BUSY_CORES && uses_cpu) || (share > busy_gpu_share && holds_gpu(pid))))
             append_process(names, folder);
     }
     GString *text = g_string_new(NULL);
-    if (share > BUSY_GPU_SHARE)
+    if (share > busy_gpu_share)
         text_append_item(text, " and ", "the GPU is %.0f%% busy", share * 100);
     if (cores > BUSY_CORES)
         text_append_item(text, " and ", "%.1f CPU cores are busy", cores);
     if (names->len)
         g_string_append_printf(text, " with %s", names->str);
     return g_string_free(text, FALSE);
+}
+
+char *load_describe(int64_t window_ns)
+{
+    return describe(window_ns, BUSY_GPU_SHARE);
+}
+
+char *load_look(double busy_gpu_share)
+{
+    return describe(sysfs_exists("/proc/stat") ? LOOK_NS : 0, busy_gpu_share);
 }

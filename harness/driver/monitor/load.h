@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define BUSY_GPU_SHARE 0.1
+
 struct cpu_mark {
     int64_t time_ns;
     double others_s;         /* CPU time since the boot that was not ours or our children's; NaN if unknown */
@@ -20,10 +22,9 @@ bool load_cpu_busy_since(struct cpu_mark mark);
  * which may be NULL. */
 bool load_gpu_busy(int64_t patience_ns, struct service *service);
 
-/* The processes that hold the GPU and have worked since, however little of it they use; NULL if there are
- * none. */
-char *load_gpu_users_since(const struct census *census);
-
 /* Watches both for that long. Says what is busy and who is behind it, or NULL if the board is quiet.
  * A service counts like any other here, since a change of setting would disturb it too. */
 char *load_describe(int64_t window_ns);
+
+/* The same, for as long as the CPU's slow counters need, and with a GPU that is busy above that mean load. */
+char *load_look(double busy_gpu_share);

@@ -2,6 +2,7 @@
 
 #include "board/sysfs.h"
 #include "files/csv.h"
+#include "monitor/desktop.h"
 #include "monitor/gpu_memory.h"
 #include "monitor/process_memory.h"
 #include "util/kernel_counts.h"
@@ -13,12 +14,6 @@
 
 #define LEAST_NAMED_BYTES (50 * MIB)
 #define MOST_NAMED 4
-
-/* As the kernel cuts their names. */
-#define DESKTOP_PROCESSES                                                                                \
-    "Xorg Xwayland gnome-shell gdm gdm3 lightdm compiz unity-panel-ser lxpanel lxsession openbox xfwm4 " \
-    "weston "                                                                                            \
-    "gnome-software nautilus nautilus-deskto"
 
 struct holder {
     const char *name; /* interned */
@@ -67,7 +62,7 @@ static bool store_holders(const struct folder *folder, struct facts *facts, GErr
             continue;
         double bytes = held_bytes(proc, pid, gpu_holdings);
         g_autofree char *name = text_one_line(stat.name);
-        if (text_has_word(DESKTOP_PROCESSES, name))
+        if (desktop_has_process(name))
             desktop_bytes = fmax(desktop_bytes, 0) + bytes;
         else
             add_to_holder(holders, g_intern_string(name), bytes);

@@ -61,6 +61,7 @@ static const char *backend_of(const struct llama_reader *reader)
 
 static void read_options(const struct llama_reader *reader, struct llm_setup *setup)
 {
+    g_autoptr(GString) options = g_string_new(NULL);
     for (const struct option *option = OPTIONS; option < OPTIONS + G_N_ELEMENTS(OPTIONS); option++) {
         const char *value = field(reader, option->in_table, option->elsewhere);
         if (!*value || text_has_word(option->defaults, value))
@@ -68,8 +69,9 @@ static void read_options(const struct llama_reader *reader, struct llm_setup *se
         if (text_equal(value, "true") || text_equal(value, "false"))
             value = text_equal(value, "true") ? "1" : "0";
         g_autofree char *word = g_strdelimit(g_strconcat(option->in_table, "=", value, NULL), " ", '_');
-        llm_setup_add_option(setup, word);
+        text_append_item(options, " ", "%s", word);
     }
+    llm_setup_set_options(setup, options->str);
 }
 
 static struct llm_setup read_setup(const struct llama_reader *reader)

@@ -4,6 +4,7 @@
 #include "util/text.h"
 
 #include <math.h>
+#include <string.h>
 
 static struct short_text key_of(guint number, const char *field)
 {
@@ -39,7 +40,8 @@ static struct llm_setup read_setup(const struct facts *facts, guint number)
                               .gpu_layers = get_number(facts, number, "gpu_layers")};
     llm_setup_put(setup.model, sizeof setup.model, get(facts, number, "model"));
     llm_setup_put(setup.backend, sizeof setup.backend, get(facts, number, "backend"));
-    llm_setup_put(setup.options, sizeof setup.options, get(facts, number, "options"));
+    llm_setup_set_options(&setup, get(facts, number, "options"));
+    setup.cuda_failed = text_equal(get(facts, number, "cuda_failed"), "yes");
     return setup;
 }
 
@@ -51,6 +53,8 @@ static void write_setup(struct facts *facts, guint number, const struct llm_setu
     set(facts, number, "backend", setup->backend);
     set(facts, number, "gpu_layers", number_text(setup->gpu_layers).text);
     set(facts, number, "options", setup->options);
+    if (setup->cuda_failed)
+        set(facts, number, "cuda_failed", "yes");
 }
 
 GArray *llm_rows_of(const struct facts *facts)
@@ -73,6 +77,25 @@ const struct llm_row *llm_row_named(const GArray *rows, const char *metric)
         if (text_equal(llm_row_at(rows, i)->metric, metric))
             return llm_row_at(rows, i);
     return NULL;
+}
+
+const char *llm_unused_name(const GArray *rows, const char *metric)
+{
+    int length = (int)strcspn(metric, ".");
+    g_autoptr(GString) name = g_string_new_len(metric, length);
+    for (guint number = 2; llm_row_named(rows, name->str); number++)
+        g_string_printf(name, "%.*s.%u", length, metric, number);
+    return g_intern_string(name->str);
+}
+
+void llm_facts_replace(struct facts *facts, const GArray *rows)
+{
+    for (guint number = 1; has_setup(facts, number); number++) {
+        set(facts, number, "metrics", "");
+        set(facts, number, "cuda_failed", "");
+    }
+    for (guint i = 0; i < rows->len; i++)
+        llm_facts_add(facts, llm_row_at(rows, i));
 }
 
 void llm_facts_add(struct facts *facts, const struct llm_row *row)

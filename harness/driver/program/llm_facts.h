@@ -26,7 +26,11 @@ static inline const struct llm_row *llm_row_at(const GArray *rows, guint index)
 /* NULL if there is none. */
 const struct llm_row *llm_row_named(const GArray *rows, const char *metric);
 
+/* The first name for that metric's test that none of the rows has. Interned. */
+const char *llm_unused_name(const GArray *rows, const char *metric);
+
 void llm_facts_add(struct facts *facts, const struct llm_row *row);
+void llm_facts_replace(struct facts *facts, const GArray *rows);
 
 /* False if the series is no test of llama-bench. It needs no facts. */
 bool llm_test_of(const struct series *series, struct llm_test *test);

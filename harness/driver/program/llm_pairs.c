@@ -44,17 +44,17 @@ static guint count_unpaired(const struct side *side, const char *test)
     return count;
 }
 
-static bool are_alike(const struct llm_setup *old, const struct llm_setup *new, enum likeness likeness)
+static bool are_alike(const struct llm_setup *old, const struct llm_setup *now, enum likeness likeness)
 {
     switch (likeness) {
     case SAME_SETUP:
-        return llm_is_same_setup(old, new);
+        return llm_is_same_setup(old, now);
     case SAME_MODEL_AND_PLACEMENT:
-        return llm_is_same_model(old, new) && llm_is_same_placement(old, new);
+        return llm_is_same_model(old, now) && llm_is_same_placement(old, now);
     case SAME_MODEL_AND_OPTIONS:
-        return llm_is_same_model(old, new) && text_equal(old->options, new->options);
+        return llm_is_same_model(old, now) && text_equal(old->options, now->options);
     case SAME_MODEL:
-        return llm_is_same_model(old, new);
+        return llm_is_same_model(old, now);
     case ONE_LEFT_ON_EACH_SIDE:
         break;
     }
@@ -68,11 +68,11 @@ static void seek_partner(struct pairing *pairing, guint old_index, enum likeness
                                               count_unpaired(&pairing->after, old->metric) != 1))
         return;
     for (guint i = 0; i < pairing->after.rows->len; i++) {
-        const struct llm_row *new = llm_row_at(pairing->after.rows, i);
-        if (pairing->after.partners[i] || !llm_is_same_test(old->metric, new->metric))
+        const struct llm_row *now = llm_row_at(pairing->after.rows, i);
+        if (pairing->after.partners[i] || !llm_is_same_test(old->metric, now->metric))
             continue;
-        if (are_alike(&old->setup, &new->setup, likeness)) {
-            pairing->before.partners[old_index] = new;
+        if (are_alike(&old->setup, &now->setup, likeness)) {
+            pairing->before.partners[old_index] = now;
             pairing->after.partners[i] = old;
             return;
         }
@@ -115,6 +115,13 @@ static const struct series *series_named(const struct result *result, const stru
     return metric ? run_series(result->run, key) : NULL;
 }
 
+const struct series *llm_pairs_row_in(const struct run *run, const struct series *series)
+{
+    struct row_key key = series->key;
+    key.metric = metric_in(run, series);
+    return key.metric ? run_series(run, key) : NULL;
+}
+
 struct series *llm_pairs_counterpart(const struct series *old, const struct series *now)
 {
     const struct series *partner = series_named(now->result, now, metric_in(now->result->run, old));
@@ -154,6 +161,48 @@ bool llm_pairs_lack_a_model(const struct result *result, const struct result *be
     return false;
 }
 
+static bool has_same_partner(const struct side *side, guint index)
+{
+    const struct llm_row *partner = side->partners[index];
+    return partner && llm_is_same_setup(&partner->setup, &llm_row_at(side->rows, index)->setup);
+}
+
+guint llm_pairs_count_shared(const struct facts *before, const struct facts *after)
+{
+    g_auto(Pairing) pairing = pairing_of(before, after);
+    guint count = 0;
+    for (guint i = 0; i < pairing.before.rows->len; i++)
+        count +=
+            has_same_partner(&pairing.before, i) && !llm_row_at(pairing.before.rows, i)->setup.cuda_failed;
+    return count;
+}
+
+bool llm_pairs_ran_alike(const struct facts *a, const struct facts *b)
+{
+    g_auto(Pairing) pairing = pairing_of(a, b);
+    for (guint i = 0; i < pairing.before.rows->len; i++)
+        if (!has_same_partner(&pairing.before, i))
+            return false;
+    return pairing.before.rows->len == pairing.after.rows->len;
+}
+
+GArray *llm_pairs_named_like(const struct facts *facts, const struct facts *reference)
+{
+    g_auto(Pairing) pairing = pairing_of(reference, facts);
+    const struct side *own = &pairing.after;
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct llm_row));
+    for (guint i = 0; i < own->rows->len; i++) {
+        struct llm_row row = {own->partners[i] ? own->partners[i]->metric : NULL,
+                              llm_row_at(own->rows, i)->setup};
+        g_array_append_val(rows, row);
+    }
+    for (guint i = 0; i < rows->len; i++)
+        if (!own->partners[i])
+            g_array_index(rows, struct llm_row, i).metric =
+                llm_unused_name(rows, llm_row_at(own->rows, i)->metric);
+    return rows;
+}
+
 /* It takes over the phrase, which may be NULL. */
 static void add_once(GPtrArray *phrases, char *phrase)
 {
@@ -190,11 +239,9 @@ void llm_pairs_add_changes(GPtrArray *phrases, const struct facts *before, const
         return;
     for (guint i = 0; i < pairing.before.rows->len; i++) {
         const struct llm_row *old = llm_row_at(pairing.before.rows, i);
-        const struct llm_row *new = pairing.before.partners[i];
-        if (new)
-            add_once(phrases, llm_change_text(&old->setup, &new->setup));
-        if (new &&new->metric != old->metric)
-            add_once(phrases, g_strdup("the models came in another order"));
+        const struct llm_row *now = pairing.before.partners[i];
+        if (now)
+            add_once(phrases, llm_change_text(&old->setup, &now->setup));
     }
     add_unpaired(phrases, &pairing.before, &pairing.after, "is missing");
     add_unpaired(phrases, &pairing.after, &pairing.before, "is new");

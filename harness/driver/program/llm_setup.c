@@ -61,22 +61,30 @@ void llm_setup_put(char *field, size_t size_bytes, const char *text)
     g_strlcpy(field, g_strstrip(line), size_bytes);
 }
 
-void llm_setup_add_option(struct llm_setup *setup, const char *option)
+/* The devices are separated by slashes, as in CUDA0/CUDA1. */
+static enum llm_devices devices_named(const char *names)
 {
-    g_autoptr(GString) options = g_string_new(setup->options);
-    if (!text_has_word(options->str, option))
-        text_append_item(options, " ", "%s", option);
-    llm_setup_put(setup->options, sizeof setup->options, options->str);
+    if (text_equal(names, "none"))
+        return DEVICES_NONE;
+    g_auto(GStrv) each = text_split(names, "/");
+    for (char **name = each; *name; name++)
+        if (!g_str_has_prefix(*name, "CUDA"))
+            return DEVICES_OF_OTHER_BACKEND;
+    return DEVICES_OF_CUDA;
 }
 
-char *llm_setup_option(const struct llm_setup *setup, const char *name)
+void llm_setup_set_options(struct llm_setup *setup, const char *options)
 {
-    g_autofree char *prefix = g_strconcat(name, "=", NULL);
-    g_auto(GStrv) options = text_split(setup->options, " ");
-    for (char **option = options; *option; option++)
-        if (g_str_has_prefix(*option, prefix))
-            return g_strdup(*option + strlen(prefix));
-    return g_strdup("");
+    llm_setup_put(setup->options, sizeof setup->options, options);
+    g_auto(GStrv) each = text_split(options, " ");
+    for (char **option = each; *option; option++) {
+        g_auto(GStrv) halves = g_strsplit(*option, "=", 2);
+        const char *name = halves[0];
+        if (text_equal(name, "dev") && halves[1])
+            setup->devices = devices_named(halves[1]);
+        setup->keeps_work_on_cpu |= text_has_word("nkvo ot", name);
+        setup->has_other_cache_type |= text_has_word("type_k type_v", name);
+    }
 }
 
 enum llm_backend llm_setup_backend(const struct llm_setup *setup)
@@ -108,7 +116,7 @@ bool llm_is_same_placement(const struct llm_setup *a, const struct llm_setup *b)
 {
     bool both_have_all = llm_asks_for_all_layers(a) && llm_asks_for_all_layers(b);
     bool layers_differ = fabs(a->gpu_layers - b->gpu_layers) > 0 && !both_have_all;
-    return text_equal(a->backend, b->backend) && !layers_differ;
+    return text_equal(a->backend, b->backend) && a->cuda_failed == b->cuda_failed && !layers_differ;
 }
 
 bool llm_is_same_setup(const struct llm_setup *a, const struct llm_setup *b)
@@ -132,9 +140,9 @@ char *llm_placement_text(const struct llm_setup *setup)
         return g_strdup("on the CPU");
     if (llm_setup_backend(setup) == BACKEND_CPU)
         return g_strdup_printf("on the CPU (%s)", setup->backend);
-    if (text_has_word(setup->options, LLM_CUDA_FAILED))
+    if (setup->cuda_failed)
         return g_strdup("on the CPU (CUDA did not start)");
-    if (text_has_word(setup->options, LLM_NO_DEVICE))
+    if (setup->devices == DEVICES_NONE)
         return g_strdup_printf("on the CPU (%s with no device)", setup->backend);
     if (setup->gpu_layers == 0)
         return g_strdup_printf("on the CPU (%s with no layers)", setup->backend);
@@ -151,7 +159,7 @@ char *llm_setup_text(const struct llm_setup *setup)
     GString *text = g_string_new(model);
     if (*placement)
         g_string_append_printf(text, " %s", placement);
-    if (*setup->options && !text_equal(setup->options, LLM_CUDA_FAILED))
+    if (*setup->options)
         g_string_append_printf(text, ", %s", setup->options);
     return g_string_free(text, FALSE);
 }

@@ -13,6 +13,14 @@ struct llm_test {
     gint64 depth_tokens; /* already in the context */
 };
 
+/* What its option -dev names. */
+enum llm_devices {
+    DEVICES_DEFAULT,
+    DEVICES_OF_CUDA,
+    DEVICES_NONE,
+    DEVICES_OF_OTHER_BACKEND
+};
+
 /* Each number is NaN, and each text empty, where llama-bench did not print it. */
 struct llm_setup {
     char model[96]; /* "llama 8B Q4_K - Medium". Never its file, whose name may be private. */
@@ -21,6 +29,11 @@ struct llm_setup {
     char backend[48];
     double gpu_layers; /* as asked for, which may be more than the model has; below 0 for all */
     char options[200]; /* NAME=VALUE for each that is not at its default, separated by blanks */
+    bool cuda_failed;  /* to start. llama-bench then still names it as the backend. */
+    /* What the options mean; llm_setup_set_options() sets these. */
+    enum llm_devices devices;
+    bool keeps_work_on_cpu;
+    bool has_other_cache_type;
 };
 
 enum llm_backend {
@@ -29,10 +42,6 @@ enum llm_backend {
     BACKEND_CUDA,
     BACKEND_OTHER_GPU
 };
-
-/* Among the options, if CUDA said that it could not start. llama-bench then still names it as the backend. */
-#define LLM_CUDA_FAILED "cuda=failed"
-#define LLM_NO_DEVICE "dev=none"
 
 char *llm_test_name(struct llm_test test);
 /* False if the metric is not named so. */
@@ -43,9 +52,7 @@ bool llm_is_same_test(const char *metric, const char *other);
 struct llm_setup llm_setup_unknown(void);
 /* Copies a printed text into one of its fields. */
 void llm_setup_put(char *field, size_t size_bytes, const char *text);
-void llm_setup_add_option(struct llm_setup *setup, const char *option);
-/* The value of an option; "" if it is at its default. */
-char *llm_setup_option(const struct llm_setup *setup, const char *name);
+void llm_setup_set_options(struct llm_setup *setup, const char *options);
 
 enum llm_backend llm_setup_backend(const struct llm_setup *setup);
 

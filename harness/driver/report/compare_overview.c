@@ -107,14 +107,17 @@ static void say_odd_board(struct document *document, const struct odd_board *boa
                                board->usual_setting);
     if (board->cause)
         g_string_append_printf(line, " Likely cause: %s.", board->cause);
-    if (board->is_mild)
+    if (board->excuse == EXCUSE_LAUNCH)
         g_string_append(line, " Healthy boards can differ that much in a launch.");
-    document_verdict(document, board->is_mild ? TONE_DOUBT : TONE_BAD, "%s", line->str);
+    if (board->excuse == EXCUSE_UNRANKED_ROW)
+        g_string_append(line, " Its main figures do not stand out.");
+    document_verdict(document, board->excuse ? TONE_DOUBT : TONE_BAD, "%s", line->str);
 }
 
-static void say_odd_boards(struct document *document, const struct ranking *ranking, bool is_rack)
+void compare_overview_odd_boards(struct document *document, const struct sides *sides)
 {
-    g_autoptr(GArray) odd = odd_boards_of(ranking, is_rack);
+    g_autoptr(Ranking) ranking = ranking_of(sides->results);
+    g_autoptr(GArray) odd = odd_boards_of(ranking, sides->is_rack);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = 0; i < odd->len; i++) {
         const struct odd_board *board = &g_array_index(odd, struct odd_board, i);
@@ -136,10 +139,8 @@ void compare_overview_verdict(struct document *document, const struct sides *sid
     bool has_nothing_to_rank =
         !ranking->ranked_count && !flags_any(ranking_at(ranking, 0)->assessment.faults);
     /* Two settings of one run are a change too, and the run's page names the faster. */
-    if (!is_change || sides->runs->len == 1) {
-        say_odd_boards(document, ranking, sides->is_rack);
+    if (!is_change || sides->runs->len == 1)
         ranking_report_verdict(document, ranking, side_at(sides, 0), threshold);
-    }
     if (is_change || has_nothing_to_rank)
         say_fault_or_change(document, sides, second);
     ranking_report_unranked(document, ranking);

@@ -15,3 +15,6 @@ void compare_overview_counts(struct document *page, const struct comparison *sec
 
 /* Whether the question is what changed between two runs of a board, and not which of several is fastest. */
 bool compare_overview_is_change(const struct sides *sides);
+
+/* A line for each board that stands out among those of its kind. */
+void compare_overview_odd_boards(struct document *document, const struct sides *sides);

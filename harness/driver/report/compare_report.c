@@ -33,11 +33,15 @@ static void add_title_of_runs(struct document *document, const struct sides *sid
     document_heading(document, 1, "%s compared", list);
 }
 
-/* The title, the verdict, how the sides were chosen and their caveats. */
+/* Any odd board, the title, the verdict, how the sides were chosen and their caveats. */
 static void add_opening(struct document *document, const struct compared *compared)
 {
     const struct sides *sides = compared->sides;
     const char *board = board_name(compared->reference->run->facts);
+    /* A page's title stays at its top. */
+    bool is_page = document->format == FORMAT_HTML;
+    if (!is_page)
+        compare_overview_odd_boards(document, sides);
     if (sides->results->len == 2)
         document_heading(document, 1, "%s against %s", compared_side(compared, 0)->label,
                          compared->reference->label);
@@ -45,6 +49,8 @@ static void add_opening(struct document *document, const struct compared *compar
         document_heading(document, 1, "%s: %u settings compared", board, sides->results->len);
     else
         add_title_of_runs(document, sides);
+    if (is_page)
+        compare_overview_odd_boards(document, sides);
     compare_overview_verdict(document, sides, compared->comparisons->pdata[0], compared->threshold);
     g_autoptr(GString) line = g_string_new(NULL);
     if (compare_overview_is_change(sides))

@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* A faster mode is named if it should give this much more. */
-#define WORTH_A_SWITCH 1.15
-
 static const enum tone TONES[] = {
     [HEALTH_UNKNOWN] = TONE_DOUBT, [HEALTH_NORMAL] = TONE_GOOD, [HEALTH_LOW] = TONE_BAD};
 
@@ -17,13 +14,19 @@ static const char *const DOUBTS[] = {
     [GENERATION_FAILED] = "the program went wrong, and the notes in summary.csv say how",
     [GENERATION_OF_UNKNOWN_MODEL] = "the run lacks the model's name, size or backend; measure it again",
     [GENERATION_OFF_THE_GPU] = "the rule is for a model that is all on the GPU",
+    [GENERATION_PERHAPS_OFF_THE_GPU] = "some models of this size have more layers than -ngl put on the GPU",
     [GENERATION_ON_OTHER_BACKEND] = "the rule is for CUDA",
     [GENERATION_ON_UNKNOWN_CHIP] = "there is no rule for this machine's chip",
     [GENERATION_OF_EXPERTS] = "a mixture of experts reads only a part of itself for a token, and has no rule",
     [GENERATION_OF_LOOKUP_TABLES] =
         "much of this model is tables that a token does not read, so it has no rule",
     [GENERATION_OF_FEW_BITS] = "the rule was fitted to no quantisation under Q2_K",
-    [GENERATION_IN_LONG_CONTEXT] = "there is no rule for a context of over 2048 tokens",
+    [GENERATION_OF_MORE_THAN_NAMED] =
+        "it has over twice the parameters of its name, so it may be a mixture of experts",
+    [GENERATION_WITH_OTHER_CACHE] = "the rule was fitted to no other type_k or type_v than f16",
+    [GENERATION_OF_FEW_TOKENS] = "so few tokens are too short a test; give llama-bench -n 128",
+    [GENERATION_IN_LONG_CONTEXT] =
+        "there is no rule for a context of over " G_STRINGIFY(LONGEST_CONTEXT_TOKENS) " tokens",
     [GENERATION_WITH_SLOW_CPU] = "the CPU was set slower than in any of the published results",
     [GENERATION_AT_UNKNOWN_CLOCKS] = "its clocks or its module are not known; outside a container they are",
     [GENERATION_TOO_FAST] = "that is more than a dense model of its size can give at these clocks",
@@ -65,27 +68,14 @@ char *generation_range_text(struct token_speed speed)
     return g_strdup_printf("%s to %s", digits_text(speed.least).text, figure_text(speed.most, LLM_UNIT).text);
 }
 
-static bool has_lost_speed(const struct generation_sign *sign)
-{
-    return sign->health == HEALTH_LOW || sign->doubt == GENERATION_UNDER_THE_RANGE;
-}
-
-/*
- * The few words for what holds it back; NULL for nothing. A mode lowers what is expected too, so it explains
- * no gap.
- */
+/* The few words for what holds it back; NULL for nothing. */
 static const char *cause_words(const struct generation_sign *sign)
 {
+    if (sign->slowed_by == SLOWED_BY_THE_BOARD)
+        return limiter_cause_words(sign->board_cause);
     if (sign->slowed_by)
         return CAUSES[sign->slowed_by].words;
-    g_autoptr(GArray) limiters = generation_limiters(sign);
-    const struct limiter *first = limiters->len ? limiters_at(limiters, 0) : NULL;
-    if (first && first->kind == LIMITER_FAULT)
-        return limiter_cause_words(first->cause);
-    if (has_lost_speed(sign))
-        return limiter_cause_words(CAUSE_UNKNOWN);
-    bool was_chosen = sign->measured->result->run->results->len > 1;
-    return first && first->kind == LIMITER_CHOICE && !was_chosen ? limiter_cause_words(first->cause) : NULL;
+    return sign->has_lost_speed ? limiter_cause_words(CAUSE_UNKNOWN) : NULL;
 }
 
 char *generation_report_sentence(const struct generation_sign *sign)
@@ -105,51 +95,29 @@ char *generation_report_sentence(const struct generation_sign *sign)
         g_string_append_printf(text, "; %s", DOUBTS[sign->doubt]);
     const char *cause = cause_words(sign);
     if (cause)
-        g_string_append_printf(text, has_lost_speed(sign) ? ". Likely cause: %s" : ". It is held back by %s",
+        g_string_append_printf(text, sign->has_lost_speed ? ". Likely cause: %s" : ". It is held back by %s",
                                cause);
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
 char *generation_report_cause(const struct generation_sign *sign)
 {
-    if (sign->slowed_by)
+    if (sign->slowed_by && sign->slowed_by != SLOWED_BY_THE_BOARD)
         return g_strdup_printf("%s Fix: %s", CAUSES[sign->slowed_by].evidence, CAUSES[sign->slowed_by].fix);
     if (sign->may_leave_layers)
         return g_strdup_printf("If the model has over %.0f layers, the rest ran on the CPU. Fix: %s",
                                sign->setup.gpu_layers - 1, CAUSES[SLOWED_BY_LAYERS_ON_CPU].fix);
-    if (sign->health == HEALTH_LOW && !generation_has_board_fault(sign))
+    if (sign->health == HEALTH_LOW && !sign->slowed_by)
         return g_strdup(
             "Nothing that was recorded explains the gap. Fix: 'sudo jetmark health' tests the board "
             "itself; if that is normal, build a recent llama.cpp in its Release configuration");
     return NULL;
 }
 
-/* Of all its settings. */
-static GArray *signs_of_run(const struct run *run)
-{
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct generation_sign));
-    for (guint i = 0; i < run->results->len; i++) {
-        g_autoptr(GArray) signs = generation_signs(run->results->pdata[i]);
-        g_array_append_vals(all, signs->data, signs->len);
-    }
-    return all;
-}
-
-/* For picking the test that the verdict is on. */
-static int concern(const struct generation_sign *sign)
-{
-    if (sign->health != HEALTH_NORMAL)
-        return sign->health == HEALTH_LOW ? 3 : 2;
-    return cause_words(sign) != NULL;
-}
-
 enum health generation_report_verdict(struct document *document, const struct run *run)
 {
-    g_autoptr(GArray) signs = signs_of_run(run);
-    const struct generation_sign *worst = NULL;
-    for (guint i = 0; i < signs->len; i++)
-        if (!worst || concern(generation_sign_at(signs, i)) > concern(worst))
-            worst = generation_sign_at(signs, i);
+    g_autoptr(GArray) signs = generation_signs_of_run(run);
+    const struct generation_sign *worst = generation_worst(signs);
     if (!worst) {
         document_verdict(document, TONE_PLAIN,
                          "UNKNOWN: this run has no test of generation alone; give llama-bench -n 128.");
@@ -183,9 +151,8 @@ static char *limiter_text(const struct generation_sign *sign, const struct limit
 
 static char *fastest_mode_text(const struct generation_sign *sign)
 {
-    struct token_speed fastest = generation_in_fastest_mode(sign);
-    if (!(fastest.expected > WORTH_A_SWITCH * sign->speed.expected) ||
-        sign->measured->result->run->results->len > 1)
+    struct token_speed fastest;
+    if (!generation_gains_by_mode(sign, &fastest))
         return NULL;
     g_autofree char *model = llm_model_text(&sign->setup);
     g_autofree char *range = generation_range_text(fastest);
@@ -223,7 +190,7 @@ static void add_row(struct table *table, const struct generation_sign *sign)
 
 void generation_report_signs(struct document *document, const struct run *run, bool with_boards_limiters)
 {
-    g_autoptr(GArray) signs = signs_of_run(run);
+    g_autoptr(GArray) signs = generation_signs_of_run(run);
     say_causes(document, signs, with_boards_limiters);
     struct table *table = document_table(document, "Generation,model,>measured,>expected,verdict");
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -242,7 +209,7 @@ void generation_report_signs(struct document *document, const struct run *run, b
 
 void generation_report_records(struct table *table, const struct run *run)
 {
-    g_autoptr(GArray) signs = signs_of_run(run);
+    g_autoptr(GArray) signs = generation_signs_of_run(run);
     for (guint i = 0; i < signs->len; i++) {
         const struct generation_sign *sign = generation_sign_at(signs, i);
         const struct series *series = sign->measured;

@@ -230,6 +230,38 @@ static void say_invalid(struct document *document, const struct rack *rack)
         say_names(document, TONE_BAD, "Gone wrong both before and after:", names);
 }
 
+/* Of boards that the rack does not fail. Returns whether there are any. */
+static bool say_failing_alone(struct document *document, const struct rack *rack, const char *opening)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint b = 0; b < rack->checked->len; b++) {
+        const struct rack_board *board = rack->checked->pdata[b];
+        if (board->fails_alone && rack_board_outcome(board, false) != CHECK_FAILS)
+            add_name(names, board);
+    }
+    if (!names->len)
+        return false;
+    g_autofree char *list = text_join(names, ", ", MOST_LISTED_NAMES);
+    bool is_one = names->len == 1;
+    document_verdict(document, TONE_DOUBT,
+                     "%s%s %s when checked alone, which among %u boards may be chance; measure %s again.",
+                     opening, list, is_one ? "fails" : "fail", rack->checked->len, is_one ? "it" : "them");
+    return true;
+}
+
+static void say_inconclusive(struct document *document, const struct rack *rack, const GPtrArray *names)
+{
+    if (say_failing_alone(document, rack, "INCONCLUSIVE: "))
+        say_names(document, TONE_DOUBT, "Not settled:", names);
+    else if (names->len == rack->checked->len)
+        document_verdict(
+            document, TONE_DOUBT,
+            "INCONCLUSIVE: nothing is proved slower, but no board could be settled in every row.");
+    else
+        say_share(document, rack, TONE_DOUBT, "INCONCLUSIVE: nothing is proved slower, but",
+                  "could not be settled", names);
+}
+
 static void say_outcome(struct document *document, const struct rack *rack, bool strict)
 {
     enum check_outcome outcome = rack_outcome(rack, strict);
@@ -238,13 +270,8 @@ static void say_outcome(struct document *document, const struct rack *rack, bool
         say_failure(document, rack, strict);
     else if (outcome == CHECK_PASSES)
         say_pass(document, rack, strict);
-    else if (outcome == CHECK_IS_INCONCLUSIVE && names->len == rack->checked->len)
-        document_verdict(
-            document, TONE_DOUBT,
-            "INCONCLUSIVE: nothing is proved slower, but no board could be settled in every row.");
     else if (outcome == CHECK_IS_INCONCLUSIVE)
-        say_share(document, rack, TONE_DOUBT, "INCONCLUSIVE: nothing is proved slower, but",
-                  "could not be settled", names);
+        say_inconclusive(document, rack, names);
     else if (names->len)
         say_share(document, rack, TONE_BAD, "NO VERDICT:", "could not be judged", names);
     else
@@ -259,6 +286,8 @@ void rack_verdict(struct document *document, const struct rack *rack, bool stric
     say_unchecked(document, rack, BOARD_UNFINISHED, "Unfinished:");
     say_unchecked(document, rack, BOARD_UNCOMPARED, "Not comparable:");
     say_invalid(document, rack);
+    if (rack_outcome(rack, strict) != CHECK_IS_INCONCLUSIVE)
+        say_failing_alone(document, rack, "");
     say_far_worse(document, rack);
     g_autoptr(GPtrArray) gains = common_rows(rack, TOWARD_BETTER);
     if (gains->len) {

@@ -5,16 +5,21 @@
 #include "board/sysfs.h"
 #include "monitor/memory_use.h"
 #include "monitor/swap.h"
+#include "run/fill_guard.h"
 #include "run/next_steps.h"
 #include "run/record.h"
 #include "run/setting_entry.h"
 #include "run/setting_step.h"
 #include "run/waits.h"
+#include "util/clock.h"
 #include "util/error.h"
 #include "util/interrupt.h"
 #include "util/text.h"
 
 #include <math.h>
+
+/* The GPU's load shows our own last worker for up to this long. */
+#define OWN_LOAD_NS (200 * NS_PER_MS)
 
 static void announce(const struct request *request, const struct route *route)
 {
@@ -24,6 +29,8 @@ static void announce(const struct request *request, const struct route *route)
         notice("a reboot is needed to reach %s: %d in all, with the way back. %s", distant, route->reboots,
                request->allow_reboot ? "The board will reboot by itself."
                                      : "Without --allow-reboot, the run pauses when it gets there.");
+    if (request->plan->fills_memory && !request->allow_busy)
+        fill_notice_blindness();
     if (board->not_in_force && !route->changes_board)
         notice("%s.\nThe figures are stored under the mode 'unknown'.", board->not_in_force);
     if (route->changes_board && !facts_has(request->machine->facts, FACT_HEAT_GUARD))
@@ -43,7 +50,7 @@ static bool check_start(const struct request *request, const struct route *route
     if (request->control->just_booted && has_settings && !wait_until_settled(request->config, error))
         return false;
     bool has_work = has_settings || route->chosen_steps > 0;
-    if (has_work && request->plan->fills_memory && !request->allow_busy && !refuse_to_fill_if_busy(error))
+    if (has_work && request->plan->fills_memory && !request->allow_busy && !fill_require_idle(error))
         return false;
     if (!route->changes_board || !has_work)
         return true;
@@ -67,7 +74,9 @@ struct outcome {
 /* A program may have started since the run did. */
 static bool prepare_to_fill_memory(const struct request *request, const struct step *step, GError **error)
 {
-    if (!request->allow_busy && !refuse_to_fill_if_busy(error))
+    if (!request->allow_busy && !(interrupt_sleep(OWN_LOAD_NS, error) && fill_require_idle(error)))
+        return false;
+    if (!fill_require_room(error))
         return false;
     struct record *record = step->subject->record;
     return memory_use_store(record->folder, record->run->facts, error);
@@ -238,7 +247,8 @@ bool loop_run(struct schedule *schedule, struct loop_end *end, GError **error)
                                        .no_gpu = no_gpu,
                                        .sudo_line = request->sudo_line,
                                        .budget_bytes = budget_bytes,
-                                       .gpu_shares_ram = request->control->board->is_jetson},
+                                       .gpu_shares_ram = request->control->board->is_jetson,
+                                       .is_expendable = request->plan->fills_memory},
                           .has_heat_guard = route->changes_board && facts_has(facts, FACT_HEAT_GUARD),
                           .start_c = NAN};
     progress_start(&sweep.measurer.progress, total_ns);

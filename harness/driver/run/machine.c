@@ -116,10 +116,12 @@ static void discrete_gpu_facts(struct facts *facts, const struct board *board)
 }
 
 /* Asks a worker for the facts that need CUDA. A GPU that cannot be used sets no_gpu, and is no error. */
-static bool query_worker(struct machine *machine, GError **error)
+static bool query_worker(struct machine *machine, bool is_expendable, GError **error)
 {
     g_autofree char *worker = paths_helper(WORKER_NAME);
-    const struct process_spec spec = {.argv = (const char *[]){worker, "facts", NULL},
+    const char *plain[] = {worker, "facts", NULL};
+    const char *expendable[] = {worker, WORKER_EXPENDABLE, "facts", NULL};
+    const struct process_spec spec = {.argv = is_expendable ? expendable : plain,
                                       .timeout_ns = QUERY_TIMEOUT_NS,
                                       .interruptible = true,
                                       .on_line = read_line,
@@ -139,7 +141,7 @@ static bool query_worker(struct machine *machine, GError **error)
     return true;
 }
 
-struct machine *machine_probe(const struct board *board, GError **error)
+struct machine *machine_probe(const struct board *board, bool is_expendable, GError **error)
 {
     g_autoptr(Machine) machine = g_new0(struct machine, 1);
     machine->facts = facts_new();
@@ -150,7 +152,7 @@ struct machine *machine_probe(const struct board *board, GError **error)
         facts_merge(machine->facts, board->facts);
     system_facts(machine->facts);
     environment_facts(machine->facts);
-    if (!query_worker(machine, error))
+    if (!query_worker(machine, is_expendable, error))
         return NULL;
     name_board(machine->facts);
     sensor_facts(machine->facts, board);

@@ -10,7 +10,8 @@ typedef struct machine {
     char *no_gpu; /* the cause and a remedy; NULL if there is a usable GPU */
 } Machine;
 
-struct machine *machine_probe(const struct board *board, GError **error);
+/* With `is_expendable`, the worker that it asks is the kernel's first choice to kill. */
+struct machine *machine_probe(const struct board *board, bool is_expendable, GError **error);
 void machine_free(struct machine *machine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 

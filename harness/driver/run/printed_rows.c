@@ -1,13 +1,12 @@
 #include "run/printed_rows.h"
 
-#include "program/llm_facts.h"
+#include "program/llm_names.h"
 #include "program/printed.h"
 #include "program/program_facts.h"
 #include "run/program_rows.h"
 #include "util/text.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A figure that is printed less often than this is taken for an average, unless the frame rate is known. */
 #define LEAST_FRAME_LINES_PER_S 4.0
@@ -78,28 +77,6 @@ static bool has_rule(const struct program *program, const char *metric)
     return false;
 }
 
-/* The interned name that the run has for this figure's test and setup, and that none has taken; or NULL. */
-static const char *stored_name(const GArray *rows, const struct printed_figure *figure, GHashTable *taken)
-{
-    for (guint i = 0; i < rows->len; i++) {
-        const struct llm_row *row = llm_row_at(rows, i);
-        bool is_same =
-            llm_is_same_test(row->metric, figure->name) && llm_is_same_setup(&row->setup, figure->llm);
-        if (is_same && !g_hash_table_contains(taken, row->metric))
-            return row->metric;
-    }
-    return NULL;
-}
-
-static const char *unused_name(const GArray *rows, const char *printed_name)
-{
-    int length = (int)strcspn(printed_name, ".");
-    g_autoptr(GString) name = g_string_new_len(printed_name, length);
-    for (guint number = 2; llm_row_named(rows, name->str); number++)
-        g_string_printf(name, "%.*s.%u", length, printed_name, number);
-    return g_intern_string(name->str);
-}
-
 /*
  * A name keeps its model through the whole run. Otherwise, where one model fails to load in a repeat or in a
  * setting, the next one's speed would be stored as its own.
@@ -112,16 +89,11 @@ static void name_by_models(const GPtrArray *printed, struct facts *facts)
         struct printed_figure *figure = printed->pdata[i];
         if (!figure->llm)
             continue;
-        if (printed_says_cuda_failed(printed))
-            llm_setup_add_option(figure->llm, LLM_CUDA_FAILED);
-        struct llm_row row = {stored_name(rows, figure, taken), *figure->llm};
-        if (!row.metric) {
-            row.metric = unused_name(rows, figure->name);
-            g_array_append_val(rows, row);
-            llm_facts_add(facts, &row);
-        }
-        figure->name = row.metric;
-        g_hash_table_add(taken, (gpointer)row.metric);
+        figure->llm->cuda_failed = printed_says_cuda_failed(printed);
+        guint known_count = rows->len;
+        figure->name = llm_name_of_setup(rows, &(struct llm_row){figure->name, *figure->llm}, taken);
+        if (rows->len > known_count)
+            llm_facts_add(facts, llm_row_at(rows, known_count));
     }
 }
 

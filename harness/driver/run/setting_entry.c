@@ -84,7 +84,8 @@ static bool apply(struct setting_run *run, GError **error)
     find_sensors(run);
     if (!run->refusal) {
         /* A mode takes cores and multiprocessors away. */
-        g_autoptr(Machine) machine = machine_probe(control->board, error);
+        g_autoptr(Machine) machine =
+            machine_probe(control->board, run->sweep->request->plan->fills_memory, error);
         if (!machine)
             return false;
         take_core_counts(&run->conditions, machine->facts);

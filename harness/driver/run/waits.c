@@ -8,7 +8,6 @@
 
 #define COOL_WITHIN_C 3.0
 #define POLL_NS (200 * NS_PER_MS)
-#define LOOK_NS (500 * NS_PER_MS)
 /* Services are still starting for about this long, with quiet moments in between. */
 #define BOOT_S 45.0
 
@@ -48,18 +47,12 @@ bool wait_until_cool(const struct config *config, struct sensors *sensors, doubl
     }
 }
 
-/* Describes it, or gives NULL if there is none. It takes a while, because the CPU's counters tick slowly. */
-static char *other_load(void)
-{
-    return load_describe(sysfs_exists("/proc/stat") ? LOOK_NS : 0);
-}
-
 bool wait_until_settled(const struct config *config, GError **error)
 {
     int64_t end_ns = clock_now_ns() + config->settle_ns;
     while (clock_now_ns() < end_ns) {
         g_autofree char *uptime = sysfs_text("/proc/uptime");
-        g_autofree char *load = other_load();
+        g_autofree char *load = load_look(BUSY_GPU_SHARE);
         bool boot_is_over = !uptime || g_ascii_strtod(uptime, NULL) >= BOOT_S;
         if (!load && boot_is_over)
             break;
@@ -71,21 +64,9 @@ bool wait_until_settled(const struct config *config, GError **error)
 
 bool refuse_if_busy(GError **error)
 {
-    g_autofree char *load = other_load();
+    g_autofree char *load = load_look(BUSY_GPU_SHARE);
     if (!load)
         return true;
     return fail(error, EXIT_INCOMPLETE,
                 "%s. Changing the mode or clocks would disturb that; stop it, or give --allow-busy", load);
-}
-
-bool refuse_to_fill_if_busy(GError **error)
-{
-    g_autoptr(Census) census = census_take();
-    g_autofree char *load = other_load();
-    g_autofree char *users = load ? NULL : load_gpu_users_since(census);
-    if (!load && !users)
-        return true;
-    return fail(error, EXIT_INCOMPLETE,
-                "%s%s. Filling the memory could starve that; stop it, or give --allow-busy",
-                load ? load : "the GPU is in use by ", load ? "" : users);
 }

@@ -15,5 +15,3 @@ bool wait_until_settled(const struct config *config, GError **error);
 
 /* Does not wait: fails, naming it, if there is other load. */
 bool refuse_if_busy(GError **error);
-/* The same before a case that fills the memory, where even a light user of the GPU counts. */
-bool refuse_to_fill_if_busy(GError **error);

@@ -220,6 +220,8 @@ static struct process_result *start_worker(struct attempt *attempt, GError **err
     const struct measurer *measurer = attempt->measurer;
     g_autoptr(GPtrArray) argv = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(argv, paths_helper(WORKER_NAME));
+    if (measurer->is_expendable)
+        g_ptr_array_add(argv, g_strdup(WORKER_EXPENDABLE));
     g_ptr_array_add(argv, g_strdup("measure"));
     g_ptr_array_add(argv, g_strdup(timer_choice(measurer)));
     g_ptr_array_add(argv, g_strdup_printf("%" G_GUINT64_FORMAT, measurer->budget_bytes));

@@ -14,6 +14,7 @@ struct measurer {
     const char *sudo_line; /* the command that would get CUPTI */
     uint64_t budget_bytes;
     bool gpu_shares_ram;
+    bool is_expendable; /* each worker is the kernel's first choice to kill */
     /*
      * The run's facts. Its "timer" is auto until a device timer has worked, and fixed from then on, because
      * repeats from different timers must not be mixed.

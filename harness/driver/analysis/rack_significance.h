@@ -7,4 +7,4 @@
 #include <glib.h>
 
 /* `boards` are those that were checked, and `rows` is what rack_rows_of() made of them. */
-void rack_test(const GPtrArray *boards, const GPtrArray *rows);
+void rack_significance_apply(const GPtrArray *boards, const GPtrArray *rows);

@@ -1,8 +1,9 @@
-#include "analysis/rack_test.h"
+#include "analysis/rack_significance.h"
 
 #include "analysis/holm.h"
 #include "analysis/rack_rows.h"
 #include "stats/moments.h"
+#include "stats/student.h"
 
 #include <math.h>
 
@@ -64,7 +65,42 @@ static void test_together(const struct rack_row *row, enum direction direction, 
     }
 }
 
-void rack_test(const GPtrArray *boards, const GPtrArray *rows)
+/*
+ * With few repeats, most of a board's doubt is about how noisy it is. Each other board's change in the row is
+ * one more sample of that noise, and so one more degree of freedom.
+ */
+static double p_beside_others(const struct rack_row *row, const struct change *change)
+{
+    double sum_of_squares = 0;
+    guint other_count = 0;
+    for (guint i = 0; i < row->changes->len; i++) {
+        const struct change *other = rack_row_at(row, i)->change;
+        if (other == change || !other->judged)
+            continue;
+        sum_of_squares += pow(other->difference.log_slowdown, 2);
+        other_count++;
+    }
+    if (!other_count)
+        return 1;
+    const struct difference *difference = &change->difference;
+    double error = fmax(difference->error, sqrt(sum_of_squares / other_count));
+    return student_tail((difference->log_slowdown - difference->margin) / error,
+                        difference->freedom + other_count);
+}
+
+/* Only for what failed alone and is far beyond the threshold, as boards may differ in their noise. */
+static void test_beside_others(const struct rack_row *row)
+{
+    for (guint i = 0; i < row->changes->len; i++) {
+        const struct board_change *found = rack_row_at(row, i);
+        if (!found->is_worse_alone || !check_looks_far_worse(found->change))
+            continue;
+        if (p_beside_others(row, found->change) <= comparison_row_significance(found->board->check->gated))
+            found->change->difference.verdict = VERDICT_WORSE;
+    }
+}
+
+void rack_significance_apply(const GPtrArray *boards, const GPtrArray *rows)
 {
     if (boards->len < 2)
         return;
@@ -78,6 +114,7 @@ void rack_test(const GPtrArray *boards, const GPtrArray *rows)
     }
     for (guint r = 0; r < rows->len; r++) {
         double row_significance = POOLED_SHARE * SIGNIFICANCE / rows->len;
+        test_beside_others(rows->pdata[r]);
         test_together(rows->pdata[r], TOWARD_WORSE, row_significance);
         test_together(rows->pdata[r], TOWARD_BETTER, row_significance);
     }
