@@ -143,7 +143,7 @@ test_compare_and_trend_go_by_model_and_leave_out_other_setups() {
     jm 1 compare runs --strict
     matches out '^5 stands out among 7 boards.* 5.00 tokens/s, and 10.0 tokens/s'
     jm 0 trend runs
-    matches out 'tg128.2.*100% worse'
+    matches out 'tg128.2 got 100.0% worse at 5'
 }
 
 test_one_model_on_each_side_is_compared_and_the_change_is_named() {
