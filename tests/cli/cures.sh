@@ -28,7 +28,7 @@ test_a_traced_program_gets_an_account_that_adds_up_and_a_timeline() {
     lacks run/report.html '<b>'
     [ ! -e x ]
 
-    has run/timeline.json '"name":"odd\"\\<b> `touch x`"'
+    has run/timeline.json $'"name":"odd\\"\\\\<b> `touch x`"'
     holds "$(sed -n 's/.*"dur":\([0-9.]*\),"name":"the slowest frame.*/\1/p' run/timeline.json) > 300000"
     mv run/timeline.json first.json
     jm 0 report run
@@ -142,13 +142,13 @@ follows() {
 }
 
 test_a_sweep_says_which_clock_a_frame_follows_or_that_it_cannot_tell() {
-    local grid=({306,612,1020},{2133,3199},{729,1728})
-    swept gpu '1 + 8000 / g + 3000 / e' "${grid[@]}"
-    swept emc '1 + 1000 / g + 30000 / e' "${grid[@]}"
-    swept cpu '1000 / g + 20000 / c' "${grid[@]}"
+    local clocks=({306,612,1020}","{2133,3199}","{729,1728})
+    swept gpu '1 + 8000 / g + 3000 / e' "${clocks[@]}"
+    swept emc '1 + 1000 / g + 30000 / e' "${clocks[@]}"
+    swept cpu '1000 / g + 20000 / c' "${clocks[@]}"
     swept paced '25000 / g > 33 ? 25000 / g : 33' {306,612,816,1020},{2133,3199},{729,1728}
     REPEATS=1 swept lucky 'g + e + c == 5716 ? 31 : 33' {816,1020},{2133,3199},{1497,1728}
-    swept none 33 "${grid[@]}"
+    swept none 33 "${clocks[@]}"
     swept together '8000 / g' 306,665,729 612,2133,1190 918,3199,1728
     swept apart '30000 / e' 306,665,729 612,665,1458 306,3199,729 612,3199,1458
     swept unvaried '10 + 500 / g' {306,612,1020},3199,1728

@@ -120,9 +120,12 @@ test_a_log_that_does_not_settle_it_says_how_much_longer() {
 }
 
 test_the_hottest_part_of_a_log_is_never_passed_over() {
-    { tegrastats 0 4500 37 5 && tegrastats 4500 5200 '80 - 43 * exp(-(t - 4500) / 200)'; } >mostly-idle.log
-    { tegrastats 0 1500 58 8 && tegrastats 1500 1600 '58 + (t - 1500) / 3' 25; } >hot-end.log
-    { tegrastats 0 200 '110 - 70 * exp(-t / 200)' 28 && tegrastats 200 900 85 21; } >low-trip.log
+    tegrastats 0 4500 37 5 >mostly-idle.log
+    tegrastats 4500 5200 '80 - 43 * exp(-(t - 4500) / 200)' >>mostly-idle.log
+    tegrastats 0 1500 58 8 >hot-end.log
+    tegrastats 1500 1600 '58 + (t - 1500) / 3' 25 >>hot-end.log
+    tegrastats 0 200 '110 - 70 * exp(-t / 200)' 28 >low-trip.log
+    tegrastats 200 900 85 21 >>low-trip.log
     tegrastats 0 5000 't % 2 ? 100 : 60' >spikes.log
     for name in mostly-idle hot-end low-trip spikes; do
         jm 0 report $name.log -o $name
@@ -147,9 +150,13 @@ test_idle_ends_gaps_reboots_and_cut_lines_are_ordinary() {
         tegrastats 300 1000 '80 - 40 * exp(-(t - 300) / 200)'
         tegrastats 1000 1400 '40 + 39 * exp(-(t - 1000) / 200)' 5
     } >idle.log
-    { tegrastats 2000 2200 '50 + (t - 2000) / 10' && printf '08-02-2026 00:36:40 RAM 14\0\0\0' && cat plain.log; } >rebooted.log
-    { tegrastats 0 200 '50 + t / 10' && tegrastats 500 1200 '80 - 40 * exp(-(t - 500) / 200)'; } >gap.log
-    { cut -c21- plain.log && printf 'RAM 1411/7546MB (lfb 12x4MB) CPU [9%%@17'; } >unstamped.log
+    tegrastats 2000 2200 '50 + (t - 2000) / 10' >rebooted.log
+    printf '08-02-2026 00:36:40 RAM 14\0\0\0' >>rebooted.log
+    cat plain.log >>rebooted.log
+    tegrastats 0 200 '50 + t / 10' >gap.log
+    tegrastats 500 1200 '80 - 40 * exp(-(t - 500) / 200)' >>gap.log
+    cut -c21- plain.log >unstamped.log
+    printf 'RAM 1411/7546MB (lfb 12x4MB) CPU [9%%@17' >>unstamped.log
     sed 's/$/\r/' plain.log | iconv -t UTF-16 >windows.log
     for name in idle rebooted gap windows unstamped; do
         jm 0 report $name.log -o $name
