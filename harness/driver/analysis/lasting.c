@@ -45,7 +45,8 @@ static enum soak_end end_of(const struct course *course)
 static bool misses_deadline(const struct course *course)
 {
     const struct result *result = run_result(course->run, course->setting);
-    const struct series *tail = result ? result_find(result, "program:end_to_end_p99, program:p99") : NULL;
+    const struct series *tail =
+        result ? result_find(result, PROGRAM_BENCHMARK ":end_to_end_p99, " PROGRAM_BENCHMARK ":p99") : NULL;
     return tail && !flags_has(tail->flags, FLAG_PERIOD) &&
            tail->median > facts_number(course->run->facts, FACT_FRAME_DEADLINE_NS);
 }

@@ -158,7 +158,7 @@ void account_rows(const struct account *account, const char *setting, int repeat
 
 bool account_of_result(const struct result *result, struct account *account)
 {
-    const struct series *frame = result_find(result, "program:p50:host");
+    const struct series *frame = result_find(result, PROGRAM_BENCHMARK ":p50:" TIMER_HOST);
     *account = account_empty();
     for (enum account_entry entry = 0; entry < ACCOUNT_ENTRY_COUNT; entry++) {
         const struct series *series = run_series(result->run, account_key(result->setting, entry));

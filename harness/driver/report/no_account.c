@@ -18,7 +18,7 @@ static const char *reason_of(const struct series *frame)
 
 void no_account_report(struct document *document, int heading_level, const struct result *result)
 {
-    const struct series *frame = result_find(result, "program:first_frame:host");
+    const struct series *frame = result_find(result, PROGRAM_BENCHMARK ":first_frame:" TIMER_HOST);
     if (!frame || gpu_use_of(result->run) < GPU_USE_OPENED || result_find(result, FRAME_BENCHMARK))
         return;
     if (heading_level)
