@@ -235,6 +235,7 @@ test_the_playbook_fails_for_an_odd_board_only_in_a_round_of_health() {
     made_up after/b3 "$launch 23000"
     JETMARK_CONFIG=health collect 1 b1 b2 b3
     matches out '^b3 stands out'
+    has out 'the fastest'
     collect 0 b1 b2 b3
     matches out '^b3 stands out'
 }

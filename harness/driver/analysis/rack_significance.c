@@ -67,23 +67,24 @@ static void test_together(const struct rack_row *row, enum direction direction, 
 
 /*
  * With few repeats, most of a board's doubt is about how noisy it is. Each other board's change in the row is
- * one more sample of that noise, and so one more degree of freedom.
+ * one more sample of that noise, and so one more degree of freedom. Real noise has long tails, so the
+ * largest of them counts, and not their spread.
  */
 static double p_beside_others(const struct rack_row *row, const struct change *change)
 {
-    double sum_of_squares = 0;
+    double largest_change = 0;
     guint other_count = 0;
     for (guint i = 0; i < row->changes->len; i++) {
         const struct change *other = rack_row_at(row, i)->change;
         if (other == change || !other->judged)
             continue;
-        sum_of_squares += pow(other->difference.log_slowdown, 2);
+        largest_change = fmax(largest_change, fabs(other->difference.log_slowdown));
         other_count++;
     }
     if (!other_count)
         return 1;
     const struct difference *difference = &change->difference;
-    double error = fmax(difference->error, sqrt(sum_of_squares / other_count));
+    double error = fmax(difference->error, largest_change);
     return student_tail((difference->log_slowdown - difference->margin) / error,
                         difference->freedom + other_count);
 }

@@ -26,7 +26,7 @@ static const char *const DOUBTS[] = {
     [GENERATION_WITH_OTHER_CACHE] = "the rule was fitted to no other type_k or type_v than f16",
     [GENERATION_OF_FEW_TOKENS] = "so few tokens are too short a test; give llama-bench -n 128",
     [GENERATION_IN_LONG_CONTEXT] =
-        "there is no rule for a context of over " G_STRINGIFY(LONGEST_CONTEXT_TOKENS) " tokens",
+        ("there is no rule for a context of over " G_STRINGIFY(LONGEST_CONTEXT_TOKENS) " tokens"),
     [GENERATION_WITH_SLOW_CPU] = "the CPU was set slower than in any of the published results",
     [GENERATION_AT_UNKNOWN_CLOCKS] = "its clocks or its module are not known; outside a container they are",
     [GENERATION_TOO_FAST] = "that is more than a dense model of its size can give at these clocks",
