@@ -1,5 +1,6 @@
 #include "analysis/lasting.h"
 
+#include "protocol/names.h"
 #include "view/headline.h"
 #include "view/workload.h"
 

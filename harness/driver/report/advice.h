@@ -13,8 +13,8 @@ struct advice {
 
 struct advice advice_begin(struct document *document);
 
-/* One piece of advice: what to choose, and the figure that it rests on. Either may be NULL. */
-void advice_say(struct advice *advice, const char *choice, const struct series *figure, const char *format,
+/* One piece of advice: what to choose, and the row that it rests on. Either may be NULL. */
+void advice_say(struct advice *advice, const char *choice, const struct series *series, const char *format,
                 ...) G_GNUC_PRINTF(4, 5);
 
 /* A figure that no row holds, such as a prediction. */

@@ -199,7 +199,7 @@ static void first_screen(struct gallery *gallery, const struct page_basis *basis
     lasting_report_verdicts(gallery->page, basis->lasting, NAN);
     if (basis->standings)
         goal_report_verdict(gallery->page, basis->standings);
-    else if (run->results->len)
+    else if (basis->featured)
         add_verdict(gallery->page, basis->ranking);
     overview_caveats(gallery->page, run, false);
     if (run_count(run, STATUS_FAILED))
