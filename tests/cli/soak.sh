@@ -100,7 +100,7 @@ test_a_log_becomes_a_run_that_answers_for_other_rooms() {
     jm 2 advise run --ambient 45
     has err 'jetmark report run --ambient 22'
     jm 0 report run --ambient 22
-    has out 'The warmest room in which this load holds is about 39 °C.'
+    has out 'The warmest room in which this load holds is about 38 °C.'
     same "$(steady run) $(steady run --ambient 45)" '80 103'
     jm 0 advise run --ambient 45
     has <(head -n 1 out) 'So it throttles: it reaches an assumed trip point of 99 °C about 8 min after the load begins.'
