@@ -163,8 +163,9 @@ static const char *other_model(const struct series *before, const struct series 
 
 const char *causes_explain(const struct series *before, const struct series *after, double log_slowdown)
 {
-    if (other_model(before, after))
-        return other_model(before, after);
+    const char *model_change = other_model(before, after);
+    if (model_change)
+        return model_change;
     /* Between boards everything differs, and no one clock is the cause. */
     g_autofree char *other_board = board_difference(before->result->run->facts, after->result->run->facts);
     for (const struct resource_field *field = RESOURCES; !other_board && field->words; field++) {

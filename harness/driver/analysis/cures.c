@@ -151,8 +151,8 @@ struct diagnosis diagnose(const struct account *account, struct cure_context con
 
 bool frames_can_be_accounted(const struct series *frame)
 {
-    struct flags faults = flags_weighing(workload_faults(frame->result, NULL), FOR_GATE, WEIGHT_DISQUALIFIES);
-    return !flags_any(faults) && !flags_has(frame->flags, FLAG_WORK_PENDING);
+    bool went_wrong = flags_weigh(workload_faults(frame->result, NULL), FOR_GATE, WEIGHT_DISQUALIFIES);
+    return !went_wrong && !flags_has(frame->flags, FLAG_WORK_PENDING);
 }
 
 struct cure_context cure_context_of(const struct series *frame)

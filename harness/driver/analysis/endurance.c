@@ -41,14 +41,20 @@ static bool is_rate(const struct track *speed)
     return text_equal(speed->kind, KIND_RATE);
 }
 
+/* By what share `value` is slower than `other`. */
+static double slower_share(const struct track *speed, double value, double other)
+{
+    return is_rate(speed) ? 1 - value / other : value / other - 1;
+}
+
 /* For each point, by what share it is slower than at first. A time's is capped, so that one spike cannot
  * carry a stretch. */
 static double *shortfalls_of(const struct track *speed, double first_value)
 {
     double *shortfalls = g_new(double, speed->points->len);
     for (guint i = 0; i < speed->points->len; i++) {
-        double ratio = track_at(speed, i).value / first_value;
-        shortfalls[i] = is_rate(speed) ? 1 - ratio : fmin(ratio - 1, MOST_TIME_SHORTFALL);
+        double shortfall = slower_share(speed, track_at(speed, i).value, first_value);
+        shortfalls[i] = is_rate(speed) ? shortfall : fmin(shortfall, MOST_TIME_SHORTFALL);
     }
     return shortfalls;
 }
@@ -64,10 +70,8 @@ static double noise_in_blocks(const double *values, guint count, guint block_len
 }
 
 /* Neighbours that share a slow frame are alike, so their own differences understate the noise. */
-static double noise_of(const struct track *speed, double reference)
+static double noise_of(const double *values, guint count)
 {
-    guint count = speed->points->len;
-    g_autofree double *values = shortfalls_of(speed, reference);
     return fmax(noise_in_blocks(values, count, 1),
                 noise_in_blocks(values, count, MAX(count / NOISE_BLOCKS, 1)));
 }
@@ -111,12 +115,6 @@ static struct interval interval_of(const struct track *speed, struct stretch str
                              track_at(speed, stretch.first + stretch.count - 1).time_s};
 }
 
-/* By what share `value` is slower than `other`. */
-static double slower_share(const struct track *speed, double value, double other)
-{
-    return is_rate(speed) ? 1 - value / other : value / other - 1;
-}
-
 static struct interval block_at(struct interval whole, int block)
 {
     return interval_part(whole, (double)block / NOISE_BLOCKS, (block + 1.0) / NOISE_BLOCKS);
@@ -150,7 +148,7 @@ static void find_slow_stretch(struct endurance *endurance, double limit, bool co
     const struct track *speed = endurance->speed;
     guint count = speed->points->len;
     g_autofree double *shortfalls = shortfalls_of(speed, endurance->first_value);
-    double noise = noise_of(speed, endurance->first_value);
+    double noise = noise_of(shortfalls, count);
     /* Warming up is no dip, and its end may reach into the first interval. */
     double warm_s = interval_part(endurance->first, 0.5, 1).from_s;
     for (guint i = 0; i < count && track_at(speed, i).time_s < warm_s; i++)
@@ -184,7 +182,8 @@ static struct endurance judge_track(const struct track *speed, bool is_tail)
         return endurance;
     double time_limit = is_tail ? LEAST_TAIL_RISE : LEAST_TIME_RISE;
     double limit = is_rate(speed) ? LEAST_RATE_FALL : time_limit;
-    double noise = noise_of(speed, top_value);
+    g_autofree double *rough_shortfalls = shortfalls_of(speed, top_value);
+    double noise = noise_of(rough_shortfalls, count);
     double block_noise = noise / sqrt(fmax((double)count / NOISE_BLOCKS, 1));
     endurance.first = first_interval(speed, limit + noise + LEAST_STANDARD_ERRORS * block_noise);
     endurance.first_value = track_quantile(speed, endurance.first, 0.5);
@@ -217,9 +216,11 @@ static void find_fallen_clock(struct endurance *endurance, const struct course *
     double least_ratio = 1 - LEAST_CLOCK_FALL;
     for (guint i = 0; i < course->tracks->len; i++) {
         const struct track *clock = course->tracks->pdata[i];
+        if (!text_equal(clock->kind, KIND_CLOCK))
+            continue;
         double first_hz = track_quantile(clock, endurance->first, 0.5);
         double slow_hz = track_mean(clock, interval_part(endurance->slow, 0.5, 1));
-        if (!text_equal(clock->kind, KIND_CLOCK) || !(slow_hz / first_hz < least_ratio))
+        if (!(slow_hz / first_hz < least_ratio))
             continue;
         least_ratio = slow_hz / first_hz;
         endurance->clock = clock;
@@ -233,9 +234,10 @@ static double over_current_per_s_in(const struct course *course, struct interval
     double per_s = 0;
     for (guint i = 0; i < course->tracks->len; i++) {
         const struct track *counter = course->tracks->pdata[i];
+        if (!text_equal(counter->kind, KIND_OVER_CURRENT))
+            continue;
         g_autoptr(GArray) counts = track_points_in(counter, interval);
-        if (text_equal(counter->kind, KIND_OVER_CURRENT))
-            per_s += fmax(line_through(counts).slope_per_s, 0);
+        per_s += fmax(line_through(counts).slope_per_s, 0);
     }
     return per_s;
 }
