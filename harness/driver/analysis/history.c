@@ -9,26 +9,26 @@
 
 #include <math.h>
 
-static void track_free(gpointer data)
+static void trend_free(gpointer data)
 {
-    struct track *track = data;
-    g_array_unref(track->points);
-    g_array_unref(track->levels);
-    g_clear_pointer(&track->shifts, g_array_unref);
-    g_free(track);
+    struct trend *trend = data;
+    g_array_unref(trend->points);
+    g_array_unref(trend->levels);
+    g_clear_pointer(&trend->shifts, g_array_unref);
+    g_free(trend);
 }
 
-static struct track *track_new(struct row_key key, const struct series *series)
+static struct trend *trend_new(struct row_key key, const struct series *series)
 {
-    struct track *track = g_new(struct track, 1);
-    *track = (struct track){key,
+    struct trend *trend = g_new(struct trend, 1);
+    *trend = (struct trend){key,
                             series->case_name,
                             series->unit,
                             flags_has(series->flags, FLAG_PERIOD),
                             series_direction(series),
-                            g_array_new(FALSE, FALSE, sizeof(struct track_point)),
+                            g_array_new(FALSE, FALSE, sizeof(struct trend_point)),
                             g_array_new(FALSE, FALSE, sizeof(struct level))};
-    return track;
+    return trend;
 }
 
 /* What is needed only while the runs are read. */
@@ -38,12 +38,12 @@ struct builder {
     GHashTable *tracks_by_key;
     /* The newest run whose program had no fault, which later ones are held against. It keeps its series. */
     struct run *last_sound_run;
-    GArray *llm_rows;      /* struct llm_row: each test and setup so far, under the name of its track */
+    GArray *llm_rows;      /* struct llm_row: each test and setup so far, under the name of its trend */
     GHashTable *llm_names; /* from the metrics of the run in hand to those names */
 };
 
-/* A track follows one language model in one setup, wherever each run lists it. */
-static struct row_key track_key(const struct builder *builder, const struct series *series)
+/* A trend follows one language model in one setup, wherever each run lists it. */
+static struct row_key trend_key(const struct builder *builder, const struct series *series)
 {
     struct row_key key = series->key;
     const char *name = g_hash_table_lookup(builder->llm_names, key.metric);
@@ -53,7 +53,7 @@ static struct row_key track_key(const struct builder *builder, const struct seri
 }
 
 /* Otherwise a change of model would pass without a word. */
-static void name_llm_tracks(struct builder *builder, const struct run *run)
+static void name_llm_trends(struct builder *builder, const struct run *run)
 {
     guint known_count = builder->llm_rows->len;
     g_clear_pointer(&builder->llm_names, g_hash_table_unref);
@@ -77,24 +77,24 @@ static void note_invalid_run(struct history *history, const struct series *serie
         *last = invalid;
 }
 
-static void add_point(struct builder *builder, struct track *track, const struct series *series)
+static void add_point(struct builder *builder, struct trend *trend, const struct series *series)
 {
-    if (!track) {
-        track = track_new(track_key(builder, series), series);
-        g_ptr_array_add(builder->history->tracks, track);
-        g_hash_table_add(builder->tracks_by_key, track);
+    if (!trend) {
+        trend = trend_new(trend_key(builder, series), series);
+        g_ptr_array_add(builder->history->trends, trend);
+        g_hash_table_add(builder->tracks_by_key, trend);
     }
-    struct track_point point = {builder->history->runs->len, series->median, series->ci_low, series->ci_high};
+    struct trend_point point = {builder->history->runs->len, series->median, series->ci_low, series->ci_high};
     struct level level = level_of(series);
-    g_array_append_val(track->points, point);
-    g_array_append_val(track->levels, level);
+    g_array_append_val(trend->points, point);
+    g_array_append_val(trend->levels, level);
 }
 
 static void add_series(struct builder *builder, const struct series *series, struct flags program_faults)
 {
-    struct row_key key = track_key(builder, series);
-    struct track *track = g_hash_table_lookup(builder->tracks_by_key, &key);
-    bool is_followed = track ? series->unit == track->unit : gate_selects(builder->gate, series);
+    struct row_key key = trend_key(builder, series);
+    struct trend *trend = g_hash_table_lookup(builder->tracks_by_key, &key);
+    bool is_followed = trend ? series->unit == trend->unit : gate_selects(builder->gate, series);
     if (!is_followed || series->status == STATUS_SKIPPED)
         return;
 
@@ -106,12 +106,12 @@ static void add_series(struct builder *builder, const struct series *series, str
 
     struct flags disqualifying = flags_weighing(assessment.faults, FOR_GATE, WEIGHT_DISQUALIFIES);
     /* A built-in case that has never had a figure has lost nothing. */
-    bool had_something_to_lose = track || shares_program_faults;
+    bool had_something_to_lose = trend || shares_program_faults;
     if (flags_any(disqualifying) && had_something_to_lose)
         note_invalid_run(builder->history, series, flags_first(disqualifying));
-    bool is_alike = !track || track->is_period == flags_has(series->flags, FLAG_PERIOD);
+    bool is_alike = !trend || trend->is_period == flags_has(series->flags, FLAG_PERIOD);
     if (!flags_any(assessment.faults) && level_exists(series) && is_alike)
-        add_point(builder, track, series);
+        add_point(builder, trend, series);
 }
 
 /* Returns what went wrong with the program in that setting. */
@@ -143,7 +143,7 @@ static bool add_run(struct builder *builder, const char *path, GError **error)
     g_autoptr(Run) run = run_load(path, error);
     if (!run || !require_same_board(builder->history, run, path, error))
         return false;
-    name_llm_tracks(builder, run);
+    name_llm_trends(builder, run);
     struct flags program_faults = {0};
     for (guint i = 0; i < run->results->len; i++)
         flags_merge(&program_faults, add_result(builder, run->results->pdata[i]));
@@ -174,11 +174,11 @@ static bool add_runs(struct history *history, const GPtrArray *paths, const stru
     return ok;
 }
 
-static double largest_lasting_shift(const struct track *track)
+static double largest_lasting_shift(const struct trend *trend)
 {
     double largest = 0;
-    for (guint i = 0; i < track->shifts->len; i++) {
-        const struct shift *shift = &g_array_index(track->shifts, struct shift, i);
+    for (guint i = 0; i < trend->shifts->len; i++) {
+        const struct shift *shift = &g_array_index(trend->shifts, struct shift, i);
         if (shift->kind != SHIFT_SPIKE)
             largest = fmax(largest, fabs(shift->log_slowdown));
     }
@@ -187,8 +187,8 @@ static double largest_lasting_shift(const struct track *track)
 
 static int largest_first(gconstpointer a, gconstpointer b)
 {
-    double x = largest_lasting_shift(*(const struct track *const *)a);
-    double y = largest_lasting_shift(*(const struct track *const *)b);
+    double x = largest_lasting_shift(*(const struct trend *const *)a);
+    double y = largest_lasting_shift(*(const struct trend *const *)b);
     return (x < y) - (x > y);
 }
 
@@ -197,19 +197,19 @@ struct history *history_make(const GPtrArray *paths, const struct gate *gate, do
 {
     g_autoptr(History) history = g_new(struct history, 1);
     *history = (struct history){g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
-                                g_ptr_array_new_with_free_func(track_free),
+                                g_ptr_array_new_with_free_func(trend_free),
                                 g_array_new(FALSE, FALSE, sizeof(struct invalid_run))};
     if (!add_runs(history, paths, gate, error))
         return NULL;
 
     guint longest = 0;
-    for (guint i = 0; i < history->tracks->len; i++) {
-        struct track *track = history->tracks->pdata[i];
-        longest = MAX(longest, track->levels->len);
-        track->shifts = shifts_find(&g_array_index(track->levels, struct level, 0), track->levels->len,
-                                    history->tracks->len, log1p(least_change));
+    for (guint i = 0; i < history->trends->len; i++) {
+        struct trend *trend = history->trends->pdata[i];
+        longest = MAX(longest, trend->levels->len);
+        trend->shifts = shifts_find(&g_array_index(trend->levels, struct level, 0), trend->levels->len,
+                                    history->trends->len, log1p(least_change));
     }
-    g_ptr_array_sort(history->tracks, largest_first);
+    g_ptr_array_sort(history->trends, largest_first);
 
     /* One figure that a later run has lost is a history too. */
     bool has_lost_figure = longest == 1 && history->invalid_runs->len > 0;
@@ -222,14 +222,14 @@ struct history *history_make(const GPtrArray *paths, const struct gate *gate, do
 void history_free(struct history *history)
 {
     g_ptr_array_unref(history->runs);
-    g_ptr_array_unref(history->tracks);
+    g_ptr_array_unref(history->trends);
     g_array_unref(history->invalid_runs);
     g_free(history);
 }
 
-const struct run *history_run_at(const struct history *history, const struct track *track, guint point)
+const struct run *history_run_at(const struct history *history, const struct trend *trend, guint point)
 {
-    return history->runs->pdata[g_array_index(track->points, struct track_point, point).run];
+    return history->runs->pdata[g_array_index(trend->points, struct trend_point, point).run];
 }
 
 /* The point that shows how things were without the shift. */
@@ -241,12 +241,12 @@ static guint point_without(const struct shift *shift)
     return shift->first > 0 ? shift->first - 1 : 1;
 }
 
-char *history_what_changed(const struct history *history, const struct track *track,
+char *history_what_changed(const struct history *history, const struct trend *trend,
                            const struct shift *shift)
 {
-    const struct run *without = history_run_at(history, track, point_without(shift));
-    const struct run *with = history_run_at(history, track, shift->last);
+    const struct run *without = history_run_at(history, trend, point_without(shift));
+    const struct run *with = history_run_at(history, trend, shift->last);
     g_autoptr(GPtrArray) phrases =
-        causes_between(run_result(without, track->key.setting), run_result(with, track->key.setting));
+        causes_between(run_result(without, trend->key.setting), run_result(with, trend->key.setting));
     return text_join(phrases, "; ", G_MAXUINT);
 }

@@ -31,17 +31,17 @@ static const char *run_name(const struct history *history, guint run)
     return ((const struct run *)history->runs->pdata[run])->name;
 }
 
-static bool has_default_setting(const struct track *track)
+static bool has_default_setting(const struct trend *trend)
 {
-    return text_equal(track->key.setting, "default");
+    return text_equal(trend->key.setting, "default");
 }
 
-static char *name_of(const struct track *track)
+static char *name_of(const struct trend *trend)
 {
     GString *name = g_string_new(NULL);
-    if (!has_default_setting(track))
-        g_string_append_printf(name, "%s ", track->key.setting);
-    g_string_append_printf(name, "%s %s (%s)", track->case_name, track->key.metric, track->key.timer);
+    if (!has_default_setting(trend))
+        g_string_append_printf(name, "%s ", trend->key.setting);
+    g_string_append_printf(name, "%s %s (%s)", trend->case_name, trend->key.metric, trend->key.timer);
     return g_string_free(name, FALSE);
 }
 
@@ -64,11 +64,11 @@ static char *size_of(const struct shift *shift)
                            is_for_the_worse(shift) ? "worse" : "better");
 }
 
-static void add_shift(struct table *table, const struct history *history, const struct track *track,
+static void add_shift(struct table *table, const struct history *history, const struct trend *trend,
                       const struct shift *shift, bool for_programs)
 {
-    g_autofree char *name = name_of(track);
-    g_autofree char *changed = history_what_changed(history, track, shift);
+    g_autofree char *name = name_of(trend);
+    g_autofree char *changed = history_what_changed(history, trend, shift);
     g_autofree char *size = size_of(shift);
     table_text(table, name);
     table_text(table, kind_of(shift));
@@ -76,12 +76,12 @@ static void add_shift(struct table *table, const struct history *history, const 
         table_number(table, expm1(shift->log_slowdown));
     else
         table_text(table, size);
-    const char *first_run = history_run_at(history, track, shift->first)->name;
+    const char *first_run = history_run_at(history, trend, shift->first)->name;
     if (shift->kind == SHIFT_DRIFT)
-        table_printf(table, "%s to %s", first_run, history_run_at(history, track, shift->last)->name);
+        table_printf(table, "%s to %s", first_run, history_run_at(history, trend, shift->last)->name);
     else
         table_printf(table, "%s", first_run);
-    bool is_newest = shift->kind == SHIFT_STEP && shift->first + 1 == track->points->len;
+    bool is_newest = shift->kind == SHIFT_STEP && shift->first + 1 == trend->points->len;
     table_printf(table, "%s%s", is_newest ? "the newest run, so it may be a spike; " : "",
                  *changed ? changed : "nothing that was recorded");
 }
@@ -89,14 +89,14 @@ static void add_shift(struct table *table, const struct history *history, const 
 /* A row that ends, because it fails or its setting or timer changed, can hide any change after that. */
 static void say_ends(struct document *document, const struct history *history)
 {
-    /* For each run, how many tracks end with it, and one of them. */
+    /* For each run, how many trends end with it, and one of them. */
     g_autofree guint *counts = g_new0(guint, history->runs->len);
-    g_autofree const struct track **examples = g_new0(const struct track *, history->runs->len);
-    for (guint t = 0; t < history->tracks->len; t++) {
-        const struct track *track = history->tracks->pdata[t];
-        guint last = g_array_index(track->points, struct track_point, track->points->len - 1).run;
+    g_autofree const struct trend **examples = g_new0(const struct trend *, history->runs->len);
+    for (guint t = 0; t < history->trends->len; t++) {
+        const struct trend *trend = history->trends->pdata[t];
+        guint last = g_array_index(trend->points, struct trend_point, trend->points->len - 1).run;
         counts[last]++;
-        examples[last] = track;
+        examples[last] = trend;
     }
     guint said = 0;
     for (guint i = 0; i + 1 < history->runs->len && said < MOST_ENDS; i++) {
@@ -183,37 +183,37 @@ static bool matters_more(const struct shift *shift, const struct shift *other)
 }
 
 static void say_lasting_changes(struct document *document, const struct history *history, guint count,
-                                const struct track *track, const struct shift *chief)
+                                const struct trend *trend, const struct shift *chief)
 {
     const char *lead_in = is_for_the_worse(chief) ? "s. The worst:" : "s. The largest:";
     g_autofree char *size = size_of(chief);
     document_verdict(document, is_for_the_worse(chief) ? TONE_BAD : TONE_GOOD,
                      "%u lasting change%s %s %s got %s %s %s.", count, count == 1 ? ":" : lead_in,
-                     track->case_name, track->key.metric, size, chief->kind == SHIFT_DRIFT ? "from" : "at",
-                     history_run_at(history, track, chief->first)->name);
+                     trend->case_name, trend->key.metric, size, chief->kind == SHIFT_DRIFT ? "from" : "at",
+                     history_run_at(history, trend, chief->first)->name);
 }
 
 static void add_verdict(struct document *document, const struct history *history, double least_change)
 {
     say_newest_invalid_run(document, history);
     guint lasting_count = 0;
-    const struct track *chief_track = NULL;
+    const struct trend *chief_trend = NULL;
     const struct shift *chief = NULL;
-    for (guint t = 0; t < history->tracks->len; t++) {
-        const struct track *track = history->tracks->pdata[t];
-        for (guint i = 0; i < track->shifts->len; i++) {
-            const struct shift *shift = &g_array_index(track->shifts, struct shift, i);
+    for (guint t = 0; t < history->trends->len; t++) {
+        const struct trend *trend = history->trends->pdata[t];
+        for (guint i = 0; i < trend->shifts->len; i++) {
+            const struct shift *shift = &g_array_index(trend->shifts, struct shift, i);
             if (shift->kind == SHIFT_SPIKE)
                 continue;
             lasting_count++;
             if (!chief || matters_more(shift, chief)) {
                 chief = shift;
-                chief_track = track;
+                chief_trend = trend;
             }
         }
     }
     if (chief)
-        say_lasting_changes(document, history, lasting_count, chief_track, chief);
+        say_lasting_changes(document, history, lasting_count, chief_trend, chief);
     else
         say_no_change(document, history, least_change);
 }
@@ -224,16 +224,16 @@ static void add_findings(struct document *document, const struct history *histor
     const struct run *first = history->runs->pdata[0];
     const struct run *last = history->runs->pdata[history->runs->len - 1];
     document_text(document, "%u runs of %s, from %s to %s; %u row%s. %s", history->runs->len,
-                  board_name(first->facts), first->name, last->name, history->tracks->len,
-                  text_plural(history->tracks->len), history->order);
+                  board_name(first->facts), first->name, last->name, history->trends->len,
+                  text_plural(history->trends->len), history->order);
     struct table *table = document_table(document, for_programs ? "row,kind,slowdown,run,what changed"
                                                                 : "row,kind,>size,run,what changed");
     guint count = 0;
-    for (guint t = 0; t < history->tracks->len; t++) {
-        const struct track *track = history->tracks->pdata[t];
-        for (guint i = 0; i < track->shifts->len; i++) {
+    for (guint t = 0; t < history->trends->len; t++) {
+        const struct trend *trend = history->trends->pdata[t];
+        for (guint i = 0; i < trend->shifts->len; i++) {
             if (count < MOST_SHOWN_SHIFTS || for_programs)
-                add_shift(table, history, track, &g_array_index(track->shifts, struct shift, i),
+                add_shift(table, history, trend, &g_array_index(trend->shifts, struct shift, i),
                           for_programs);
             count++;
         }
@@ -285,11 +285,11 @@ static void add_ticks(struct plot *plot, const struct history *history)
 }
 
 /* `labelled` is an array of double: where the marks so far have a label. */
-static void add_mark(struct plot *plot, const struct history *history, const struct track *track,
+static void add_mark(struct plot *plot, const struct history *history, const struct trend *trend,
                      const struct shift *shift, GArray *labelled)
 {
     /* Runs are drawn from 1. A spike is marked at its run, and anything else just before. */
-    double run_at = g_array_index(track->points, struct track_point, shift->first).run + 1;
+    double run_at = g_array_index(trend->points, struct trend_point, shift->first).run + 1;
     double at = shift->kind == SHIFT_SPIKE ? run_at : run_at - 0.5;
     bool has_room = true;
     for (guint i = 0; i < labelled->len; i++)
@@ -304,39 +304,39 @@ static void add_mark(struct plot *plot, const struct history *history, const str
 }
 
 /* Steps and drifts go first, so that a spike beside one does not take the room for its label. */
-static void add_marks(struct plot *plot, const struct history *history, const struct track *track)
+static void add_marks(struct plot *plot, const struct history *history, const struct trend *trend)
 {
     g_autoptr(GArray) labelled = g_array_new(FALSE, FALSE, sizeof(double));
-    const struct shift *shifts = (const struct shift *)(void *)track->shifts->data;
-    for (guint i = 0; i < track->shifts->len; i++)
+    const struct shift *shifts = (const struct shift *)(void *)trend->shifts->data;
+    for (guint i = 0; i < trend->shifts->len; i++)
         if (shifts[i].kind != SHIFT_SPIKE)
-            add_mark(plot, history, track, &shifts[i], labelled);
-    for (guint i = 0; i < track->shifts->len; i++)
+            add_mark(plot, history, trend, &shifts[i], labelled);
+    for (guint i = 0; i < trend->shifts->len; i++)
         if (shifts[i].kind == SHIFT_SPIKE)
-            add_mark(plot, history, track, &shifts[i], labelled);
+            add_mark(plot, history, trend, &shifts[i], labelled);
 }
 
-static void add_plot(struct gallery *gallery, const struct history *history, const struct track *track)
+static void add_plot(struct gallery *gallery, const struct history *history, const struct trend *trend)
 {
     struct scale scale =
-        unit_for_reading(track->unit, g_array_index(track->points, struct track_point, 0).median);
-    g_autofree char *key = name_of(track);
+        unit_for_reading(trend->unit, g_array_index(trend->points, struct trend_point, 0).median);
+    g_autofree char *key = name_of(trend);
     g_autofree char *name = g_strconcat("trend-", key, NULL);
     g_autoptr(GString) title = g_string_new(NULL);
-    g_string_printf(title, "The %s of %s over time", track->key.metric, track->case_name);
-    if (!has_default_setting(track))
-        g_string_append_printf(title, ", in %s", track->key.setting);
-    g_autofree char *y_label = g_strdup_printf("%s (%s)", track->key.metric, scale.unit);
+    g_string_printf(title, "The %s of %s over time", trend->key.metric, trend->case_name);
+    if (!has_default_setting(trend))
+        g_string_append_printf(title, ", in %s", trend->key.setting);
+    g_autofree char *y_label = g_strdup_printf("%s (%s)", trend->key.metric, scale.unit);
     g_autoptr(Plot) plot = plot_new("trend", name, title->str, "", y_label);
     plot_series(plot, "");
-    plot->timer = track->key.timer;
+    plot->timer = trend->key.timer;
     add_ticks(plot, history);
-    for (guint i = 0; i < track->points->len; i++) {
-        const struct track_point *point = &g_array_index(track->points, struct track_point, i);
+    for (guint i = 0; i < trend->points->len; i++) {
+        const struct trend_point *point = &g_array_index(trend->points, struct trend_point, i);
         plot_point(plot, point->run + 1, point->median / scale.factor, point->ci_low / scale.factor,
                    point->ci_high / scale.factor);
     }
-    add_marks(plot, history, track);
+    add_marks(plot, history, trend);
     gallery_add(gallery, plot);
 }
 
@@ -356,14 +356,14 @@ bool trend_page(const struct history *history, double least_change, const struct
     add_verdict(page, history, least_change);
     guint affordable_plots = MOST_POINTS / MAX(history->runs->len, 1);
     guint most_plots = CLAMP(affordable_plots, FEWEST_PLOTS, MOST_PLOTS);
-    guint plot_count = MIN(history->tracks->len, most_plots);
+    guint plot_count = MIN(history->trends->len, most_plots);
     guint early_count = MIN(plot_count, PLOTS_BEFORE_FINDINGS);
     for (guint i = 0; i < early_count; i++)
-        add_plot(gallery, history, history->tracks->pdata[i]);
+        add_plot(gallery, history, history->trends->pdata[i]);
     add_findings(page, history);
     for (guint i = early_count; i < plot_count; i++)
-        add_plot(gallery, history, history->tracks->pdata[i]);
-    if (history->tracks->len > plot_count)
+        add_plot(gallery, history, history->trends->pdata[i]);
+    if (history->trends->len > plot_count)
         document_text(page, "All rows were searched, and the %u that moved most are drawn.", plot_count);
     return gallery_write_page(gallery, error);
 }
