@@ -106,6 +106,13 @@ test_a_log_becomes_a_run_that_answers_for_other_rooms() {
     has <(head -n 1 out) 'So it throttles: it reaches an assumed trip point of 99 °C about 8 min after the load begins.'
 }
 
+# It ends at 110 °C.
+test_a_short_log_of_a_sealed_box_gets_no_all_clear() {
+    tegrastats 0 150 '110 - 30 * exp(-t / 6000) - 40 * exp(-t / 50) + (t * 7 % 5) / 3' >t.log
+    jm 0 report t.log -o run
+    has <(head -n 1 out) 'Cannot tell whether it holds in a sealed box, which may warm too slowly to show in 3 min; soak one for an hour.'
+}
+
 test_a_log_that_does_not_settle_it_says_how_much_longer() {
     tegrastats 0 200 "$WARMING" >short.log
     tegrastats 0 900 '50 + t / 60' >straight.log

@@ -139,6 +139,29 @@ TEST(where_it_answers_it_is_within_two_degrees)
     assert_true(all_misses <= 0.05 * all_answers);
 }
 
+TEST(what_an_enclosure_adds_unseen_is_allowed_for)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    int answers = 0;
+    int too_cool_count = 0;
+    int unsafe_count = 0;
+    for (int trial = 0; trial < 2 * trial_count(); trial++) {
+        struct simulated_board board = board_of(trial % 2 ? SEALED_BOX : SINK_AND_ENCLOSURE, random);
+        g_autoptr(Course) course = course_new(made_up_run(), "default");
+        double steady_c = simulate(&board, (int)between(random, 140, 1200), random, course);
+        struct heat heat = heat_of(course);
+        if (heat.finding != HEAT_FORECAST)
+            continue;
+        answers++;
+        too_cool_count += steady_c > heat_outlook(&heat, 0).steady_c + 2;
+        unsafe_count += steady_c + heat_outlook(&heat, 0).boxed_spare_c > heat.trip_c;
+    }
+    printf("# %d answered, %d of them too cool, %d by more than was allowed for\n", answers, too_cool_count,
+           unsafe_count);
+    assert_true(too_cool_count > 0);
+    assert_true(unsafe_count <= 0.02 * answers);
+}
+
 TEST(a_plain_curve_is_answered_after_two_and_a_half_time_constants_and_not_after_one)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
@@ -455,7 +478,7 @@ TEST(only_memory_that_keeps_growing_is_named)
     assert_true(isnan(memory_growth_of(step).bytes_per_s));
 }
 
-RUN_TESTS(CASE(where_it_answers_it_is_within_two_degrees),
+RUN_TESTS(CASE(where_it_answers_it_is_within_two_degrees), CASE(what_an_enclosure_adds_unseen_is_allowed_for),
           CASE(a_plain_curve_is_answered_after_two_and_a_half_time_constants_and_not_after_one),
           CASE(a_warmer_room_brings_the_trip_point_at_its_time),
           CASE(a_fan_that_is_speeding_up_or_a_throttled_board_gets_no_forecast),

@@ -17,6 +17,9 @@ struct decay {
 /* An array of struct decay with that many terms, for each choice of time constants between those two. */
 GArray *decays_through(const GArray *points, int term_count, double shortest_s, double longest_s);
 
+/* The same with two terms, of which the slower has that time constant. */
+GArray *decays_beside(const GArray *points, double slow_s, double shortest_s);
+
 /* The one with the least error, of an array that is not empty. */
 const struct decay *decays_best(const GArray *decays);
 

@@ -181,6 +181,7 @@ struct heat_outlook heat_outlook(const struct heat *heat, double room_shift_c)
     struct heat_outlook outlook = {.steady_c = warming->curve.end_value + shift_c, .trip_s = NAN};
     outlook.margin_c = heat->trip_c - outlook.steady_c - heat->ripple_c;
     outlook.spare_c = (outlook.margin_c - WARMING_WITHIN_C) / heat->room_gain;
+    outlook.boxed_spare_c = (outlook.margin_c - fmax(warming->unseen_c, WARMING_WITHIN_C)) / heat->room_gain;
     if (outlook.margin_c < 0) {
         double seen_s = track_first_at_least(heat->temperature, heat->load.interval, heat->trip_c - shift_c);
         double foreseen_s = warming_reaches_s(warming, shift_c + heat->ripple_c, heat->trip_c);

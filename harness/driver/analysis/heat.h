@@ -36,9 +36,10 @@ struct heat heat_of(const struct course *course);
 /* Of a forecast, in a room that is `room_shift_c` warmer than the run's. */
 struct heat_outlook {
     double steady_c;
-    double margin_c; /* from its peaks to the trip point; NaN if that is not known */
-    double trip_s;   /* after the load begins; NaN unless the margin is below 0 */
-    double spare_c;  /* by how much the room may be warmer still, beyond the forecast's doubt */
+    double margin_c;      /* from its peaks to the trip point; NaN if that is not known */
+    double trip_s;        /* after the load begins; NaN unless the margin is below 0 */
+    double spare_c;       /* by how much the room may be warmer still, beyond the forecast's doubt */
+    double boxed_spare_c; /* the same, if an enclosure is warming as much as the readings could hide */
 };
 
 struct heat_outlook heat_outlook(const struct heat *heat, double room_shift_c);

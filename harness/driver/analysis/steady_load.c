@@ -102,9 +102,11 @@ static const struct track *rail_of_load(const struct course *course)
     double widest_w = -1;
     for (guint i = 0; i < course->tracks->len; i++) {
         const struct track *track = course->tracks->pdata[i];
+        if (!text_equal(track->kind, KIND_POWER))
+            continue;
         double range_w =
             track_quantile(track, track_interval(track), 1) - track_quantile(track, track_interval(track), 0);
-        if (text_equal(track->kind, KIND_POWER) && range_w > widest_w) {
+        if (range_w > widest_w) {
             widest_w = range_w;
             rail = track;
         }

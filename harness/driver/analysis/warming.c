@@ -21,6 +21,8 @@ enum {
 #define LONGEST_SKIP_S 20.0
 #define SHORTEST_TIME_CONSTANT_SHARE (1 / 40.0)
 #define LONGEST_TIME_CONSTANT_S 7200.0
+#define SEALED_BOX_TIME_CONSTANT_S 6000.0
+#define QUICK_TERMS_SHARE 0.05
 /* What has not settled after this long follows the room. */
 #define LONGEST_WARMING_S (4 * LONGEST_TIME_CONSTANT_S)
 /* A curve has bent once it has run for so many of its time constants, or has only this far left to go. */
@@ -107,6 +109,31 @@ static bool hints_at_a_slower_term(const GArray *pairs, const struct decay *best
     return false;
 }
 
+/*
+ * The hottest end of any plausible curve that has an enclosure's slow term, however little speaks for that.
+ * The first bins are left out, so that one more term is enough for the chip and its heat sink together.
+ */
+static double hottest_end_c(const GArray *bins, double load_s)
+{
+    g_autoptr(GArray) later = g_array_new(FALSE, FALSE, sizeof(struct track_point));
+    guint first = (guint)(QUICK_TERMS_SHARE * bins->len);
+    g_array_append_vals(later, &g_array_index(bins, struct track_point, first), bins->len - first);
+    g_autoptr(GArray) pairs = decays_beside(later, fmax(SEALED_BOX_TIME_CONSTANT_S, load_s / 2),
+                                            SHORTEST_TIME_CONSTANT_SHARE * load_s);
+    if (!pairs->len)
+        return INFINITY;
+    const struct decay *best = decays_best(pairs);
+    double variance = noise_variance(best, later);
+    double end_c = best->end_value;
+    for (guint i = 0; i < pairs->len; i++) {
+        const struct decay *pair = &g_array_index(pairs, struct decay, i);
+        double spare_error = best->squared_error + PLAUSIBLE_EXCESS * variance - pair->squared_error;
+        if (spare_error >= 0)
+            end_c = fmax(end_c, pair->end_value + sqrt(spare_error * pair->end_variance));
+    }
+    return end_c;
+}
+
 static struct warming fitted(const GArray *bins, double load_s)
 {
     double shortest_s = SHORTEST_TIME_CONSTANT_SHARE * load_s;
@@ -174,6 +201,8 @@ static struct warming warming_under(const struct track *temperature, struct inte
         take_as_flat(&warming, temperature, load);
     if (warming.finding != WARMING_SETTLED && load_s > LONGEST_WARMING_S)
         warming.finding = WARMING_WANDERS;
+    if (warming.finding == WARMING_SETTLED)
+        warming.unseen_c = fmax(hottest_end_c(bins, load_s) - warming.curve.end_value, 0);
     return warming;
 }
 
@@ -191,6 +220,8 @@ static GArray *moving_means(const struct track *temperature, struct interval int
 
 struct warming warming_of(const struct track *temperature, struct interval load, double cycle_s)
 {
+    if (cycle_s == 0)
+        return warming_under(temperature, load);
     struct interval inside = {load.from_s + cycle_s / 2, load.until_s - cycle_s / 2};
     g_autoptr(GArray) means = moving_means(temperature, inside, cycle_s);
     return warming_under(&(struct track){.points = means}, inside);

@@ -19,6 +19,7 @@ struct warming {
     /* The rest only if it is settled. */
     struct decay curve;
     double curve_from_s;
+    double unseen_c; /* the most that an enclosure could add, by warming too slowly to show */
 };
 
 /* Unless `cycle_s` is 0, the curve is that of the means over this time. */

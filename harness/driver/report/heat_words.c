@@ -7,7 +7,7 @@
 #define CANNOT_TELL "Cannot tell where the temperature is going: "
 /* Smaller ripples are within the estimate's doubt. */
 #define NAMED_RIPPLE_C 1.0
-#define SEALED_BOX_S 3000.0
+#define SEALED_BOX_SOAK_S 3600.0
 /* A stranger's file may hold any time. */
 #define LONGEST_TIME_S 1e9
 
@@ -42,6 +42,11 @@ static char *trip_text(const struct run *run, const struct heat *heat)
                            heat->trip_c);
 }
 
+static const char *sealed_box_soak_text(const struct heat *heat)
+{
+    return 2 * interval_s(heat->load.interval) <= SEALED_BOX_SOAK_S ? "an hour" : "twice as long";
+}
+
 static char *forecast_text(const struct run *run, const struct heat *heat, double room_c, enum tone *tone)
 {
     struct heat_outlook outlook = heat_outlook(heat, heat_words_shift_c(run, room_c));
@@ -69,6 +74,13 @@ static char *forecast_text(const struct run *run, const struct heat *heat, doubl
     } else if (outlook.spare_c < 0) {
         *tone = TONE_DOUBT;
         g_string_append_printf(text, ". That is too near to %s to be sure that it holds.", trip);
+    } else if (outlook.boxed_spare_c < 0) {
+        *tone = TONE_DOUBT;
+        g_string_append_printf(text,
+                               ", which is %.0f °C under %s. Cannot tell whether it holds in a sealed box, "
+                               "which may warm too slowly to show in %s; soak one for %s.",
+                               outlook.margin_c, trip, minutes_text(interval_s(heat->load.interval)).text,
+                               sealed_box_soak_text(heat));
     } else {
         *tone = TONE_GOOD;
         g_string_append_printf(text, ", which is %.0f °C under %s.", outlook.margin_c, trip);
@@ -143,6 +155,20 @@ char *heat_words_answer(const struct run *run, const struct heat *heat, double r
     }
 }
 
+static void append_sealed_box(GString *text, const struct heat *heat)
+{
+    struct heat_outlook outlook = heat_outlook(heat, 0);
+    struct short_text length = minutes_text(interval_s(heat->load.interval));
+    if (heat->warming.unseen_c <= WARMING_WITHIN_C)
+        return;
+    if (outlook.boxed_spare_c >= 0)
+        g_string_append_printf(text, " A sealed box could add up to %.0f °C", ceil(heat->warming.unseen_c));
+    else
+        g_string_append(text, " A sealed box could add more");
+    g_string_append_printf(text, " by warming too slowly to show in %s, so soak one for %s.", length.text,
+                           sealed_box_soak_text(heat));
+}
+
 char *heat_words_room(const struct run *run, const struct heat *heat)
 {
     double spare_c = floor(heat_outlook(heat, 0).spare_c);
@@ -157,10 +183,7 @@ char *heat_words_room(const struct run *run, const struct heat *heat)
         g_string_printf(text, "This load needs a room that is %.0f °C cooler. ", -spare_c);
     g_string_append_printf(text, "The estimate is for this enclosure and this fan, to within about %g °C.",
                            WARMING_WITHIN_C);
-    if (interval_s(heat->load.interval) < SEALED_BOX_S)
-        g_string_append_printf(
-            text, " A sealed box can go on warming too slowly to show in %s, so soak one for an hour.",
-            minutes_text(interval_s(heat->load.interval)).text);
+    append_sealed_box(text, heat);
     if (!isnan(spare_c))
         g_string_append_printf(
             text, " In a warmer room, %s.",

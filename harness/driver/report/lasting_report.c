@@ -89,6 +89,8 @@ static char *threat_text(const struct lasting_setting *setting, enum tone *tone)
                                memory_left_text(setting->growth.left_s).text);
     if (outlook.spare_c < 0)
         return g_strdup(", but the board will get near to throttling");
+    if (outlook.boxed_spare_c < 0)
+        return g_strdup(", but that is too short to show that a sealed box stays cool enough");
     if (heat->finding != HEAT_FORECAST)
         return g_strdup(", but it is not known how hot the board will get");
     *tone = TONE_GOOD;
