@@ -57,10 +57,18 @@ test_each_format_gives_the_same_facts() {
     sed 's/, "/,\n"/g' jsonl >json
     # This one has a cell more than its header has names.
     sed 's/^build_commit,backends/cuda,cpu_info/; s/^"","CUDA"/"1","0",""/' csv >older
-    for format in md csv older sql json jsonl; do
+    # As other tools pass them on.
+    tr -d '"' <csv >unquoted
+    sed -E '1s/[a-z_]+/"&"/g' csv >quoted
+    sed 's/: /:/g; s/, /,/g; s/"n_gen"/"n_batch":2048.0,&/' jsonl >minified
+    { echo '{' && tr -d '{}' <json | tr -d , | sort | sed '$!s/$/,/' && echo '}'; } >sorted
+    for format in md csv older sql json jsonl unquoted quoted minified sorted; do
         untraced 0 run -- cat $format
         same "$(grep ^llm run/run.csv | cut -d, -f2 | paste -sd'|')" 'llama 3B Q4_0|1073741824|3210000000|CUDA|20||tg128'
     done
+    echo "[$(cat minified),$(sed 's/:128/:64/' minified)]" >two
+    untraced 0 run -- cat two
+    same "$(fact run llm1_metrics)" 'tg128 tg64'
     # Both of its outputs may have the same test.
     untraced 0 run -- sh -c 'cat md; cat csv >&2'
     same "$(distinct run/repeats.csv metric unit=tokens/s)" tg128

@@ -53,7 +53,7 @@ static const char *backend_of(const struct llama_reader *reader)
         return named;
     for (size_t i = 0; i < G_N_ELEMENTS(flagged); i++) {
         const char *value = dictionary_get(reader->fields, flagged[i][0]);
-        if (text_equal(value, "1") || text_equal(value, "true"))
+        if (amount(value) == 1 || text_equal(value, "true"))
             return flagged[i][1];
     }
     return "CPU";
@@ -64,6 +64,9 @@ static void read_options(const struct llama_reader *reader, struct llm_setup *se
     g_autoptr(GString) options = g_string_new(NULL);
     for (const struct option *option = OPTIONS; option < OPTIONS + G_N_ELEMENTS(OPTIONS); option++) {
         const char *value = field(reader, option->in_table, option->elsewhere);
+        struct short_text number = number_text(amount(value));
+        if (*number.text)
+            value = number.text;
         if (!*value || text_has_word(option->defaults, value))
             continue;
         if (text_equal(value, "true") || text_equal(value, "false"))
@@ -102,18 +105,18 @@ static bool read_test(const struct llama_reader *reader, struct llm_test *test)
     return test->prompt_tokens > 0 || test->generated_tokens > 0;
 }
 
-/* False while the test in hand has no speed. */
-static bool end_test(struct llama_reader *reader, struct llama_result *result)
+/* Adds the fields in hand to the results, if they are those of a test. */
+static void end_test(struct llama_reader *reader, GArray *results)
 {
     const char *speed = reader->fields ? field(reader, "t/s", "avg_ts") : "";
-    if (!*speed)
-        return false;
-    /* The table has the deviation after it. */
-    g_strlcpy(result->tokens_per_s, speed, MIN(sizeof result->tokens_per_s, strcspn(speed, " ") + 1));
-    result->setup = read_setup(reader);
-    bool is_test = read_test(reader, &result->test);
+    struct llama_result result = {0};
+    if (*speed && read_test(reader, &result.test)) {
+        /* The table has the deviation after it. */
+        g_strlcpy(result.tokens_per_s, speed, MIN(sizeof result.tokens_per_s, strcspn(speed, " ") + 1));
+        result.setup = read_setup(reader);
+        g_array_append_val(results, result);
+    }
     g_clear_pointer(&reader->fields, dictionary_free);
-    return is_test;
 }
 
 static void set_field(struct llama_reader *reader, const char *name, const char *value)
@@ -136,11 +139,26 @@ static char **cells_of(const char *text, char opening, const char *between, char
     return cells;
 }
 
+static char **csv_cells_of(const char *line)
+{
+    static GRegex *cell;
+    if (!cell)
+        cell = g_regex_new("(?|\"((?:[^\"]++|\"\")*+)\"|([^,]*+))\\s*+,", G_REGEX_RAW | G_REGEX_ANCHORED, 0,
+                           NULL);
+    g_autofree char *ended = g_strconcat(line, ",", NULL);
+    GPtrArray *cells = g_ptr_array_new();
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(cell, ended, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
+        g_ptr_array_add(cells, g_strstrip(g_match_info_fetch(match, 1)));
+    g_ptr_array_add(cells, NULL);
+    return (char **)g_ptr_array_free(cells, FALSE);
+}
+
 /*
  * It takes over the cells. A line that was cut has too few. Some CSV has a truth value for a backend that its
  * header lacks, and those all come before cpu_info.
  */
-static void take_cells(struct llama_reader *reader, char **cells)
+static void take_cells(struct llama_reader *reader, char **cells, GArray *results)
 {
     g_clear_pointer(&reader->fields, dictionary_free);
     int spare_count = (int)g_strv_length(cells) - (int)g_strv_length(reader->columns);
@@ -152,6 +170,7 @@ static void take_cells(struct llama_reader *reader, char **cells)
         set_field(reader, reader->columns[i], cells[i + skipped_count]);
     }
     g_strfreev(cells);
+    end_test(reader, results);
 }
 
 static void take_header(struct llama_reader *reader, char **columns)
@@ -161,54 +180,64 @@ static void take_header(struct llama_reader *reader, char **columns)
     reader->is_recognised = true;
 }
 
-static void take_sql(struct llama_reader *reader, const char *line)
+static void take_sql(struct llama_reader *reader, const char *line, GArray *results)
 {
     g_auto(GStrv) halves = g_strsplit(line, SQL_VALUES, 2);
     take_header(reader, cells_of(halves[0], '(', ",", ')'));
-    take_cells(reader, cells_of(halves[1], '\'', "', '", '\''));
+    take_cells(reader, cells_of(halves[1], '\'', "', '", '\''), results);
 }
 
-static void take_json(struct llama_reader *reader, const char *line)
+/* A test is one object, which holds no other. */
+static void take_json(struct llama_reader *reader, const char *line, GArray *results)
 {
-    static GRegex *member;
-    if (!member)
-        member = g_regex_new("\"(\\w++)\": (?|\"((?:[^\"\\\\]++|\\\\.)*+)\"|([\\w.+-]++))",
-                             G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    static GRegex *brace_or_member;
+    if (!brace_or_member)
+        brace_or_member =
+            g_regex_new("[{}]|\"(\\w++)\"\\s*+:\\s*+(?|\"((?:[^\"\\\\]++|\\\\.)*+)\"|([\\w.+-]++))",
+                        G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(member, line, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(brace_or_member, line, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
+        g_autofree char *whole = g_match_info_fetch(match, 0);
         g_autofree char *name = g_match_info_fetch(match, 1);
         g_autofree char *value = g_match_info_fetch(match, 2);
-        set_field(reader, name, value);
+        if (*whole == '{')
+            g_clear_pointer(&reader->fields, dictionary_free);
+        else if (*whole == '}')
+            end_test(reader, results);
+        else
+            set_field(reader, name, value);
     }
 }
 
-bool llama_reader_take(struct llama_reader *reader, const char *line, struct llama_result *result)
+/* Other programs' JSON is left unread. Whether or not the keys were sorted, one of these comes before the
+ * rest. */
+static bool begins_json(const char *line)
 {
-    bool names_columns = strstr(line, "avg_ts,") && strstr(line, "n_prompt,");
+    return strstr(line, "\"build_commit\":") || strstr(line, "\"avg_ns\":") || strstr(line, "\"avg_ts\":") ||
+           strstr(line, "\"n_prompt\":");
+}
+
+void llama_reader_take(struct llama_reader *reader, const char *line, GArray *results)
+{
+    bool names_columns = strstr(line, "avg_ts") && strstr(line, "n_prompt") && !begins_json(line);
     if (*line == '|' && strstr(line, "| model ") && strstr(line, " test |") && strstr(line, " t/s |")) {
         take_header(reader, cells_of(line, '|', " | ", '|'));
         reader->within = LLAMA_TABLE;
     } else if (*line == '|' && reader->within == LLAMA_TABLE) {
-        take_cells(reader, cells_of(line, '|', " | ", '|'));
+        take_cells(reader, cells_of(line, '|', " | ", '|'), results);
     } else if (names_columns && strstr(line, SQL_VALUES)) {
-        take_sql(reader, line);
+        take_sql(reader, line, results);
     } else if (names_columns) {
-        take_header(reader, text_split(line, ","));
+        take_header(reader, csv_cells_of(line));
         reader->within = LLAMA_CSV;
-    } else if (reader->within == LLAMA_CSV && strstr(line, "\",\"")) {
-        take_cells(reader, cells_of(line, '"', "\",\"", '"'));
-    } else if (strstr(line, "\"build_commit\": ")) {
-        /* A test begins with it. */
-        g_clear_pointer(&reader->fields, dictionary_free);
-        reader->is_recognised = true;
-        reader->has_json = true;
-        take_json(reader, line);
-    } else if (reader->has_json || strstr(line, "\"n_prompt\": ")) {
-        reader->has_json = true;
-        take_json(reader, line);
+    } else if (begins_json(line) || reader->within == LLAMA_JSON) {
+        reader->within = LLAMA_JSON;
+        reader->is_recognised |= strstr(line, "\"build_commit\":") != NULL;
+        take_json(reader, line, results);
+    } else if (reader->within == LLAMA_CSV) {
+        take_cells(reader, csv_cells_of(line), results);
     }
-    return end_test(reader, result);
 }
 
 void llama_reader_clear(struct llama_reader *reader)

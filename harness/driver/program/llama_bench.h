@@ -9,9 +9,9 @@ struct llama_reader {
     enum {
         LLAMA_NO_HEADER,
         LLAMA_TABLE,
-        LLAMA_CSV
+        LLAMA_CSV,
+        LLAMA_JSON
     } within;
-    bool has_json;
     bool is_recognised; /* whether or not it has given a figure */
     char **columns;
     struct dictionary *fields; /* of the test in hand, by the names that its format has for them */
@@ -23,8 +23,8 @@ struct llama_result {
     char tokens_per_s[40]; /* as printed */
 };
 
-/* True if the line completes a test. */
-bool llama_reader_take(struct llama_reader *reader, const char *line, struct llama_result *result);
+/* Adds each test that the line completes to an array of struct llama_result. */
+void llama_reader_take(struct llama_reader *reader, const char *line, GArray *results);
 void llama_reader_clear(struct llama_reader *reader);
 
 bool llama_says_cuda_failed(const char *line);
