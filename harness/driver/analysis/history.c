@@ -35,7 +35,7 @@ static struct trend *trend_new(struct row_key key, const struct series *series)
 struct builder {
     struct history *history;
     const struct gate *gate;
-    GHashTable *tracks_by_key;
+    GHashTable *trends_by_key;
     /* The newest run whose program had no fault, which later ones are held against. It keeps its series. */
     struct run *last_sound_run;
     GArray *llm_rows;      /* struct llm_row: each test and setup so far, under the name of its trend */
@@ -82,7 +82,7 @@ static void add_point(struct builder *builder, struct trend *trend, const struct
     if (!trend) {
         trend = trend_new(trend_key(builder, series), series);
         g_ptr_array_add(builder->history->trends, trend);
-        g_hash_table_add(builder->tracks_by_key, trend);
+        g_hash_table_add(builder->trends_by_key, trend);
     }
     struct trend_point point = {builder->history->runs->len, series->median, series->ci_low, series->ci_high};
     struct level level = level_of(series);
@@ -93,7 +93,7 @@ static void add_point(struct builder *builder, struct trend *trend, const struct
 static void add_series(struct builder *builder, const struct series *series, struct flags program_faults)
 {
     struct row_key key = trend_key(builder, series);
-    struct trend *trend = g_hash_table_lookup(builder->tracks_by_key, &key);
+    struct trend *trend = g_hash_table_lookup(builder->trends_by_key, &key);
     bool is_followed = trend ? series->unit == trend->unit : gate_selects(builder->gate, series);
     if (!is_followed || series->status == STATUS_SKIPPED)
         return;
@@ -162,9 +162,9 @@ static bool add_run(struct builder *builder, const char *path, GError **error)
 
 static bool add_runs(struct history *history, const GPtrArray *paths, const struct gate *gate, GError **error)
 {
-    g_autoptr(GHashTable) tracks_by_key = g_hash_table_new(row_key_hash, row_key_equal);
+    g_autoptr(GHashTable) trends_by_key = g_hash_table_new(row_key_hash, row_key_equal);
     g_autoptr(GArray) llm_rows = g_array_new(FALSE, FALSE, sizeof(struct llm_row));
-    struct builder builder = {history, gate, tracks_by_key, .llm_rows = llm_rows};
+    struct builder builder = {history, gate, trends_by_key, .llm_rows = llm_rows};
     bool ok = true;
     for (guint i = 0; ok && i < paths->len; i++)
         ok = add_run(&builder, paths->pdata[i], error);
