@@ -123,17 +123,21 @@ $(BUILD)/unit/%: $(BUILD)/double/tests/unit/%.c.o $(call objects,common,$(DRIVER
 
 # FUZZ_SECONDS=600 for a longer search. Leaks are not sought: GLib abandons its table of interned names as it grows.
 FUZZ_SECONDS ?= 60
-FUZZ_CFLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+FUZZERS := files program
+# Tracing each comparison would make the histograms take most of the time.
+FUZZ_CFLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
 .PHONY: fuzz coverage
 
 fuzz:
 	@scripts/need-packages $(BUILD_PACKAGES) clang libclang-rt-dev
-	@$(MAKE) $(JOBS) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' $(BUILD)/fuzz/fuzzer
-	mkdir -p $(BUILD)/fuzz/corpus
-	ASAN_OPTIONS=detect_leaks=0 $(BUILD)/fuzz/fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -close_fd_mask=2 -artifact_prefix=$(BUILD)/fuzz/ \
-		$(BUILD)/fuzz/corpus tests/fuzz/kept configs
+	@$(MAKE) $(JOBS) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' $(FUZZERS:%=$(BUILD)/fuzz/fuzz-%)
+	for name in $(FUZZERS); do \
+		mkdir -p $(BUILD)/fuzz/corpus-$$name && \
+		ASAN_OPTIONS=detect_leaks=0 $(BUILD)/fuzz/fuzz-$$name -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=20 -close_fd_mask=2 \
+			-artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus-$$name tests/fuzz/kept configs || exit; \
+	done
 
-$(BUILD)/fuzzer: $(call objects,common,tests/fuzz/fuzz.c $(DRIVER_SOURCES) $(COMMON_SOURCES))
+$(FUZZERS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: $(call objects,common,tests/fuzz/%.c $(DRIVER_SOURCES) $(COMMON_SOURCES))
 	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
 coverage:

@@ -1,7 +1,8 @@
 /* Properties of the readers. */
 #include "support.h"
 
-#include "../fuzz/parsers.h"
+#include "../fuzz/files.h"
+#include "../fuzz/program.h"
 #include "util/folder.h"
 #include "util/text.h"
 
@@ -71,7 +72,8 @@ TEST(what_fuzzing_has_kept)
         g_autofree char *data = NULL;
         gsize size_bytes;
         assert_true(g_file_get_contents(path, &data, &size_bytes, NULL));
-        feed_parsers((const uint8_t *)data, size_bytes);
+        feed_files((const uint8_t *)data, size_bytes);
+        feed_program((const uint8_t *)data, size_bytes);
     }
 }
 

@@ -1,6 +1,7 @@
-/* Feeds bytes to every parser that jetmark has of its own. It must return, whatever they are. */
+/* Feeds bytes to every parser of a file or an option. It must return, whatever they are. */
 #pragma once
 
+#include "analysis/generation.h"
 #include "analysis/lasting.h"
 #include "analysis/run_limiters.h"
 #include "analysis/standings.h"
@@ -11,17 +12,13 @@
 #include "monitor/log_digest.h"
 #include "plan/clock_choice.h"
 #include "plan/config.h"
-#include "program/death_notice.h"
-#include "program/frames.h"
+#include "plan/sizes.h"
 #include "program/kernel_name.h"
-#include "program/known_tools.h"
-#include "program/printed.h"
-#include "program/printed_stall.h"
 #include "report/goal_report.h"
 #include "store/finished.h"
 #include "store/row_reader.h"
 #include "store/run.h"
-#include "util/clock.h"
+#include "util/kernel_counts.h"
 #include "util/text.h"
 
 #include <glib/gstdio.h>
@@ -32,46 +29,6 @@ static bool write_row_back(const struct row *row, const char *path, unsigned lin
     (void)path, (void)line, (void)error;
     row_put(out, row);
     return true;
-}
-
-/* As a program's output, which a rule on its first line is also tried on; and as the names of its ranges. */
-static void feed_printed(const char *text)
-{
-    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
-    g_autoptr(MetricRule) own = lines[0] ? metric_rule_parse(lines[0], NULL) : NULL;
-    g_autoptr(MetricRule) any = metric_rule_parse("any:ms=(\\S+) ms", NULL);
-    g_autoptr(GPtrArray) printed = printed_new();
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    struct tool_reader reader = {0};
-    struct frame_tally *tally = frame_tally_new("*", 0);
-    tally->window_start_ns = 0;
-    for (char **line = lines; *line; line++) {
-        tool_reader_take(&reader, *line, printed);
-        struct printed_line heard = {*line, 1 + (line - lines) * NS_PER_S, IN_WINDOW, true};
-        printed_match(printed, any, heard);
-        heard.moment = line[1] ? IN_WINDOW : AFTER_WINDOW;
-        if (own)
-            printed_match(printed, own, heard);
-        g_ptr_array_add(names, *line);
-        death_notice_in(*line);
-        struct frame_event event = {.start_ns = heard.at_ns - 1, .end_ns = heard.at_ns};
-        g_strlcpy(event.name, *line, sizeof event.name);
-        frame_tally_add(tally, &event);
-    }
-    tool_reader_clear(&reader);
-    frame_tally_settle(tally);
-    struct frames frames = frames_of_tally(tally, "*", (struct due_time){0});
-    frames_clear(&frames);
-    frame_tally_free(tally);
-    g_free(printed_find_stall(printed, (struct printing_time){{1, 1000 * NS_PER_S}, 1}).stall);
-    printed_end_execution(printed, 1, 1000 * NS_PER_S);
-    g_free(text_for_display(text));
-    g_ptr_array_unref(kernel_name_labels(names));
-    /* A figure that was counted and has no value would fail for no reason. */
-    for (guint i = 0; i < printed->len; i++) {
-        const struct printed_figure *figure = printed->pdata[i];
-        g_assert_true(figure->values->len || !figure->count);
-    }
 }
 
 static void put_file(const char *folder, const char *name, const char *text)
@@ -97,6 +54,7 @@ static void feed_run(const char *text)
         {"telemetry.csv", text},
         {"repeats.csv", "setting,benchmark,variant,bytes,metric,timer,unit,repeat,status,samples,median\n"
                         "25W/max,bandwidth,copy-device,67108864,bandwidth,cupti,GB/s,1,ok,3,20\n"
+                        "25W/max,program,node,,tg128,host,tokens/s,1,ok,3,20\n"
                         "25W/max,program,node,,p99,host,ns,1,ok,3,20\n"}};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         put_file(path, files[i][0], files[i][1]);
@@ -108,6 +66,7 @@ static void feed_run(const char *text)
         goal_of_run(run, &goal);
         g_autoptr(Standings) standings = standings_of(run, &goal, NULL);
         g_array_unref(limiters_of(run->results->pdata[0]));
+        g_array_unref(generation_signs_of_run(run));
         facts_set(run->facts, FACT_PROGRAM_SOAKED, "yes");
         lasting_free(lasting_of(run));
     }
@@ -125,7 +84,7 @@ static void feed_log(const uint8_t *data, size_t size_bytes)
     g_free(log_digest_put(digest, "default", rows));
 }
 
-static void feed_parsers(const uint8_t *data, size_t size_bytes)
+static void feed_files(const uint8_t *data, size_t size_bytes)
 {
     feed_log(data, size_bytes);
     char *raw = g_malloc0(size_bytes + 1);
@@ -145,6 +104,7 @@ static void feed_parsers(const uint8_t *data, size_t size_bytes)
     date_parse(text, &time_s, NULL);
     clock_choice_check(text, NULL);
     nvpmodel_parse_query(text);
-    feed_printed(text);
+    g_autoptr(GArray) sizes = sizes_parse(text, NULL);
+    kernel_count(text, "MemAvailable");
     feed_run(text);
 }
