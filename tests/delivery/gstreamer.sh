@@ -42,6 +42,20 @@ test_a_slow_element_behind_a_leaky_queue() {
     same "$(grep -c 'The stage slow limits the pipeline' run/report.html)" 1
 }
 
+# With QoS off, no record tells of them. The sink prints a line for each buffer that it renders.
+test_buffers_that_a_sink_discards_as_late_are_no_frames() {
+    local qos rendered_count
+    for qos in false true; do
+        launcher "$CAMERA ! queue ! identity sleep-time=50000 ! fakesink sync=true max-lateness=20000000 qos=$qos silent=false -v"
+        sed -i 's/ -q / /' app
+        untraced 0 run --find-frames --max-pause 1min -- ./app
+        rendered_count=$(grep -c 'last-message = chain' run/program.log)
+        holds "$(figure rate) < 2"
+        is_within_5_percent "$(figure dropped)" "(100 - 100 * $rendered_count / $SENT_COUNT)"
+        lacks run/program.log GST_PERFORMANCE
+    done
+}
+
 test_from_a_wrapper_under_sudo() {
     need_root
     need_user

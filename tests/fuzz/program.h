@@ -62,7 +62,7 @@ static void feed_gstreamer(char **lines)
         struct gst_line line = gst_line_read(*text);
         gst_flow_take(flow, line.process_id % 2, 1, &line);
     }
-    frame_tally_settle(flow->tally);
+    gst_flow_settle(flow);
     struct frames frames = frames_of_tally(flow->tally, "sink", (struct due_time){0});
     if (!frames.failure)
         frames.pipeline = gst_pipeline_of(flow, frames.until_ns - frames.from_ns);

@@ -169,28 +169,44 @@ static double played_ns_of(const struct gst_hop *hop)
     return (double)hop->stamp_ns - (double)hop->input->last_stamp_ns;
 }
 
-static void end_frame(const struct gst_flow *flow, const struct gst_hop *hop, int64_t born_ns)
+static void end_frame(const struct gst_flow *flow, struct gst_end *end, struct gst_delivery frame)
 {
-    struct gst_end *end = hop->input->end;
-    frame_tally_add_end(flow->tally, end->name, &end->previous_end_ns, hop->at_ns);
-    if (!is_in_window(flow, hop->at_ns))
+    frame_tally_add_end(flow->tally, end->name, &end->previous_end_ns, frame.at_ns);
+    if (!is_in_window(flow, frame.at_ns))
         return;
     if (!end->has_opened) {
         end->has_opened = true;
         return;
     }
     if (end->count)
-        end->played_ns += played_ns_of(hop);
+        end->played_ns += frame.played_ns;
     else
-        end->first_ns = hop->at_ns;
-    end->last_ns = hop->at_ns;
+        end->first_ns = frame.at_ns;
+    end->last_ns = frame.at_ns;
     end->count++;
-    if (!born_ns)
+    if (!frame.born_ns)
         return;
-    int64_t latency_ns = MAX(hop->at_ns - born_ns, 1);
+    int64_t latency_ns = MAX(frame.at_ns - frame.born_ns, 1);
     histogram_add(&end->latencies, latency_ns);
     if (flow->deadline_ns && latency_ns > flow->deadline_ns)
         end->missed++;
+}
+
+static void settle_delivery(const struct gst_flow *flow, struct gst_end *end)
+{
+    struct gst_delivery delivery = end->latest;
+    end->latest = (struct gst_delivery){0};
+    if (delivery.at_ns && !delivery.is_discarded)
+        end_frame(flow, end, delivery);
+    if (delivery.at_ns && delivery.is_discarded && is_in_window(flow, delivery.at_ns))
+        end->discarded_count++;
+}
+
+static void note_lateness(const struct gst_flow *flow, unsigned log_number, const struct gst_line *line)
+{
+    const struct gst_thread *thread = gst_graph_thread(flow->graph, log_number, line);
+    if (thread && thread->end)
+        thread->end->latest.is_discarded = line->kind == GST_LINE_SINK_DISCARDS;
 }
 
 static void count_input(struct gst_element *element, int64_t at_ns)
@@ -221,8 +237,10 @@ static void enter(const struct gst_flow *flow, const struct gst_hop *hop, int64_
                                                    .entered_ns = hop->at_ns,
                                                    .born_ns = born_ns,
                                                    .thread = hop->thread});
-    if (input->end)
-        end_frame(flow, hop, born_ns);
+    if (input->end) {
+        settle_delivery(flow, input->end);
+        input->end->latest = (struct gst_delivery){hop->at_ns, born_ns, played_ns_of(hop)};
+    }
     input->last_stamp_ns = hop->stamp_ns;
 }
 
@@ -235,6 +253,8 @@ void gst_flow_take(struct gst_flow *flow, unsigned log_number, int64_t start_ns,
         if (element)
             element->hides_drops = true;
     }
+    if (line->kind == GST_LINE_SINK_DISCARDS || line->kind == GST_LINE_SINK_RELENTS)
+        note_lateness(flow, log_number, line);
     struct gst_hop hop;
     if (flow->is_too_large || !gst_graph_take(flow->graph, log_number, line, &hop))
         return;
@@ -245,4 +265,12 @@ void gst_flow_take(struct gst_flow *flow, unsigned log_number, int64_t start_ns,
     enter(flow, &hop, born_ns);
     hop.thread->inside = hop.to;
     hop.thread->entered_ns = at_ns;
+    hop.thread->end = hop.to->role == GST_ROLE_SINK ? hop.input->end : NULL;
+}
+
+void gst_flow_settle(struct gst_flow *flow)
+{
+    for (guint i = 0; i < flow->ends->len; i++)
+        settle_delivery(flow, flow->ends->pdata[i]);
+    frame_tally_settle(flow->tally);
 }

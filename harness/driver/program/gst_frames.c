@@ -116,7 +116,7 @@ static struct frames frames_of(const struct gst_frames *gst, struct due_time due
     char *made_up = why_frames_are_made_up(gst->flow);
     if (made_up)
         return (struct frames){.failure = made_up};
-    frame_tally_settle(gst->flow->tally);
+    gst_flow_settle(gst->flow);
     const struct gst_end *first_end = gst->flow->ends->pdata[0];
     struct frames frames = frames_of_tally(gst->flow->tally, first_end->name, due);
     if (frames.failure)

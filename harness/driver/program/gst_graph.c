@@ -156,6 +156,11 @@ struct gst_element *gst_graph_element(struct gst_graph *graph, unsigned log_numb
     return find(graph->elements, (struct key){log_number, line->process_id, 0}, line->element);
 }
 
+struct gst_thread *gst_graph_thread(struct gst_graph *graph, unsigned log_number, const struct gst_line *line)
+{
+    return find(graph->threads, (struct key){log_number, line->process_id, 0}, line->thread);
+}
+
 bool gst_graph_is_full(const struct gst_graph *graph)
 {
     return graph->is_full;

@@ -16,6 +16,7 @@ struct gst_pad {
 struct gst_thread {
     struct gst_element *inside; /* what it last handed a buffer to; NULL if nothing */
     int64_t entered_ns;
+    struct gst_end *end;            /* NULL unless that buffer ended a frame there */
     struct gst_element *behind_bin; /* the sender of a buffer that is crossing the edge of a bin */
 };
 
@@ -40,6 +41,10 @@ bool gst_graph_take(struct gst_graph *graph, unsigned log_number, const struct g
 /* The element that a line of that log is about; NULL if it is not known. */
 struct gst_element *gst_graph_element(struct gst_graph *graph, unsigned log_number,
                                       const struct gst_line *line);
+
+/* The thread that wrote a line of that log; NULL if it has carried no buffer. */
+struct gst_thread *gst_graph_thread(struct gst_graph *graph, unsigned log_number,
+                                    const struct gst_line *line);
 
 /* Whether the program made more than is kept, so that hops may have been missed. */
 bool gst_graph_is_full(const struct gst_graph *graph);

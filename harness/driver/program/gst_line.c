@@ -145,6 +145,14 @@ static enum gst_line_kind read_record(const char *record, struct gst_line *line)
     return is_of_stats ? GST_LINE_UNUSED : GST_LINE_OTHER_TRACER;
 }
 
+/* With QoS off, a sink leaves no record of what it discards, and only says so here. */
+static enum gst_line_kind read_performance(const char *text)
+{
+    if (!strstr(text, ":gst_base_sink_is_too_late:"))
+        return GST_LINE_PERFORMANCE;
+    return strstr(text, "**emergency**") ? GST_LINE_SINK_RELENTS : GST_LINE_SINK_DISCARDS;
+}
+
 /* A line has its time, process, thread, level, category and place in the source, and then the message. */
 struct gst_line gst_line_read(const char *text)
 {
@@ -157,9 +165,12 @@ struct gst_line gst_line_read(const char *text)
     text = take_word(text, word);
     line.process_id = (uint32_t)g_ascii_strtoull(word, NULL, 10);
     text = take_word(text, word);
+    line.thread = g_ascii_strtoull(word, NULL, 16);
     text = take_word(text, word);
     line.level = gst_line_level(word);
     text = take_word(text, word);
+    if (text_equal(word, "GST_PERFORMANCE"))
+        line.kind = read_performance(text);
     if (!text_equal(word, "GST_TRACER"))
         return line;
     text = take_word(text, word);

@@ -10,12 +10,15 @@
 
 enum {
     GST_NAME_BYTES = 64,
-    GST_TRACE_LEVEL = 7
+    GST_DEBUG_LEVEL = 5
 };
 
 enum gst_line_kind {
-    GST_LINE_DEBUG,         /* not of the tracers' category */
-    GST_LINE_ABOUT_TRACERS, /* of that category, but no record */
+    GST_LINE_DEBUG,         /* of neither category that jetmark turns on */
+    GST_LINE_PERFORMANCE,   /* of GST_PERFORMANCE, as the next two are */
+    GST_LINE_SINK_DISCARDS, /* the buffer that its thread has just brought, which is too late */
+    GST_LINE_SINK_RELENTS,  /* and renders it after all, as it does once a second */
+    GST_LINE_ABOUT_TRACERS, /* of GST_TRACER, but no record */
     GST_LINE_STATS_BEGIN,   /* likewise, and it shows that the stats tracer is at work */
     GST_LINE_OTHER_TRACER,  /* a record, but not of the stats tracer, as all below are */
     GST_LINE_UNUSED,
@@ -30,13 +33,13 @@ struct gst_line {
     enum gst_line_kind kind;
     int64_t elapsed_ns; /* since its process started GStreamer; 0 if the line does not say */
     uint32_t process_id;
+    uint64_t thread;
     int level;
     /* Of the records that have them. */
     uint32_t element;
     uint32_t pad;
     uint32_t peer_element;
     uint32_t peer_pad;
-    uint64_t thread;
     uint64_t stamp_ns; /* a buffer's place in its stream */
     uint64_t duration_ns;
     bool is_bin;

@@ -58,7 +58,7 @@ static double share_passed_by(const struct gst_element *element)
 
 static double share_dropped_before(const struct gst_flow *flow, const struct gst_end *end)
 {
-    double share_passed = 1;
+    double share_passed = (double)end->count / (double)(end->count + end->discarded_count);
     const struct gst_element *element = end->upstream;
     /* The count ends the walk where a pipeline feeds back into itself. */
     for (guint count = 0; element && count <= flow->elements->len; count++) {
@@ -67,7 +67,8 @@ static double share_dropped_before(const struct gst_flow *flow, const struct gst
     }
     /* An appsink may be set to drop what the program does not fetch in time, and leaves no record of it. */
     bool may_be_all_unseen = share_passed == 1 && text_equal(end->element->type, "GstAppSink");
-    if (element || end->element->hides_drops || may_be_all_unseen)
+    bool hides_drops = end->element->hides_drops && !end->discarded_count;
+    if (element || hides_drops || may_be_all_unseen)
         return NAN;
     return 1 - share_passed;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* GST_DEBUG is a list such as "2,v4l2*:5". A later pattern overrides an earlier one, and any a bare level. */
-static int tracer_level_in(const char *debug)
+static int level_in(const char *debug, const char *category)
 {
     int default_level = 0;
     int own_level = -1;
@@ -16,7 +16,7 @@ static int tracer_level_in(const char *debug)
             continue;
         }
         *colon = '\0';
-        if (g_pattern_match_simple(g_strstrip(*entry), "GST_TRACER"))
+        if (g_pattern_match_simple(g_strstrip(*entry), category))
             own_level = gst_line_level(g_strstrip(colon + 1));
     }
     return own_level >= 0 ? own_level : default_level;
@@ -26,7 +26,8 @@ struct gst_settings gst_settings_of_user(void)
 {
     const char *debug = g_getenv("GST_DEBUG");
     const char *tracers = g_getenv("GST_TRACERS");
-    return (struct gst_settings){.tracer_level = debug ? tracer_level_in(debug) : 0,
+    return (struct gst_settings){.tracer_level = debug ? level_in(debug, "GST_TRACER") : 0,
+                                 .performance_level = debug ? level_in(debug, "GST_PERFORMANCE") : 0,
                                  .names_tracers = tracers && *tracers,
                                  .names_stats =
                                      tracers && g_regex_match_simple("(^|;)stats($|[;(])", tracers, 0, 0)};
@@ -48,6 +49,8 @@ char **gst_settings_extend(const struct gst_settings *settings, char **environme
     if (!settings->names_stats)
         environment = append(environment, "GST_TRACERS", ";", "stats");
     environment = append(environment, "GST_DEBUG", ",", "GST_TRACER:7");
+    if (settings->performance_level < GST_DEBUG_LEVEL)
+        environment = append(environment, "GST_DEBUG", ",", "GST_PERFORMANCE:5");
     /* GStreamer puts in the process id and a random number. The id alone would recur after an exec. */
     g_autofree char *path = g_build_filename(folder, "%p.%r", NULL);
     return g_environ_setenv(environment, "GST_DEBUG_FILE", path, TRUE);
@@ -59,6 +62,10 @@ bool gst_settings_ask_for(const struct gst_settings *settings, const struct gst_
     switch (line->kind) {
     case GST_LINE_DEBUG:
         return true;
+    case GST_LINE_PERFORMANCE:
+    case GST_LINE_SINK_DISCARDS:
+    case GST_LINE_SINK_RELENTS:
+        return line->level <= settings->performance_level;
     case GST_LINE_ABOUT_TRACERS:
         return is_within_level;
     case GST_LINE_OTHER_TRACER:

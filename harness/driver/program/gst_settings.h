@@ -5,6 +5,7 @@
 
 struct gst_settings {
     int tracer_level; /* that GST_DEBUG gives the tracers' category */
+    int performance_level;
     bool names_tracers;
     bool names_stats;
 };
