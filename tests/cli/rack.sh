@@ -15,6 +15,18 @@ steady() {
     done
 }
 
+test_a_copy_of_a_baseline_is_no_new_run() {
+    steady b1
+    FACTS=$'board,p3767-0005\nstarted,2026-01-01T00:00:00Z' usual before/b2 5000 40
+    cp -r before/b2 after/b2
+    jm 0 check before after
+    same "$(line 1)" 'INCONCLUSIVE: nothing is proved slower, but 1 of 2 boards could not be settled: b2.'
+    same "$(line 2)" 'The new run is only a copy of the baseline on b2.'
+    jm 4 check before after --strict
+    FACTS=$'board,p3767-0005\nstarted,2026-01-01T00:00:00Z' usual after/b2 5001 40
+    jm 0 check before after --strict
+}
+
 line() {
     sed -n "$1p" out
 }

@@ -4,6 +4,7 @@
 #include "store/rack_folders.h"
 #include "util/error.h"
 #include "util/folder.h"
+#include "util/text.h"
 
 struct rack_board *rack_board_of_check(const char *name, struct check *check)
 {
@@ -48,6 +49,21 @@ static bool require_other_run(const struct run *baseline, const struct run *run,
                 baseline->path);
 }
 
+/* No two measurements begin in the same second and agree in every figure. */
+static bool is_copy_of(const struct run *run, const struct run *baseline)
+{
+    const char *started = facts_get(run->facts, FACT_STARTED);
+    if (!*started || !text_equal(started, facts_get(baseline->facts, FACT_STARTED)))
+        return false;
+    for (guint i = 0; i < run->series->len; i++) {
+        const struct series *series = run->series->pdata[i];
+        const struct series *old = run_series(baseline, series->key);
+        if (series->status == STATUS_OK && (!old || old->median != series->median))
+            return false;
+    }
+    return true;
+}
+
 static enum board_state check_run(struct rack_board *board, const char *before, struct gate_choice choice,
                                   GError **problem)
 {
@@ -62,6 +78,8 @@ static enum board_state check_run(struct rack_board *board, const char *before, 
         board->gate = gate_for_check(choice, board->baselines, board->run, problem);
     if (board->gate)
         board->check = check_make(board->baselines, board->run, board->gate, problem);
+    for (guint i = 0; board->check && i < board->baselines->len; i++)
+        board->is_copy |= is_copy_of(board->run, board->baselines->pdata[i]);
     return board->check ? BOARD_CHECKED : BOARD_UNCOMPARED;
 }
 
@@ -93,5 +111,8 @@ void rack_board_free(gpointer data)
 
 enum check_outcome rack_board_outcome(const struct rack_board *board, bool strict)
 {
-    return board->check ? check_outcome(board->check, strict) : CHECK_HAS_NO_VERDICT;
+    if (!board->check)
+        return CHECK_HAS_NO_VERDICT;
+    enum check_outcome outcome = check_outcome(board->check, strict);
+    return outcome == CHECK_PASSES && board->is_copy ? CHECK_IS_INCONCLUSIVE : outcome;
 }

@@ -20,6 +20,7 @@ struct rack_board {
     struct run *run;
     struct gate *gate;
     struct check *check;
+    bool is_copy;     /* its run is a copy of a baseline, and so shows nothing */
     bool fails_alone; /* whatever the rack makes of it */
     /* Its changes for the worse that the other boards do not share, the worst first. */
     GPtrArray *own_changes;

@@ -218,6 +218,18 @@ static void say_unchecked(struct document *document, const struct rack *rack, en
         say_names(document, state == BOARD_NEW ? TONE_DOUBT : TONE_BAD, opening, names);
 }
 
+static void say_copies(struct document *document, const struct rack *rack)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint b = 0; b < rack->checked->len; b++) {
+        const struct rack_board *board = rack->checked->pdata[b];
+        if (board->is_copy)
+            add_name(names, board);
+    }
+    if (names->len)
+        say_names(document, TONE_DOUBT, "The new run is only a copy of the baseline on", names);
+}
+
 static void say_invalid(struct document *document, const struct rack *rack)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -286,6 +298,7 @@ void rack_verdict(struct document *document, const struct rack *rack, bool stric
     say_unchecked(document, rack, BOARD_UNFINISHED, "Unfinished:");
     say_unchecked(document, rack, BOARD_UNCOMPARED, "Not comparable:");
     say_invalid(document, rack);
+    say_copies(document, rack);
     if (rack_outcome(rack, strict) != CHECK_IS_INCONCLUSIVE)
         say_failing_alone(document, rack, "");
     say_far_worse(document, rack);
