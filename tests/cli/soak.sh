@@ -1,22 +1,10 @@
 # shellcheck shell=bash
 # A program's soak on a fixture board, and logs of tegrastats. tests/unit/test_heat.c has the model.
 
-# shellcheck source=tests/programs/lib.sh
-. "$ROOT/tests/programs/lib.sh"
+# shellcheck source=tests/programs/soaking.sh
+. "$ROOT/tests/programs/soaking.sh"
 # shellcheck source=tests/made_up.sh
 . "$ROOT/tests/made_up.sh"
-
-SPEED=(--metric 'speed:fps=(\d+) FPS' --max-pause 1min)
-
-soak_board() {
-    board orin_nano_super
-    mkdir board/sys/class/hwmon/hwmon9
-    echo pwmfan >board/sys/class/hwmon/hwmon9/name
-    echo 102 >board/sys/class/hwmon/hwmon9/pwm1
-    remember
-    sed 's/^idle_time.*/idle_time = 0/' "$ROOT/configs/soak.ini" >soak.ini
-    printf '%s\n' '[sweep]' 'probe_time = 0' 'cool_limit = 0' >>soak.ini
-}
 
 test_a_board_that_throttles_gives_the_time_and_the_cause_and_is_left_as_found() {
     soak_board
@@ -74,14 +62,6 @@ test_a_soak_refuses_what_does_not_fit_it() {
     has out '15 min'
 }
 
-# tegrastats FROM_S UNTIL_S CELSIUS_FORMULA [WATTS_FORMULA]: an Orin Nano's lines; the formulas are awk's, in t.
-tegrastats() {
-    awk -v from="$1" -v until="$2" "BEGIN { for (t = from; t < until; t++) {
-        celsius = int(32 * ($3)) / 32
-        printf \"08-02-2026 %02d:%02d:%02d RAM 1411/7546MB (lfb 12x4MB) CPU [9%%@1728,off] GR3D_FREQ 91%%@[1000] \", t / 3600, t / 60 % 60, t % 60
-        printf \"cv0@-256C cpu@%gC gpu@%gC tj@%gC VDD_IN %dmW/7000mW VDD_SOC 2294mW/2294mW\n\", celsius - 1, celsius - 2, celsius, 1000 * (${4:-15}) } }"
-}
-
 WARMING='80 - 40 * exp(-t / 200)'
 
 # steady RUN [OPTION]...: in whole degrees.
@@ -134,14 +114,16 @@ test_the_hottest_part_of_a_log_is_never_passed_over() {
     tegrastats 0 200 '110 - 70 * exp(-t / 200)' 28 >low-trip.log
     tegrastats 200 900 85 21 >>low-trip.log
     tegrastats 0 5000 't % 2 ? 100 : 60' >spikes.log
-    for name in mostly-idle hot-end low-trip spikes; do
+    tegrastats 0 3600 '70 - 30 * exp(-t / 200) + (t > 3510 ? (t - 3510) / 15 : 0)' >failing-fan.log
+    for name in mostly-idle hot-end low-trip spikes failing-fan; do
         jm 0 report $name.log -o $name
         head -n 1 out >$name.first
     done
     has mostly-idle.first 'settles at about 80 °C'
     has hot-end.first 'got to 91 °C'
     has low-trip.first 'may have been throttling'
-    has spikes.first 'got to 100 °C'
+    has spikes.first 'at up to 100 °C'
+    has failing-fan.first 'had levelled off near 70 °C, and at the end rose to 76 °C'
 }
 
 test_a_load_that_comes_in_cycles_is_judged_by_its_peaks() {

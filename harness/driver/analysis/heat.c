@@ -24,6 +24,7 @@
 #define LEAST_LEAKING_RISE_C 5.0
 #define MOST_LOOP_GAIN 0.6
 #define USUAL_ROOM_C 25.0
+#define LAST_READINGS_S 5.0
 #define FAN_RISE_PERCENT 2.0
 #define FULL_FAN_PERCENT 99.0
 
@@ -119,6 +120,20 @@ static bool was_hotter_elsewhere(const struct heat *heat)
     return track_quantile(heat->peaks, track_interval(heat->peaks), 1) > explained_c + 2 * WARMING_WITHIN_C;
 }
 
+double heat_last_c(const struct heat *heat)
+{
+    double until_s = heat->load.interval.until_s;
+    return track_mean(heat->temperature, (struct interval){until_s - LAST_READINGS_S, until_s});
+}
+
+/* A short rise at the end hardly moves the fit of a long load. */
+static bool is_rising_again(const struct heat *heat)
+{
+    const struct warming *warming = &heat->warming;
+    double foreseen_c = decay_value(&warming->curve, heat->load.interval.until_s - warming->curve_from_s);
+    return heat_last_c(heat) > foreseen_c + heat->ripple_c + WARMING_WITHIN_C;
+}
+
 /* A hotter chip leaks more, and that heats it further: a loop with the gain of the thermal resistance times
  * watts a degree. */
 static double room_gain_of(const struct course *course, const struct heat *heat)
@@ -169,6 +184,8 @@ struct heat heat_of(const struct course *course)
         heat.finding = HEAT_FAN_SPEEDING_UP;
     else if (was_hotter_elsewhere(&heat))
         heat.finding = HEAT_HOTTER_ELSEWHERE;
+    else if (is_settled && is_rising_again(&heat))
+        heat.finding = HEAT_RISING_AGAIN;
     else
         heat.finding = is_settled ? HEAT_FORECAST : HEAT_UNSETTLED;
     return heat;

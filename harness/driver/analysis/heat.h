@@ -14,6 +14,7 @@ enum heat_finding {
     HEAT_UNSETTLED, /* the warming says why */
     HEAT_LOAD_CHANGED,
     HEAT_HOTTER_ELSEWHERE, /* than its steady load explains */
+    HEAT_RISING_AGAIN,     /* at the end of that load, as when a fan fails */
     HEAT_FAN_SPEEDING_UP,
     HEAT_THROTTLED
 };
@@ -32,6 +33,9 @@ struct heat {
 };
 
 struct heat heat_of(const struct course *course);
+
+/* The temperature as the steady load ends. */
+double heat_last_c(const struct heat *heat);
 
 /* Of a forecast, in a room that is `room_shift_c` warmer than the run's. */
 struct heat_outlook {

@@ -118,9 +118,9 @@ static char *throttled_text(const struct run *run, const struct heat *heat)
         g_string_assign(
             sign, "the board's clock or watts fell as it levelled off, so it may have been throttling,");
     return g_strdup_printf(
-        CANNOT_TELL "%s after %s, and %s got to %.0f °C. This load needs more cooling or a lower setting.",
-        sign->str, seconds_text(heat->throttled_s - whole.from_s).text, heat->temperature->sensor,
-        highest_c(heat));
+        "With %s at up to %.0f °C, this load %s more cooling or a lower setting. " CANNOT_TELL "%s after %s.",
+        heat->temperature->sensor, highest_c(heat), run_is_of_a_log(run) ? "probably needs" : "needs",
+        sign->str, seconds_text(heat->throttled_s - whole.from_s).text);
 }
 
 char *heat_words_answer(const struct run *run, const struct heat *heat, double room_c, enum tone *tone)
@@ -144,6 +144,11 @@ char *heat_words_answer(const struct run *run, const struct heat *heat, double r
             seconds_text(track_first_at_least(heat->peaks, track_interval(heat->peaks), highest_c(heat)) -
                          track_at(heat->peaks, 0).time_s)
                 .text);
+    case HEAT_RISING_AGAIN:
+        return g_strdup_printf(CANNOT_TELL
+                               "%s had levelled off near %.0f °C, and at the end rose to %.0f °C under the "
+                               "same load. Check the fan, and run it for at least 10 min longer.",
+                               heat->temperature->sensor, heat->warming.curve.end_value, heat_last_c(heat));
     case HEAT_FAN_SPEEDING_UP:
         return g_strdup_printf(CANNOT_TELL "the fan was still speeding up. Run it for at least %s longer.",
                                minutes_text(interval_s(heat->load.interval) / 2).text);

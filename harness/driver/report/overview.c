@@ -23,7 +23,7 @@ static void add_fact(GString *line, const struct facts *facts, const char *befor
 void overview_board(struct document *document, const struct run *run)
 {
     const struct facts *facts = run->facts;
-    document_heading(document, 1, "%s", board_name(facts));
+    document_heading(document, 1, "%s", run_is_of_a_log(run) ? "A log of tegrastats" : board_name(facts));
     g_autoptr(GString) line = g_string_new(NULL);
     if (!text_equal(board_name(facts), facts_get(facts, FACT_BOARD)))
         add_fact(line, facts, "", FACT_BOARD, "");
