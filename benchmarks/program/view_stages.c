@@ -104,6 +104,10 @@ static void say_journeys(struct document *document, const struct result *result)
     if (!has_latency && reason)
         document_text(document, "The latency from end to end and the share dropped are not known: %s.",
                       reason);
+    if (program_numbering(result->run) == NUMBERING_UNSOUGHT && !result_find(result, "program:dropped"))
+        document_text(document,
+                      "The share dropped is not known, since an element changes the number of buffers or "
+                      "may drop them unseen; compare the stages' rates.");
     if (has_latency && program_stage_waits_are_unchecked(result->run))
         document_text(document,
                       "It was not checked that the stages wait for the GPU. If the last one does not, "

@@ -42,6 +42,7 @@ test_what_is_left_out_on_purpose_is_no_share_dropped() {
     replay videorate-1.22
     untraced 0 run --find-frames -- ./app
     holds "$(figure p50) > 60e6 && $(figure p50) < 73e6"
+    has out 'The share dropped is not known'
     has_no_row dropped
 }
 
