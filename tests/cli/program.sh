@@ -51,6 +51,12 @@ test_arguments_arrive_as_typed_and_are_not_published() {
     has shared/summary.csv program/printf
 }
 
+test_a_program_that_never_ends_is_waited_for_once() {
+    untraced 3 run --repeats 3 --timeout 0.2 -- sleep 77.5
+    same "$(grep -c '^==' run/program.log), $(figure wall status | paste -sd' ')" '1, failed failed failed'
+    has out 'stopped at the --timeout of 200ms'
+}
+
 test_a_failure_a_signal_or_a_timeout_is_a_failed_row_and_ends_the_children() {
     for pair in 'exit 4:exited with status 4' 'kill -SEGV $$:Segmentation fault' 'setsid sleep 77.5 & sleep 77.5:--timeout of 200ms'; do
         rm -rf run

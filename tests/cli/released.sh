@@ -130,6 +130,32 @@ test_a_run_that_0_2_0_left_killed_is_restored_and_resumed() {
     is_empty "$(cut -d, -f1-8 run/repeats.csv | sort | uniq -d)$(cut -d, -f1-9 run/samples.csv | sort | uniq -d)"
 }
 
+# two_of_three NAME: ./run, as if it had been killed in its last repeat.
+two_of_three() {
+    rm -rf run
+    cp -r "$ROOT/tests/fixtures/0.2.0/$1" run
+    sed -i "s/^kernel,.*/kernel,$(uname -r)/; s/^state,.*/state,running/; /^cpu_cores_usable,/d; /^program_sha256,/d" run/run.csv
+    awk -F, -v OFS=, 'NR > 1 { $14 = "" } 1' "$ROOT/tests/fixtures/0.2.0/$1/settings.csv" >run/settings.csv
+    sed -i '$d' run/finished.csv
+}
+
+test_no_repeat_is_added_to_a_row_that_meant_something_else() {
+    JETMARK=$BUILD/double/jetmark
+    two_of_three cameras
+    jm 2 run --resume run -- printf '15 FPS 30 FPS 30 FPS took 12\n'
+    has err 'was begun by jetmark 0.2.0, which stored one figure for the several matches in a line'
+    lacks err 'run --resume'
+    same "$(cells run/repeats.csv median metric=speed | paste -sd' ')" '30 30'
+    need_nvtx
+    cp "$BUILD/double/node" .
+    two_of_three ranges
+    jm 2 run --resume run -- ./node push 150
+    has err 'one figure for ranges of several names'
+    two_of_three frames
+    jm 0 run --resume run -- ./node push 150 gpu
+    same "$(cells run/summary.csv repeats benchmark=program metric=p50)" 3
+}
+
 # against NAME ARGUMENT...: measures into ./NAME, and checks that against the stored run by a threshold that no load reaches.
 against() {
     jm 0 run "$RELEASED/$1/config.ini" -o "$1" "${@:2}"

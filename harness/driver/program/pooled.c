@@ -1,5 +1,6 @@
 #include "program/pooled.h"
 
+#include "program/printed.h"
 #include "program/program_facts.h"
 #include "protocol/names.h"
 #include "stats/order.h"
@@ -45,9 +46,27 @@ static double pool(const GPtrArray *parts, guint index, bool by_sum)
     return by_sum ? sum : order_median(values, count);
 }
 
+const char *pooled_otherwise(const struct run *run, const struct frames *frames, const GPtrArray *printed)
+{
+    if (program_keeps_names_apart(run))
+        return NULL;
+    if (frames->kinds && frames->kinds->len > 1)
+        return "one figure for ranges of several names";
+    for (guint i = 0; i < printed->len; i++) {
+        const struct printed_figure *figure = printed->pdata[i];
+        g_autofree char *second_name = g_strconcat(figure->name, ".2", NULL);
+        if (flags_has(figure->flags, FLAG_PRINTED))
+            continue;
+        if (printed_find(printed, second_name))
+            return "one figure for the several matches in a line";
+        if (figure->aggregate == AGGREGATE_MAX && figure->count > figure->execution_count)
+            return "the median of a count, not its highest";
+    }
+    return NULL;
+}
+
 struct series *pooled_like(const struct series *old, const struct series *now)
 {
-
     /* A known tool's NAME.2 is another engine or model, and was never pooled. */
     if (!may_be_pooled(old, now) || flags_has(now->flags, FLAG_PRINTED))
         return NULL;

@@ -196,7 +196,7 @@ static bool store_end(const struct sweep *sweep, const struct outcome *outcome, 
         facts_set(facts, FACT_RETURN_TO_MODE, sweep->route->home->name);
         return store_state(request, "paused", error);
     }
-    if (!outcome->measured_all)
+    if (!outcome->measured_all && !request_record(request)->cannot_be_resumed)
         end->next_steps = next_steps_after_error(request);
     if (facts_has(facts, FACT_RETURN_TO_MODE))
         facts_set(facts, FACT_RETURN_TO_MODE, NULL);

@@ -10,6 +10,7 @@ typedef struct record {
     struct folder *folder; /* locked; NULL until a new run begins */
     struct run *run;       /* its facts are those of run.csv; a new run has none yet */
     bool is_resumed;
+    bool cannot_be_resumed;
     GHashTable *finished; /* see finished_has() */
     struct telemetry telemetry;
 } Record;

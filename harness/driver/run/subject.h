@@ -32,12 +32,13 @@ typedef struct subject {
     const struct plan *plan; /* of the built-in cases; a program takes its prices from the catalogue */
 
     const struct program *program;
-    const char *warm_setting;     /* interned: the last one that it has been warmed up in */
-    const char *timeline_setting; /* interned: the last one that a timeline was stored of, */
-    int64_t timeline_slowest_ns;  /* and the slowest frame in that */
-    const char *untraceable;      /* interned: why tracing is not tried again */
-    int blind_traces;             /* that showed neither a use of the GPU nor its absence */
-    int looks_for_a_service;      /* behind other load */
+    const char *warm_setting;      /* interned: the last one that it has been warmed up in */
+    const char *timed_out_setting; /* interned: the last one in which it was stopped at its time-out */
+    const char *timeline_setting;  /* interned: the last one that a timeline was stored of, */
+    int64_t timeline_slowest_ns;   /* and the slowest frame in that */
+    const char *untraceable;       /* interned: why tracing is not tried again */
+    int blind_traces;              /* that showed neither a use of the GPU nor its absence */
+    int looks_for_a_service;       /* behind other load */
     bool has_remarked;
     bool has_missed_a_trace;
 } Subject;

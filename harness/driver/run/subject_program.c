@@ -1,6 +1,7 @@
 /* The user's program as a subject. A repeat is its warm-up, its timed executions, and then one that is
  * traced. */
 #include "program/launch.h"
+#include "program/pooled.h"
 #include "program/printed.h"
 #include "program/program_facts.h"
 #include "run/frame_rows.h"
@@ -176,6 +177,20 @@ static void finish_untraced(struct program_job *job)
         finish_task(job, job->load, "");
 }
 
+/* A row whose repeats mean different things would give wrong verdicts. */
+static bool require_same_meaning(const struct program_job *job, GError **error)
+{
+    struct record *record = job->subject->record;
+    const char *stored = pooled_otherwise(record->run, &job->last.frames, job->printed);
+    if (!stored)
+        return true;
+    record->cannot_be_resumed = true;
+    return fail(error, EXIT_BAD_INPUT,
+                "%s was begun by jetmark %s, which stored %s; its repeats stay as they are, and none can be "
+                "added, so start a new run",
+                record->path, facts_get(record->run->facts, FACT_VERSION), stored);
+}
+
 static bool measure_program(struct subject *subject, struct measurer *measurer, GPtrArray *tasks,
                             const struct step *step, GError **error)
 {
@@ -185,9 +200,19 @@ static bool measure_program(struct subject *subject, struct measurer *measurer, 
                               .load = tasks->pdata[PHASE_LOAD],
                               .trace = tasks->pdata[PHASE_DEVICE],
                               .printed = printed_new()};
+    /* Its rows have failed already, and each further try would take the whole time-out. */
+    if (subject->timed_out_setting == step->setting->name)
+        job.failure =
+            g_strdup("the program was not run again, since it met its --timeout in an earlier repeat");
     warm_up(&job, step->setting);
     if (goes_on(&job))
         time_executions(&job, step);
+    if (job.last.was_stopped)
+        subject->timed_out_setting = step->setting->name;
+    if (!require_same_meaning(&job, error)) {
+        program_job_clear(&job);
+        return false;
+    }
     finish_untraced(&job);
     bool has_trace_rows = !step->untraced && !subject->program->is_soaked && program_trace(&job, step);
     if (!has_trace_rows)
