@@ -1,3 +1,3 @@
 #pragma once
 
-#define JETMARK_VERSION "0.2.0"
+#define JETMARK_VERSION "0.3.0"
