@@ -124,7 +124,14 @@ if (narrow && y_label ne "") { above = above + 15 * line_count(y_label, label_si
 key_columns = most(1, int((width - 20) / (name_pixels + 52.0)))
 key_rows = name_pixels > 0 ? (series_count + key_columns - 1) / key_columns : 0
 below = 50 + foot + 15 * (x_label_lines - 1) + (key_rows ? 8 : 0) + 19 * key_rows
-height = above + below + (row_height > 0 ? row_height * (last_row + 0.6 - first_row_edge) : narrow ? 210 : 250)
+# gnuplot gives the key no more rows than would fit beside the plot, and draws the other entries off the picture.
+row_count = last_row + 0.6 - first_row_edge
+if (row_height > 0 && key_rows > 1 && row_height * row_count < 22 * key_rows) {
+    bar_pixels = 2 * bar_half * row_height
+    row_height = 22.0 * key_rows / row_count
+    bar_half = bar_pixels / 2 / row_height
+}
+height = above + below + (row_height > 0 ? row_height * row_count : narrow ? 210 : 250)
 if (format_argument eq "png") {
     set terminal pngcairo size 2 * width, 2 * height noenhanced font "sans-serif,13" fontscale 1.5 linewidth 2 background rgb "white"
 } else {

@@ -34,6 +34,18 @@ test_every_plot_of_a_real_run_shows_its_figures() {
     matches found 'memory-x1-1MiB.csv: a bar ends at .* and is labelled 1.00 ns'
 }
 
+test_a_key_that_is_taller_than_its_plot_is_whole() {
+    local kind='MAXN/max memory saxpy-pinned-x1 1048576' format name
+    made_up run "$kind cycle host ns 5000" "$kind "{cpu_write,to_device,launch,sync,to_host,cpu_read}" host ns 1000"
+    jm 0 report run
+    cells run/plots/memory-x1-1MiB.csv text role=series >names
+    holds "$(wc -l <names) >= 4"
+    for format in svg narrow; do
+        gnuplot -c "$ROOT/plots/stages.gp" run memory-x1-1MiB $format >picture.svg
+        while read -r name; do has picture.svg ">$name<"; done <names
+    done
+}
+
 test_a_stacked_bar_ends_at_its_label_whatever_its_stages_add_up_to() {
     local short='MAXN/max memory saxpy-pinned-x1 1048576' long='MAXN/max memory saxpy-managed-x1 1048576'
     made_up run "$short cycle host ns 564000" "$short cpu_write host ns 113000" "$short sync host ns 200000" \

@@ -6,6 +6,8 @@
 . "$ROOT/tests/boards/lib.sh"
 # shellcheck source=tests/pages/runs.sh
 . "$ROOT/tests/pages/runs.sh"
+# shellcheck source=tests/programs/soaking.sh
+. "$ROOT/tests/programs/soaking.sh"
 # shellcheck source=tests/programs/tuning.sh
 . "$ROOT/tests/programs/tuning.sh"
 
@@ -52,6 +54,32 @@ test_a_programs_run() {
     config c.ini '[power]' 'idle_time = 0'
     jm 0 run c.ini -o run -- "$BUILD/double/app" 10
     looks_right run/report.html
+}
+
+test_frames_with_an_account_and_in_stages() {
+    need_nvtx
+    once
+    JETMARK_DOUBLE='cupti=pageable call-ns=5000' measure 0 account --frame frame --max-pause 1min -- "$BUILD/double/launcher" work busy
+    untraced 0 staged --stage grab --stage infer --stage show --max-pause 1min -- "$BUILD/double/stages"
+    has account/report.html 'the GPU works for'
+    looks_right {account,staged}/report.html
+}
+
+test_a_soak_and_a_log() {
+    soak_board
+    jm 0 run soak.ini --sysroot board -o soaked --ambient 22 --duration 5s "${SPEED[@]}" -- "$ROOT/tests/programs/heating" 30
+    tegrastats 0 900 '80 - 40 * exp(-t / 200)' >t.log
+    jm 0 report t.log -o logged --ambient 22
+    looks_right {soaked,logged}/report.html
+}
+
+test_language_models() {
+    untraced 0 speed -- cat "$ROOT/tests/programs/llama-bench.md"
+    FACTS=$'board,p3767-0005\nsoc,tegra234' made_up room '25W/max capacity device - total host bytes 6000000000' \
+        '25W/max capacity device - block host bytes 5000000000'
+    jm 0 report room
+    inspect {speed,room}/report.html
+    [ ! -s faults ] || fail "$(head -n 20 faults)"
 }
 
 test_comparisons() {

@@ -77,8 +77,11 @@ void overview_caveats(struct document *document, const struct run *run, bool by_
     for (guint i = 0; i < run->results->len; i++)
         unlocked &= result_is_unlocked(run->results->pdata[i]);
     if (unlocked)
-        document_text(document, "The clocks were not locked, so single launches and loops ran at what the "
-                                "governor gave them. To lock them for a run, add --clocks max, as root.");
+        document_text(document,
+                      "The clocks were not locked, so %s ran at what the governor gave them. To lock them "
+                      "for a run, add --clocks max, as root.",
+                      facts_has(run->facts, FACT_PROGRAM) ? "the program's kernels"
+                                                          : "single launches and loops");
     const char *flags = run->results->len == 1 ? flags_text(result_disturbances(run->results->pdata[0])) : "";
     if (*flags && !by_name)
         document_text(document, "Some rows are flagged: %s. The flags are explained in docs/measuring.md.",
