@@ -231,3 +231,14 @@ test_runs_in_as_many_settings_are_meant_to_differ() {
     lacks out 'stands out'
     jm 1 compare a b c --strict
 }
+
+test_a_lead_that_noise_could_explain_is_named_so() {
+    usual quick 5000 44
+    usual slow 5500 40
+    usual slower 6000 36
+    jm 0 compare slower quick slow
+    has out 'quick is the fastest, at 1.22× the speed of slower.'
+    SPREAD=0.2 usual noisy 5000 44
+    jm 0 compare slower noisy slow
+    has out 'noisy is the fastest, at 1.22× the speed of slower, but its lead over slow is within the noise.'
+}

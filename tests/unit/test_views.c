@@ -65,7 +65,7 @@ static void add_program(void)
         }
     }
     add_keys((struct row_key){.benchmark = PROGRAM_BENCHMARK, .variant = "app"},
-             "p50.range p99.range rate.range end_to_end_p50 end_to_end_p99", TIMER_HOST);
+             "p50.range p99.range rate.range end_to_end_p50 end_to_end_p99 dropped", TIMER_HOST);
     add_keys((struct row_key){.benchmark = PROGRAM_BENCHMARK, .variant = "app"}, "peak_memory cpu",
              TIMER_PROC);
     add_keys((struct row_key){.benchmark = STAGE_BENCHMARK, .variant = "any"},

@@ -279,6 +279,28 @@ const struct rank *ranking_most_per_watt(const struct ranking *ranking, const st
     return best;
 }
 
+/* Half the 95% interval of the logarithm of its slowness; NaN if a figure has no interval. */
+static double log_doubt_of(const struct ranking *ranking, const struct rank *rank)
+{
+    double sum_of_squares = 0;
+    for (guint i = 0; i < ranking->figures->len; i++) {
+        const struct series *series = result_counterpart(rank->result, ranking->figures->pdata[i]);
+        double half_width = log(series->ci_high / series->ci_low) / 2;
+        sum_of_squares += half_width * half_width;
+    }
+    return sqrt(sum_of_squares) / ranking->figures->len;
+}
+
+bool ranking_lead_is_unclear(const struct ranking *ranking)
+{
+    if (ranking->ranked_count < 2)
+        return false;
+    const struct rank *first = ranking_at(ranking, 0);
+    const struct rank *second = ranking_at(ranking, 1);
+    double log_lead = log(second->slowness / first->slowness);
+    return log_lead < hypot(log_doubt_of(ranking, first), log_doubt_of(ranking, second));
+}
+
 guint ranking_count_close(const struct ranking *ranking, double threshold)
 {
     guint count = 0;

@@ -40,5 +40,8 @@ const struct result *ranking_pick(const GPtrArray *results);
 /* The ranked result that does the most for a watt; NULL if the watts are unknown. */
 const struct rank *ranking_most_per_watt(const struct ranking *ranking, const struct rank *except);
 
+/* Whether the fastest's lead over the second is within their 95% intervals. False if they have none. */
+bool ranking_lead_is_unclear(const struct ranking *ranking);
+
 /* How many others are within this share of the fastest's speed. */
 guint ranking_count_close(const struct ranking *ranking, double threshold);

@@ -42,6 +42,9 @@ static void put_fastest(GString *line, const struct ranking *ranking, const stru
         const struct rank *rival = rival_of(ranking, reference);
         g_string_printf(line, "%s is the fastest, at %s× the speed of %s", fastest->result->label,
                         digits_text(rival->slowness / fastest->slowness).text, rival->result->label);
+        if (ranking_lead_is_unclear(ranking))
+            g_string_append_printf(line, ", but its lead over %s is within the noise",
+                                   ranking_at(ranking, 1)->result->label);
     }
     put_reservations(line, fastest);
     g_string_append_c(line, '.');
