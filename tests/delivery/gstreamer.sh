@@ -7,6 +7,7 @@
 SENT_COUNT=120
 CAMERA="videotestsrc name=camera is-live=true num-buffers=$SENT_COUNT ! video/x-raw,width=64,height=48,framerate=30/1"
 LEAKY="$CAMERA ! queue leaky=downstream max-size-buffers=2 ! videoconvert ! identity name=slow sleep-time=60000"
+STRICT_SINK='fakesink sync=true max-lateness=20000000'
 BRIEF="videotestsrc is-live=true num-buffers=20 ! video/x-raw,width=64,height=48,framerate=30/1"
 
 # launcher PIPELINE: makes ./app, a wrapper. With no registry yet, GStreamer starts its plugin scanner as well.
@@ -44,16 +45,23 @@ test_a_slow_element_behind_a_leaky_queue() {
 
 # With QoS off, no record tells of them. The sink prints a line for each buffer that it renders.
 test_buffers_that_a_sink_discards_as_late_are_no_frames() {
-    local qos rendered_count
-    for qos in false true; do
-        launcher "$CAMERA ! queue ! identity sleep-time=50000 ! fakesink sync=true max-lateness=20000000 qos=$qos silent=false -v"
+    local sink rendered_count
+    for sink in "$STRICT_SINK" "$STRICT_SINK qos=true" "rtpvrawpay mtu=60000 ! $STRICT_SINK"; do
+        launcher "$CAMERA ! queue ! identity sleep-time=50000 ! $sink silent=false -v"
         sed -i 's/ -q / /' app
-        untraced 0 run --find-frames --max-pause 1min -- ./app
+        untraced 0 run --find-frames --deadline 100ms --max-pause 1min -- ./app
+        holds "$(figure missed) > 0.9 * $SENT_COUNT"
         rendered_count=$(grep -c 'last-message = chain' run/program.log)
         holds "$(figure rate) < 2"
         is_within_5_percent "$(figure dropped)" "(100 - 100 * $rendered_count / $SENT_COUNT)"
         lacks run/program.log GST_PERFORMANCE
     done
+}
+
+test_a_sink_that_renders_next_to_nothing_does_not_drop_out() {
+    launcher "$CAMERA ! tee name=t t. ! queue ! fakesink t. ! queue ! identity sleep-time=50000 ! $STRICT_SINK name=late"
+    untraced 3 run --find-frames --skip 2s --duration 1s -- ./app
+    has out 'nearly every buffer came too late for late'
 }
 
 test_from_a_wrapper_under_sudo() {

@@ -31,6 +31,7 @@ struct gst_element {
     bool takes_packets;           /* it lies behind an element that packs */
     unsigned input_count;         /* of the pads at which buffers have come */
     struct gst_element *upstream; /* of the first of those */
+    struct gst_end *end;          /* likewise; NULL unless frames end there */
     struct gst_arrival *arrivals; /* a ring of the latest; NULL before the first */
     uint64_t arrival_count;
     bool has_stuck_stamps;

@@ -84,6 +84,8 @@ static void connect_input(struct gst_flow *flow, const struct gst_hop *hop)
     }
     if (ends_frames(hop))
         hop->input->end = add_end(flow, hop);
+    if (element->input_count == 1)
+        element->end = hop->input->end;
     flow->is_too_large = flow->elements->len > MOST_ELEMENTS || flow->ends->len > MOST_FRAME_KINDS;
 }
 
@@ -205,8 +207,13 @@ static void settle_delivery(const struct gst_flow *flow, struct gst_end *end)
 static void note_lateness(const struct gst_flow *flow, unsigned log_number, const struct gst_line *line)
 {
     const struct gst_thread *thread = gst_graph_thread(flow->graph, log_number, line);
-    if (thread && thread->end)
-        thread->end->latest.is_discarded = line->kind == GST_LINE_SINK_DISCARDS;
+    const struct gst_element *element = thread ? thread->inside : NULL;
+    /* A packet that is lost costs the frame that ended at its payloader. The count ends a walk in a circle.
+     */
+    for (guint count = 0; element && !element->end && count < flow->elements->len; count++)
+        element = element->upstream;
+    if (element && element->end)
+        element->end->latest.is_discarded = line->kind == GST_LINE_SINK_DISCARDS;
 }
 
 static void count_input(struct gst_element *element, int64_t at_ns)
@@ -265,7 +272,6 @@ void gst_flow_take(struct gst_flow *flow, unsigned log_number, int64_t start_ns,
     enter(flow, &hop, born_ns);
     hop.thread->inside = hop.to;
     hop.thread->entered_ns = at_ns;
-    hop.thread->end = hop.to->role == GST_ROLE_SINK ? hop.input->end : NULL;
 }
 
 void gst_flow_settle(struct gst_flow *flow)

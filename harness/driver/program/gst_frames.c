@@ -11,6 +11,7 @@
 
 enum {
     MOST_IN_FLIGHT = 4,
+    FEWEST_RENDERED_FRAMES = 3,
     MOST_LISTED_NAMES = 4
 };
 
@@ -95,6 +96,21 @@ static char *why_frames_are_made_up(const struct gst_flow *flow)
     return NULL;
 }
 
+/* A sink that renders next to nothing must not drop out, and leave the figures to the others. NULL if none
+ * does. */
+static char *why_a_sink_has_no_frames(const struct gst_flow *flow)
+{
+    for (guint i = 0; i < flow->ends->len; i++) {
+        const struct gst_end *end = flow->ends->pdata[i];
+        if (end->discarded_count > end->count && end->count < FEWEST_RENDERED_FRAMES)
+            return g_strdup_printf(
+                "nearly every buffer came too late for %s, which discarded %" G_GUINT64_FORMAT
+                "; to see which stage is slow, give that sink sync=false",
+                end->name, end->discarded_count);
+    }
+    return NULL;
+}
+
 static char *origin_of(const struct gst_flow *flow)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -117,6 +133,9 @@ static struct frames frames_of(const struct gst_frames *gst, struct due_time due
     if (made_up)
         return (struct frames){.failure = made_up};
     gst_flow_settle(gst->flow);
+    char *starved = why_a_sink_has_no_frames(gst->flow);
+    if (starved)
+        return (struct frames){.failure = starved};
     const struct gst_end *first_end = gst->flow->ends->pdata[0];
     struct frames frames = frames_of_tally(gst->flow->tally, first_end->name, due);
     if (frames.failure)

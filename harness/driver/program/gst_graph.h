@@ -16,7 +16,6 @@ struct gst_pad {
 struct gst_thread {
     struct gst_element *inside; /* what it last handed a buffer to; NULL if nothing */
     int64_t entered_ns;
-    struct gst_end *end;            /* NULL unless that buffer ended a frame there */
     struct gst_element *behind_bin; /* the sender of a buffer that is crossing the edge of a bin */
 };
 

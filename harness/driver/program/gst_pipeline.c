@@ -32,7 +32,7 @@ static struct frame_figures end_to_end_of(const struct gst_flow *flow)
             continue;
         if ((double)end->latencies.count < LEAST_SHARE_FOLLOWED * (double)end->count)
             return (struct frame_figures){0};
-        missed = MAX(missed, end->missed);
+        missed = MAX(missed, end->missed + end->discarded_count);
         double tail_ns = histogram_quantile_ns(&end->latencies, 0.99);
         if (!worst || tail_ns > histogram_quantile_ns(&worst->latencies, 0.99))
             worst = end;
