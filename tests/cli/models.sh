@@ -61,8 +61,9 @@ test_each_format_gives_the_same_facts() {
     tr -d '"' <csv >unquoted
     sed -E '1s/[a-z_]+/"&"/g' csv >quoted
     sed 's/: /:/g; s/, /,/g; s/"n_gen"/"n_batch":2048.0,&/' jsonl >minified
-    { echo '{' && tr -d '{}' <json | tr -d , | sort | sed '$!s/$/,/' && echo '}'; } >sorted
-    for format in md csv older sql json jsonl unquoted quoted minified sorted; do
+    tr -d '{},' <json | sort | sed '1s/^/{\n/; $!s/$/,/; $s/$/\n}/' >sorted
+    sed 's/"n_prompt"/"power": {"mean_w": 7}, &/; s/true/True/; s/false/False/' jsonl >enriched
+    for format in md csv older sql json jsonl enriched unquoted quoted minified sorted; do
         untraced 0 run -- cat $format
         same "$(grep ^llm run/run.csv | cut -d, -f2 | paste -sd'|')" 'llama 3B Q4_0|1073741824|3210000000|CUDA|20||tg128'
     done

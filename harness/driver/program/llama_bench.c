@@ -18,11 +18,11 @@ static const struct option {
     const char *elsewhere;
     const char *defaults; /* of any release */
 } OPTIONS[] = {
-    {"dev", "devices", "auto"},      {"nkvo", "no_kv_offload", "0 false"},
-    {"n_cpu_moe", "n_cpu_moe", "0"}, {"fa", "flash_attn", "0 false -1 auto"},
+    {"dev", "devices", "auto"},      {"nkvo", "no_kv_offload", "0"},
+    {"n_cpu_moe", "n_cpu_moe", "0"}, {"fa", "flash_attn", "0 -1 auto"},
     {"type_k", "type_k", "f16"},     {"type_v", "type_v", "f16"},
     {"n_ubatch", "n_ubatch", "512"}, {"n_batch", "n_batch", "512 2048"},
-    {"mmap", "use_mmap", "1 true"},  {"ot", "tensor_buft_overrides", "none"},
+    {"mmap", "use_mmap", "1"},       {"ot", "tensor_buft_overrides", "none"},
 };
 
 static const char *field(const struct llama_reader *reader, const char *in_table, const char *elsewhere)
@@ -53,7 +53,7 @@ static const char *backend_of(const struct llama_reader *reader)
         return named;
     for (size_t i = 0; i < G_N_ELEMENTS(flagged); i++) {
         const char *value = dictionary_get(reader->fields, flagged[i][0]);
-        if (amount(value) == 1 || text_equal(value, "true"))
+        if (amount(value) == 1)
             return flagged[i][1];
     }
     return "CPU";
@@ -69,8 +69,6 @@ static void read_options(const struct llama_reader *reader, struct llm_setup *se
             value = number.text;
         if (!*value || text_has_word(option->defaults, value))
             continue;
-        if (text_equal(value, "true") || text_equal(value, "false"))
-            value = text_equal(value, "true") ? "1" : "0";
         g_autofree char *word = g_strdelimit(g_strconcat(option->in_table, "=", value, NULL), " ", '_');
         text_append_item(options, " ", "%s", word);
     }
@@ -123,6 +121,10 @@ static void set_field(struct llama_reader *reader, const char *name, const char 
 {
     if (!reader->fields)
         reader->fields = dictionary_new();
+    if (g_ascii_strcasecmp(value, "true") == 0)
+        value = "1";
+    if (g_ascii_strcasecmp(value, "false") == 0)
+        value = "0";
     if (reader->fields->keys->len < MOST_FIELDS)
         dictionary_set(reader->fields, name, value);
 }
@@ -187,13 +189,13 @@ static void take_sql(struct llama_reader *reader, const char *line, GArray *resu
     take_cells(reader, cells_of(halves[1], '\'', "', '", '\''), results);
 }
 
-/* A test is one object, which holds no other. */
+/* A test ends with the object that holds its speed. */
 static void take_json(struct llama_reader *reader, const char *line, GArray *results)
 {
     static GRegex *brace_or_member;
     if (!brace_or_member)
         brace_or_member =
-            g_regex_new("[{}]|\"(\\w++)\"\\s*+:\\s*+(?|\"((?:[^\"\\\\]++|\\\\.)*+)\"|([\\w.+-]++))",
+            g_regex_new("}|\"(\\w++)\"\\s*+:\\s*+(?|\"((?:[^\"\\\\]++|\\\\.)*+)\"|([\\w.+-]++))",
                         G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(brace_or_member, line, 0, &match); g_match_info_matches(match);
@@ -201,12 +203,10 @@ static void take_json(struct llama_reader *reader, const char *line, GArray *res
         g_autofree char *whole = g_match_info_fetch(match, 0);
         g_autofree char *name = g_match_info_fetch(match, 1);
         g_autofree char *value = g_match_info_fetch(match, 2);
-        if (*whole == '{')
-            g_clear_pointer(&reader->fields, dictionary_free);
-        else if (*whole == '}')
-            end_test(reader, results);
-        else
+        if (*whole != '}')
             set_field(reader, name, value);
+        else if (reader->fields && dictionary_contains(reader->fields, "avg_ts"))
+            end_test(reader, results);
     }
 }
 
@@ -220,7 +220,7 @@ static bool begins_json(const char *line)
 
 void llama_reader_take(struct llama_reader *reader, const char *line, GArray *results)
 {
-    bool names_columns = strstr(line, "avg_ts") && strstr(line, "n_prompt") && !begins_json(line);
+    bool names_columns = strstr(line, "avg_ts") && strstr(line, "stddev_ts") && !begins_json(line);
     if (*line == '|' && strstr(line, "| model ") && strstr(line, " test |") && strstr(line, " t/s |")) {
         take_header(reader, cells_of(line, '|', " | ", '|'));
         reader->within = LLAMA_TABLE;
@@ -233,7 +233,7 @@ void llama_reader_take(struct llama_reader *reader, const char *line, GArray *re
         reader->within = LLAMA_CSV;
     } else if (begins_json(line) || reader->within == LLAMA_JSON) {
         reader->within = LLAMA_JSON;
-        reader->is_recognised |= strstr(line, "\"build_commit\":") != NULL;
+        reader->is_recognised |= strstr(line, "\"model_n_params\":") != NULL;
         take_json(reader, line, results);
     } else if (reader->within == LLAMA_CSV) {
         take_cells(reader, csv_cells_of(line), results);
