@@ -7,9 +7,9 @@
 
 /* Lines that are read closer together than this were written together, or one just after the other. */
 #define LUMP_GAP_NS (50 * NS_PER_US)
-/* A terminal hands one write over in pieces, so a gap that is this share of the one before it is none either.
- */
-#define LUMP_GAP_SHARE 0.03
+/* A terminal hands one write over in pieces, which may lie this far apart after a far longer gap. */
+#define PIECE_GAP_NS (500 * NS_PER_US)
+#define PIECE_GAP_SHARE 0.03
 /* A reader that is held up now and then gets a few lines at once. A buffer, or a batch, does it to most of
  * them. */
 #define MOST_SHARE_IN_LUMPS 0.25
@@ -38,12 +38,12 @@ static void take_line(struct frame_source *source, const char *line, int64_t rea
         return;
     lines->match_count++;
     int64_t gap_ns = read_ns - lines->previous_end_ns;
-    bool is_in_lump =
-        gap_ns < LUMP_GAP_NS || (double)gap_ns < LUMP_GAP_SHARE * (double)lines->previous_gap_ns;
+    bool is_piece =
+        gap_ns < PIECE_GAP_NS && (double)gap_ns < PIECE_GAP_SHARE * (double)lines->previous_gap_ns;
     lines->previous_gap_ns = lines->previous_end_ns ? gap_ns : 0;
     if (read_ns >= lines->tally->window_start_ns && read_ns <= lines->tally->window_end_ns) {
         lines->in_window_count++;
-        if (is_in_lump)
+        if (gap_ns < LUMP_GAP_NS || is_piece)
             lines->in_lump_count++;
     }
     frame_tally_add_end(lines->tally, "line", &lines->previous_end_ns, read_ns);
