@@ -279,14 +279,15 @@ const struct rank *ranking_most_per_watt(const struct ranking *ranking, const st
     return best;
 }
 
-/* Half the 95% interval of the logarithm of its slowness; NaN if a figure has no interval. */
+/* Half the 95% interval of the logarithm of its slowness, from those figures that have an interval. */
 static double log_doubt_of(const struct ranking *ranking, const struct rank *rank)
 {
     double sum_of_squares = 0;
     for (guint i = 0; i < ranking->figures->len; i++) {
         const struct series *series = result_counterpart(rank->result, ranking->figures->pdata[i]);
         double half_width = log(series->ci_high / series->ci_low) / 2;
-        sum_of_squares += half_width * half_width;
+        if (!isnan(half_width))
+            sum_of_squares += half_width * half_width;
     }
     return sqrt(sum_of_squares) / ranking->figures->len;
 }
