@@ -83,10 +83,10 @@ GArray *decays_through(const GArray *points, int term_count, double shortest_s, 
     return decays;
 }
 
-GArray *decays_beside(const GArray *points, double slow_s, double shortest_s)
+GArray *decays_beside(const GArray *points, double slow_s, double shortest_s, double longest_s)
 {
     GArray *decays = g_array_new(FALSE, FALSE, sizeof(struct decay));
-    double ratio = pow(slow_s / LEAST_RATIO / shortest_s, 1.0 / (STEPS_FOR_ONE_TERM - 1));
+    double ratio = pow(fmin(longest_s, slow_s / LEAST_RATIO) / shortest_s, 1.0 / (STEPS_FOR_ONE_TERM - 1));
     for (int fast = 0; fast < STEPS_FOR_ONE_TERM; fast++)
         add_fit(decays, points, 2, slow_s, shortest_s * pow(ratio, fast));
     return decays;

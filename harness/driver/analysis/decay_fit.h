@@ -18,7 +18,7 @@ struct decay {
 GArray *decays_through(const GArray *points, int term_count, double shortest_s, double longest_s);
 
 /* The same with two terms, of which the slower has that time constant. */
-GArray *decays_beside(const GArray *points, double slow_s, double shortest_s);
+GArray *decays_beside(const GArray *points, double slow_s, double shortest_s, double longest_s);
 
 /* The one with the least error, of an array that is not empty. */
 const struct decay *decays_best(const GArray *decays);

@@ -118,8 +118,9 @@ static double hottest_end_c(const GArray *bins, double load_s)
     g_autoptr(GArray) later = g_array_new(FALSE, FALSE, sizeof(struct track_point));
     guint first = (guint)(QUICK_TERMS_SHARE * bins->len);
     g_array_append_vals(later, &g_array_index(bins, struct track_point, first), bins->len - first);
-    g_autoptr(GArray) pairs = decays_beside(later, fmax(SEALED_BOX_TIME_CONSTANT_S, load_s / 2),
-                                            SHORTEST_TIME_CONSTANT_SHARE * load_s);
+    g_autoptr(GArray) pairs =
+        decays_beside(later, fmax(SEALED_BOX_TIME_CONSTANT_S, load_s / 2),
+                      SHORTEST_TIME_CONSTANT_SHARE * load_s, load_s / BENT_TIME_CONSTANTS);
     if (!pairs->len)
         return INFINITY;
     const struct decay *best = decays_best(pairs);

@@ -146,8 +146,8 @@ char *heat_words_answer(const struct run *run, const struct heat *heat, double r
                 .text);
     case HEAT_RISING_AGAIN:
         return g_strdup_printf(CANNOT_TELL
-                               "%s had levelled off near %.0f °C, and at the end rose to %.0f °C under the "
-                               "same load. Check the fan, and run it for at least 10 min longer.",
+                               "%s had levelled off near %.0f °C, and at the end rose to %.0f °C. Check the "
+                               "fan and the load, and run it for at least 10 min longer.",
                                heat->temperature->sensor, heat->warming.curve.end_value, heat_last_c(heat));
     case HEAT_FAN_SPEEDING_UP:
         return g_strdup_printf(CANNOT_TELL "the fan was still speeding up. Run it for at least %s longer.",
