@@ -42,7 +42,7 @@ test_lines_that_come_in_lumps_are_refused() {
     script at_the_end './paced 20 0.01 | grep frame | cat'
     script in_pairs 'for i in {1..15}; do sleep 0.03; cat <<<$(printf "frame a\nframe b"); done'
     side_by_side is_refused at_the_end in_pairs
-    script uneven 'for i in {1..10}; do for pause in 0.1 0.002 0.002; do sleep $pause; echo frame; done; done'
+    script uneven 'for i in {1..4}; do for pause in 0.6 0.012 0.012; do sleep $pause; echo frame; done; done'
     untraced 0 run --frame-line '^frame' --max-pause 1min -- ./uneven
     script mended './paced 20 0.03 | stdbuf -oL grep frame | cat'
     untraced 0 run --frame-line '^frame' -- ./mended

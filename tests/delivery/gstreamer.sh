@@ -45,15 +45,15 @@ test_a_slow_element_behind_a_leaky_queue() {
 
 # With QoS off, no record tells of them. The sink prints a line for each buffer that it renders.
 test_buffers_that_a_sink_discards_as_late_are_no_frames() {
-    local sink rendered_count
+    local sink rendered_count sent_count=210
     for sink in "$STRICT_SINK" "$STRICT_SINK qos=true" "rtpvrawpay mtu=60000 ! $STRICT_SINK"; do
-        launcher "$CAMERA ! queue ! identity sleep-time=50000 ! $sink silent=false -v"
+        launcher "${CAMERA/=$SENT_COUNT/=$sent_count} ! queue ! identity sleep-time=50000 ! $sink silent=false -v"
         sed -i 's/ -q / /' app
         untraced 0 run --find-frames --deadline 100ms --max-pause 1min -- ./app
-        holds "$(figure missed) > 0.9 * $SENT_COUNT"
+        holds "$(figure missed) > 0.9 * $sent_count"
         rendered_count=$(grep -c 'last-message = chain' run/program.log)
         holds "$(figure rate) < 2"
-        is_within_5_percent "$(figure dropped)" "(100 - 100 * $rendered_count / $SENT_COUNT)"
+        is_within_5_percent "$(figure dropped)" "(100 - 100 * $rendered_count / $sent_count)"
         lacks run/program.log GST_PERFORMANCE
     done
 }

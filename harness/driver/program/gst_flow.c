@@ -208,8 +208,7 @@ static void note_lateness(const struct gst_flow *flow, unsigned log_number, cons
 {
     const struct gst_thread *thread = gst_graph_thread(flow->graph, log_number, line);
     const struct gst_element *element = thread ? thread->inside : NULL;
-    /* A packet that is lost costs the frame that ended at its payloader. The count ends a walk in a circle.
-     */
+    /* A lost packet costs the frame that ended at its payloader. The count ends a walk in a circle. */
     for (guint count = 0; element && !element->end && count < flow->elements->len; count++)
         element = element->upstream;
     if (element && element->end)
