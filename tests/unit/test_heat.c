@@ -257,8 +257,10 @@ static double worst_error_c(const struct course *course, const struct warming *w
 
 TEST(real_loads_are_foreseen_within_two_degrees_or_not_at_all)
 {
-    g_autofree char *path = g_build_filename(g_getenv("ROOT") ? g_getenv("ROOT") : ".",
-                                             "../shared/data/thermal/orin-nano-loads.csv", NULL);
+    /* On the stack, since skip() jumps past any clean-up. */
+    char path[PATH_MAX];
+    g_snprintf(path, sizeof path, "%s/../shared/data/thermal/orin-nano-loads.csv",
+               g_getenv("ROOT") ? g_getenv("ROOT") : ".");
     g_autofree char *text = NULL;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         skip();
