@@ -81,16 +81,21 @@ static double noise_variance(const struct decay *curve, const GArray *bins)
     return variance * (1 + correlation) / (1 - correlation);
 }
 
+/* How far a curve's end can move while it fits about as well as the best; NaN if it does not even so. */
+static double end_leeway_c(const struct decay *curve, const struct decay *best, double variance)
+{
+    double spare_error = best->squared_error + PLAUSIBLE_EXCESS * variance - curve->squared_error;
+    return spare_error >= 0 ? sqrt(spare_error * curve->end_variance) : NAN;
+}
+
 /* The furthest from the best one's end that a plausible curve ends. */
 static double end_doubt_c(const GArray *decays, const struct decay *best, double variance)
 {
     double doubt_c = 0;
     for (guint i = 0; i < decays->len; i++) {
         const struct decay *other = &g_array_index(decays, struct decay, i);
-        double spare_error = best->squared_error + PLAUSIBLE_EXCESS * variance - other->squared_error;
-        if (spare_error >= 0)
-            doubt_c = fmax(doubt_c, fabs(other->end_value - best->end_value) +
-                                        sqrt(spare_error * other->end_variance));
+        doubt_c =
+            fmax(doubt_c, fabs(other->end_value - best->end_value) + end_leeway_c(other, best, variance));
     }
     return doubt_c;
 }
@@ -128,9 +133,7 @@ static double hottest_end_c(const GArray *bins, double load_s)
     double end_c = best->end_value;
     for (guint i = 0; i < pairs->len; i++) {
         const struct decay *pair = &g_array_index(pairs, struct decay, i);
-        double spare_error = best->squared_error + PLAUSIBLE_EXCESS * variance - pair->squared_error;
-        if (spare_error >= 0)
-            end_c = fmax(end_c, pair->end_value + sqrt(spare_error * pair->end_variance));
+        end_c = fmax(end_c, pair->end_value + end_leeway_c(pair, best, variance));
     }
     return end_c;
 }
