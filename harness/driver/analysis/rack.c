@@ -113,6 +113,17 @@ enum check_outcome rack_outcome(const struct rack *rack, bool strict)
     return worst;
 }
 
+GPtrArray *rack_names_where(const struct rack *rack, bool (*test)(const struct rack_board *board))
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (guint b = 0; b < rack->checked->len; b++) {
+        const struct rack_board *board = rack->checked->pdata[b];
+        if (test(board))
+            g_ptr_array_add(names, board->name);
+    }
+    return names;
+}
+
 guint rack_count(const struct rack *rack, enum board_state state)
 {
     guint count = 0;

@@ -23,4 +23,7 @@ struct rack *rack_load(const char *before, const char *after, struct gate_choice
 /* That of the worst board. One that is new does not count, but some board must have been checked. */
 enum check_outcome rack_outcome(const struct rack *rack, bool strict);
 
+/* A new array with the names of the checked boards that pass the test. */
+GPtrArray *rack_names_where(const struct rack *rack, bool (*test)(const struct rack_board *board));
+
 guint rack_count(const struct rack *rack, enum board_state state);

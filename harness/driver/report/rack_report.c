@@ -43,12 +43,7 @@ static bool has_unfinished_baseline(const struct rack_board *board)
 static void name_boards(struct document *document, const struct rack *rack,
                         bool (*test)(const struct rack_board *board), const char *opening)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint b = 0; b < rack->checked->len; b++) {
-        const struct rack_board *board = rack->checked->pdata[b];
-        if (test(board))
-            g_ptr_array_add(names, board->name);
-    }
+    g_autoptr(GPtrArray) names = rack_names_where(rack, test);
     g_autofree char *list = text_join(names, ", ", MOST_NAMES);
     if (names->len)
         document_text(document, "%s: %s.", opening, list);

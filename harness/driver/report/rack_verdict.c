@@ -218,28 +218,23 @@ static void say_unchecked(struct document *document, const struct rack *rack, en
         say_names(document, state == BOARD_NEW ? TONE_DOUBT : TONE_BAD, opening, names);
 }
 
-static void say_copies(struct document *document, const struct rack *rack)
+static bool is_copy(const struct rack_board *board)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint b = 0; b < rack->checked->len; b++) {
-        const struct rack_board *board = rack->checked->pdata[b];
-        if (board->is_copy)
-            add_name(names, board);
-    }
-    if (names->len)
-        say_names(document, TONE_DOUBT, "The new run is only a copy of the baseline on", names);
+    return board->is_copy;
 }
 
-static void say_invalid(struct document *document, const struct rack *rack)
+static bool went_wrong_on_both_sides(const struct rack_board *board)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint b = 0; b < rack->checked->len; b++) {
-        const struct rack_board *board = rack->checked->pdata[b];
-        if (check_baseline_fault(board->check, true))
-            add_name(names, board);
-    }
+    return check_baseline_fault(board->check, true) != NULL;
+}
+
+static void say_boards_where(struct document *document, const struct rack *rack,
+                             bool (*test)(const struct rack_board *board), enum tone tone,
+                             const char *opening)
+{
+    g_autoptr(GPtrArray) names = rack_names_where(rack, test);
     if (names->len)
-        say_names(document, TONE_BAD, "Gone wrong both before and after:", names);
+        say_names(document, tone, opening, names);
 }
 
 /* Of boards that the rack does not fail. Returns whether there are any. */
@@ -297,8 +292,8 @@ void rack_verdict(struct document *document, const struct rack *rack, bool stric
     say_unchecked(document, rack, BOARD_MISSING, "No new run:");
     say_unchecked(document, rack, BOARD_UNFINISHED, "Unfinished:");
     say_unchecked(document, rack, BOARD_UNCOMPARED, "Not comparable:");
-    say_invalid(document, rack);
-    say_copies(document, rack);
+    say_boards_where(document, rack, went_wrong_on_both_sides, TONE_BAD, "Gone wrong both before and after:");
+    say_boards_where(document, rack, is_copy, TONE_DOUBT, "The new run is only a copy of the baseline on");
     if (rack_outcome(rack, strict) != CHECK_IS_INCONCLUSIVE)
         say_failing_alone(document, rack, "");
     say_far_worse(document, rack);
