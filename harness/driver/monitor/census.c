@@ -47,19 +47,15 @@ static double cpu_s_of(const struct process_stat *stat)
     return stat->own_cpu_s + (stat->pid == 1 ? 0 : stat->children_cpu_s);
 }
 
-/* NULL if there is none. */
-static const struct process_stat *process_in(const struct census *census, pid_t pid)
+/* That census's entry for the same process; NULL if it has none. */
+static const struct process_stat *entry_in(const struct census *census, const struct process_stat *stat)
 {
-    for (guint i = 0; i < census->processes->len; i++)
-        if (g_array_index(census->processes, struct process_stat, i).pid == pid)
-            return &g_array_index(census->processes, struct process_stat, i);
+    for (guint i = 0; i < census->processes->len; i++) {
+        const struct process_stat *entry = &g_array_index(census->processes, struct process_stat, i);
+        if (entry->pid == stat->pid && entry->start_ticks == stat->start_ticks)
+            return entry;
+    }
     return NULL;
-}
-
-static bool is_in(const struct census *census, const struct process_stat *stat)
-{
-    const struct process_stat *found = process_in(census, stat->pid);
-    return found && found->start_ticks == stat->start_ticks;
 }
 
 /* When a child ends, the kernel adds the time of its whole life to its parent's. */
@@ -69,7 +65,7 @@ static double earlier_cpu_s(const struct census *earlier, const struct census *n
     double cpu_s = cpu_s_of(then);
     for (guint i = 0; i < earlier->processes->len && then->pid != 1; i++) {
         const struct process_stat *child = &g_array_index(earlier->processes, struct process_stat, i);
-        if (child->parent == then->pid && !is_in(now, child))
+        if (child->parent == then->pid && !entry_in(now, child))
             cpu_s += earlier_cpu_s(earlier, now, child);
     }
     return cpu_s;
@@ -92,7 +88,8 @@ GArray *census_workers_since(const struct census *census, struct service *servic
         const struct process_stat *stat = &g_array_index(now->processes, struct process_stat, i);
         if (stat->pid == getpid() || stat->is_kernel_thread || (own && family_has(own, stat->pid)))
             continue;
-        double before_s = is_in(census, stat) ? earlier_cpu_s(census, now, process_in(census, stat->pid)) : 0;
+        const struct process_stat *then = entry_in(census, stat);
+        double before_s = then ? earlier_cpu_s(census, now, then) : 0;
         struct census_entry entry = {*stat, (cpu_s_of(stat) - before_s) / elapsed_s};
         if (entry.cores > 0)
             g_array_append_val(workers, entry);
