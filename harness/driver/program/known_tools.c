@@ -185,9 +185,8 @@ void tool_reader_take(struct tool_reader *reader, const char *line, GPtrArray *p
         take_trtexec(reader, message, printed);
     if (strstr(line, "Average over "))
         take_old_trtexec(reader, line, printed);
-    g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(struct llama_result));
-    llama_reader_take(&reader->llama, line, results);
-    for (guint i = 0; i < results->len; i++)
+    g_autoptr(GArray) results = llama_reader_take(&reader->llama, line);
+    for (guint i = 0; results && i < results->len; i++)
         add_llama_result(reader, &g_array_index(results, struct llama_result, i), printed);
     if (llama_says_cuda_failed(line))
         printed_note_cuda_failed(printed);

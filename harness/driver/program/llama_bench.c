@@ -104,7 +104,7 @@ static bool read_test(const struct llama_reader *reader, struct llm_test *test)
 }
 
 /* Adds the fields in hand to the results, if they are those of a test. */
-static void end_test(struct llama_reader *reader, GArray *results)
+static void end_test(struct llama_reader *reader)
 {
     const char *speed = reader->fields ? field(reader, "t/s", "avg_ts") : "";
     struct llama_result result = {0};
@@ -112,7 +112,9 @@ static void end_test(struct llama_reader *reader, GArray *results)
         /* The table has the deviation after it. */
         g_strlcpy(result.tokens_per_s, speed, MIN(sizeof result.tokens_per_s, strcspn(speed, " ") + 1));
         result.setup = read_setup(reader);
-        g_array_append_val(results, result);
+        if (!reader->results)
+            reader->results = g_array_new(FALSE, FALSE, sizeof result);
+        g_array_append_val(reader->results, result);
     }
     g_clear_pointer(&reader->fields, dictionary_free);
 }
@@ -160,7 +162,7 @@ static char **csv_cells_of(const char *line)
  * It takes over the cells. A line that was cut has too few. Some CSV has a truth value for a backend that its
  * header lacks, and those all come before cpu_info.
  */
-static void take_cells(struct llama_reader *reader, char **cells, GArray *results)
+static void take_cells(struct llama_reader *reader, char **cells)
 {
     g_clear_pointer(&reader->fields, dictionary_free);
     int spare_count = (int)g_strv_length(cells) - (int)g_strv_length(reader->columns);
@@ -172,7 +174,7 @@ static void take_cells(struct llama_reader *reader, char **cells, GArray *result
         set_field(reader, reader->columns[i], cells[i + skipped_count]);
     }
     g_strfreev(cells);
-    end_test(reader, results);
+    end_test(reader);
 }
 
 static void take_header(struct llama_reader *reader, char **columns)
@@ -182,15 +184,15 @@ static void take_header(struct llama_reader *reader, char **columns)
     reader->is_recognised = true;
 }
 
-static void take_sql(struct llama_reader *reader, const char *line, GArray *results)
+static void take_sql(struct llama_reader *reader, const char *line)
 {
     g_auto(GStrv) halves = g_strsplit(line, SQL_VALUES, 2);
     take_header(reader, cells_of(halves[0], '(', ",", ')'));
-    take_cells(reader, cells_of(halves[1], '\'', "', '", '\''), results);
+    take_cells(reader, cells_of(halves[1], '\'', "', '", '\''));
 }
 
 /* A test ends with the object that holds its speed. */
-static void take_json(struct llama_reader *reader, const char *line, GArray *results)
+static void take_json(struct llama_reader *reader, const char *line)
 {
     static GRegex *brace_or_member;
     if (!brace_or_member)
@@ -206,7 +208,7 @@ static void take_json(struct llama_reader *reader, const char *line, GArray *res
         if (*whole != '}')
             set_field(reader, name, value);
         else if (reader->fields && dictionary_contains(reader->fields, "avg_ts"))
-            end_test(reader, results);
+            end_test(reader);
     }
 }
 
@@ -218,26 +220,27 @@ static bool begins_json(const char *line)
            strstr(line, "\"n_prompt\":");
 }
 
-void llama_reader_take(struct llama_reader *reader, const char *line, GArray *results)
+GArray *llama_reader_take(struct llama_reader *reader, const char *line)
 {
     bool names_columns = strstr(line, "avg_ts") && strstr(line, "stddev_ts") && !begins_json(line);
     if (*line == '|' && strstr(line, "| model ") && strstr(line, " test |") && strstr(line, " t/s |")) {
         take_header(reader, cells_of(line, '|', " | ", '|'));
         reader->within = LLAMA_TABLE;
     } else if (*line == '|' && reader->within == LLAMA_TABLE) {
-        take_cells(reader, cells_of(line, '|', " | ", '|'), results);
+        take_cells(reader, cells_of(line, '|', " | ", '|'));
     } else if (names_columns && strstr(line, SQL_VALUES)) {
-        take_sql(reader, line, results);
+        take_sql(reader, line);
     } else if (names_columns) {
         take_header(reader, csv_cells_of(line));
         reader->within = LLAMA_CSV;
     } else if (begins_json(line) || reader->within == LLAMA_JSON) {
         reader->within = LLAMA_JSON;
         reader->is_recognised |= strstr(line, "\"model_n_params\":") != NULL;
-        take_json(reader, line, results);
+        take_json(reader, line);
     } else if (reader->within == LLAMA_CSV) {
-        take_cells(reader, csv_cells_of(line), results);
+        take_cells(reader, csv_cells_of(line));
     }
+    return g_steal_pointer(&reader->results);
 }
 
 void llama_reader_clear(struct llama_reader *reader)

@@ -15,6 +15,7 @@ struct llama_reader {
     bool is_recognised; /* whether or not it has given a figure */
     char **columns;
     struct dictionary *fields; /* of the test in hand, by the names that its format has for them */
+    GArray *results;           /* of the line in hand; NULL before its first */
 };
 
 struct llama_result {
@@ -23,8 +24,8 @@ struct llama_result {
     char tokens_per_s[40]; /* as printed */
 };
 
-/* Adds each test that the line completes to an array of struct llama_result. */
-void llama_reader_take(struct llama_reader *reader, const char *line, GArray *results);
+/* A new array of struct llama_result, with the tests that the line completes; NULL if there are none. */
+GArray *llama_reader_take(struct llama_reader *reader, const char *line);
 void llama_reader_clear(struct llama_reader *reader);
 
 bool llama_says_cuda_failed(const char *line);
