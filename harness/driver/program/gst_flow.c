@@ -198,9 +198,11 @@ static void settle_delivery(const struct gst_flow *flow, struct gst_end *end)
 {
     struct gst_delivery delivery = end->latest;
     end->latest = (struct gst_delivery){0};
-    if (delivery.at_ns && !delivery.is_discarded)
+    if (!delivery.at_ns)
+        return;
+    if (!delivery.is_discarded)
         end_frame(flow, end, delivery);
-    if (delivery.at_ns && delivery.is_discarded && is_in_window(flow, delivery.at_ns))
+    else if (is_in_window(flow, delivery.at_ns))
         end->discarded_count++;
 }
 
