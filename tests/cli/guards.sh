@@ -54,10 +54,61 @@ test_a_heat_guard_that_goes_blind_stops_the_sweep() {
     mkdir zones
     mv board/sys/class/thermal/thermal_zone[03] zones/
     ends_with 3
-    has err 'no temperature can be read any more'
+    has err 'temperature can no longer be read'
     lacks board/fixture/log 'nvpmodel -m 2'
     mv zones/* board/sys/class/thermal/
     as_found
+}
+
+# The sensors are looked for again after each change. The GPU's zone, which still answers, is no guard for the CPU.
+test_zones_that_a_change_takes_away_stop_the_sweep_and_its_resumption() {
+    board orin_nano_super
+    mkdir zones
+    cp board/usr/bin/jetson_clocks sound
+    echo 'mv sys/class/thermal/thermal_zone[03] ../zones/' >>board/usr/bin/jetson_clocks
+    sweep 3 --modes 15W,MAXN_SUPER --clocks max
+    has err 'temperature can no longer be read'
+    lacks board/fixture/log 'nvpmodel -m 2'
+    cp sound board/usr/bin/jetson_clocks
+    on_board 3 run --resume run
+    has err 'temperature can no longer be read'
+    lacks board/fixture/log 'nvpmodel -m 2'
+    mv zones/* board/sys/class/thermal/
+    as_found
+    on_board 0 run --resume run
+    as_found
+}
+
+test_a_board_with_no_zone_for_its_cpu_is_guarded_by_the_others() {
+    board orin_nano_super
+    rm -r board/sys/class/thermal/thermal_zone[03]
+    sweep 0 --clocks max
+    lacks err 'cannot stop for heat'
+    rm -r run
+    echo 'rm -rf sys/class/thermal/thermal_zone1' >>board/usr/bin/jetson_clocks
+    sweep 3 --modes 15W,MAXN_SUPER --clocks max
+    has err 'temperature can no longer be read'
+}
+
+test_blind_readings_add_up_over_brief_repeats() {
+    board orin_nano_super
+    sed -i 's/^idle_time = 0/&\ninterval = 1s/' c.ini
+    jm 3 --sysroot board run c.ini -o run --repeats 20 -- rm -rf board/sys/class/thermal/thermal_zone{0,3}
+    has err 'temperature can no longer be read'
+}
+
+test_a_soak_that_goes_blind_stops_though_it_changed_nothing() {
+    board orin_nano_super
+    jm 3 --sysroot board run soak -o run --duration 20s -- sh -c 'rm -r board/sys/class/thermal/thermal_zone[03]; exec sleep 60'
+    has err 'temperature can no longer be read'
+}
+
+test_doctor_does_not_pass_the_heat_of_a_board_whose_cpu_zones_are_silent() {
+    board orin_nano_super
+    : >board/sys/class/thermal/thermal_zone0/temp
+    : >board/sys/class/thermal/thermal_zone3/temp
+    on_board 0 doctor
+    matches out '^unknown +heat .*cannot stop for heat'
 }
 
 test_a_hot_board_is_not_touched() {

@@ -90,8 +90,9 @@ static void check_clocks(struct checkup *checkup)
         checkup_add(checkup, GRADE_FAIL, "CPU clock", CPU_SHORTFALL_REMEDY, "%s", shortfall);
 }
 
-static void check_heat(struct checkup *checkup, const struct reading *reading)
+static void check_heat(struct checkup *checkup, const struct reading *reading, bool is_jetson)
 {
+    bool is_blind = is_jetson ? reading->heat_sight == HEAT_UNSEEN : isnan(reading->hottest_c);
     g_autoptr(GArray) limiters = limiters_new();
     board_limiters_of_heat(limiters, reading->held_back, reading->hottest_c,
                            facts_number(checkup->machine->facts, FACT_SLOWDOWN_C));
@@ -100,9 +101,9 @@ static void check_heat(struct checkup *checkup, const struct reading *reading)
     else if (reading->too_hot)
         checkup_add(checkup, GRADE_FAIL, "heat", HEAT_FIX, "%s is within %.0f °C of shutting the board down",
                     reading->too_hot, THERMAL_MARGIN_C);
-    else if (isnan(reading->hottest_c))
+    else if (is_blind)
         checkup_add(checkup, GRADE_UNKNOWN, "heat", NULL,
-                    "no temperature can be read, so jetmark cannot stop for heat");
+                    "the chip's temperature or its limit cannot be read, so jetmark cannot stop for heat");
     else if (!add_limiters(checkup, "heat", limiters))
         checkup_add(checkup, GRADE_PASS, "heat", NULL, "%.0f °C", reading->hottest_c);
 }
@@ -177,7 +178,7 @@ void check_board(struct checkup *checkup)
         sensors_probe(board->is_jetson, facts_get(checkup->machine->facts, FACT_GPU_PCI));
     g_auto(Reading) reading = sensors_read(sensors);
     checkup->sensor_blocked = reading.blocked;
-    check_heat(checkup, &reading);
+    check_heat(checkup, &reading, board->is_jetson);
     check_power(checkup, &reading);
     if (board->is_jetson)
         check_over_current(checkup, reading.over_current);

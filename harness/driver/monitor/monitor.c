@@ -10,8 +10,7 @@
 
 struct monitor {
     struct sensors *sensors;
-    bool must_see_heat;
-    int blind_count;
+    struct heat_guard *guard; /* the thread's alone while it runs */
     int64_t interval_ns;
     GArray *readings;      /* under the mutex while the thread runs */
     guint condensed_count; /* the first so many are left as they are */
@@ -25,8 +24,7 @@ struct monitor {
 static void take_reading(struct monitor *monitor)
 {
     struct reading reading = sensors_read(monitor->sensors);
-    monitor->blind_count = monitor->must_see_heat && !reading.sees_heat ? monitor->blind_count + 1 : 0;
-    g_autofree char *alarm = reading_alarm(&reading, monitor->blind_count);
+    g_autofree char *alarm = heat_guard_alarm(monitor->guard, &reading);
     if (alarm)
         interrupt_with("%s", alarm);
     g_mutex_lock(&monitor->mutex);
@@ -53,11 +51,11 @@ static void *watch(void *monitor)
     return NULL;
 }
 
-struct monitor *monitor_start(struct sensors *sensors, int64_t interval_ns, bool must_see_heat)
+struct monitor *monitor_start(struct sensors *sensors, int64_t interval_ns, struct heat_guard *guard)
 {
     struct monitor *monitor = g_new0(struct monitor, 1);
     monitor->sensors = sensors;
-    monitor->must_see_heat = must_see_heat;
+    monitor->guard = guard;
     monitor->interval_ns = interval_ns;
     monitor->readings = g_array_new(FALSE, FALSE, sizeof(struct reading));
     g_array_set_clear_func(monitor->readings, (GDestroyNotify)reading_clear);

@@ -1,15 +1,12 @@
 /* Reads the sensors on a thread of the parent, away from the measuring core. */
 #pragma once
 
-#include "monitor/sensors.h"
+#include "monitor/heat_guard.h"
 
 typedef struct monitor Monitor;
 
-/*
- * Has taken a first reading when it returns. A board that gets too hot is treated like a signal, and so are a
- * sensor that blocks and, with `must_see_heat`, zones that no longer answer.
- */
-struct monitor *monitor_start(struct sensors *sensors, int64_t interval_ns, bool must_see_heat);
+/* Has taken a first reading when it returns. An alarm of the guard is treated like a signal. */
+struct monitor *monitor_start(struct sensors *sensors, int64_t interval_ns, struct heat_guard *guard);
 void monitor_free(struct monitor *monitor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Monitor, monitor_free)
 

@@ -13,10 +13,6 @@
 #include <string.h>
 
 #define READ_TIMEOUT_US (3 * G_USEC_PER_SEC)
-/* Zones come and go with the blocks that they are in, but not all of them for this long. */
-enum {
-    MOST_BLIND_READINGS = 3
-};
 
 struct job {
     const struct sensors *sensors;
@@ -101,15 +97,24 @@ static void read_rails(const struct sensors *sensors, struct reading *reading)
     reading->total_w = total_w > 0 ? total_w : NAN;
 }
 
-/* A cool corner of the chip that still answers is no guard for the CPU. */
-static bool guards(const struct sensors *sensors, const struct zone *zone)
+static bool has_guarding_cpu_zone(const struct sensors *sensors)
 {
-    for (guint i = 0; !zone->always_on && i < sensors->zones->len; i++) {
-        const struct zone *other = sensors->zones->pdata[i];
-        if (other->always_on && !isnan(other->critical_c))
-            return false;
+    for (guint i = 0; i < sensors->zones->len; i++) {
+        const struct zone *zone = sensors->zones->pdata[i];
+        if (zone->always_on && !isnan(zone->critical_c))
+            return true;
     }
-    return !isnan(zone->critical_c);
+    return false;
+}
+
+/* A cool corner of the chip that still answers is no guard for the CPU. */
+static enum heat_sight sight_through(const struct sensors *sensors, const struct zone *zone)
+{
+    if (isnan(zone->critical_c))
+        return HEAT_UNSEEN;
+    if (zone->always_on)
+        return HEAT_SEEN_AT_CPU;
+    return has_guarding_cpu_zone(sensors) ? HEAT_UNSEEN : HEAT_SEEN_ELSEWHERE;
 }
 
 static void read_heat(const struct sensors *sensors, struct reading *reading)
@@ -118,7 +123,8 @@ static void read_heat(const struct sensors *sensors, struct reading *reading)
         const struct zone *zone = sensors->zones->pdata[i];
         double celsius = record(reading, KIND_TEMPERATURE, zone->name, "C", zone_celsius(zone));
         reading->hottest_c = fmax(reading->hottest_c, celsius);
-        reading->sees_heat |= !isnan(celsius) && guards(sensors, zone);
+        enum heat_sight sight = isnan(celsius) ? HEAT_UNSEEN : sight_through(sensors, zone);
+        reading->heat_sight = MAX(reading->heat_sight, sight);
         if (celsius >= zone->critical_c - THERMAL_MARGIN_C)
             reading->too_hot = zone->name;
     }
@@ -233,21 +239,6 @@ struct reading sensors_read(struct sensors *sensors)
         g_free(job);
     }
     return reading;
-}
-
-char *reading_alarm(const struct reading *reading, int blind_count)
-{
-    if (reading->too_hot)
-        return g_strdup_printf(
-            "stopped: %s is within %.0f °C of its critical trip point; let the board cool and check its fan",
-            reading->too_hot, THERMAL_MARGIN_C);
-    if (reading->blocked)
-        return g_strdup(
-            "stopped: a sensor does not answer, so heat cannot be watched; a reboot resets its bus");
-    return !reading->sees_heat && blind_count >= MOST_BLIND_READINGS
-               ? g_strdup("stopped: no temperature can be read any more, so heat cannot be watched; a reboot "
-                          "reloads the thermal drivers")
-               : NULL;
 }
 
 void reading_clear(struct reading *reading)

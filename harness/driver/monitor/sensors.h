@@ -11,6 +11,13 @@ struct channel {
     double value;
 };
 
+/* Which zones with a critical trip point answer, from the least to the most. */
+enum heat_sight {
+    HEAT_UNSEEN,
+    HEAT_SEEN_ELSEWHERE, /* on a board that has no such zone for its CPU */
+    HEAT_SEEN_AT_CPU
+};
+
 /* Each figure is NaN where unknown. */
 struct reading {
     int64_t time_ns;
@@ -18,11 +25,11 @@ struct reading {
     double hz[DOMAIN_COUNT];
     double dla_hz; /* of the fastest DLA that is at work */
     double hottest_c;
+    enum heat_sight heat_sight;
     struct over_current over_current;
     bool held_back;      /* the kernel or NVML says that it lowers a clock */
     bool at_power_limit; /* NVML says so; it is how such a GPU always runs a heavy load */
     const char *too_hot; /* a zone within the margin of its critical trip point, or NULL */
-    bool sees_heat;      /* a zone with such a trip point answered */
     bool blocked;        /* a read did not return, and so nothing is known */
     GArray *channels;    /* struct channel: everything that answered */
 };
@@ -57,8 +64,5 @@ char *sensors_trips_text(const struct sensors *sensors);
 typedef struct reading Reading;
 /* Returns within seconds even if a driver does not. */
 struct reading sensors_read(struct sensors *sensors);
-/* Why work must stop, or NULL. `blind_count` is how many readings in a row, up to this one, had to see heat
- * and did not. */
-char *reading_alarm(const struct reading *reading, int blind_count);
 void reading_clear(struct reading *reading);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)

@@ -33,11 +33,19 @@ static void announce(const struct request *request, const struct route *route)
         fill_notice_blindness();
     if (board->not_in_force && !route->changes_board)
         notice("%s.\nThe figures are stored under the mode 'unknown'.", board->not_in_force);
-    if (route->changes_board && !facts_has(request->machine->facts, FACT_HEAT_GUARD))
+    if (route->changes_board && heat_sight_stored(request->machine->facts) == HEAT_UNSEEN)
         notice("no temperature with a critical trip point can be read, so jetmark cannot stop for heat.");
     if (board->is_jetson && !sysfs_may_change())
         notice("measuring the board as it is. Root would add CUPTI's device times%s:\n  %s",
                remedy_confinement() ? "" : ", the memory clock and sweeps", request->sudo_line);
+}
+
+/* A run that is resumed needs all that could be seen when it began, and all that can be seen now. */
+static struct heat_guard heat_guard_of(const struct request *request)
+{
+    enum heat_sight then = heat_sight_stored(request_record(request)->run->facts);
+    enum heat_sight now = heat_sight_stored(request->machine->facts);
+    return (struct heat_guard){.needed_sight = MAX(then, now)};
 }
 
 /* Whatever can be refused is refused here, before there is a folder or a change. */
@@ -61,7 +69,8 @@ static bool check_start(const struct request *request, const struct route *route
         return false;
     if (!request->allow_busy && !refuse_if_busy(error))
         return false;
-    return refuse_if_hot(false, error);
+    struct heat_guard guard = heat_guard_of(request);
+    return refuse_if_hot(&guard, error);
 }
 
 /* How far the run has come. */
@@ -150,13 +159,13 @@ static bool store_state(const struct request *request, const char *state, GError
 }
 
 /* Reboots into that mode, and has the run resumed after the boot. */
-static bool reboot(const struct sweep *sweep, const struct mode *mode, GError **error)
+static bool reboot(struct sweep *sweep, const struct mode *mode, GError **error)
 {
     const struct request *request = sweep->request;
     g_autofree char *run = record_identity(request->output);
     if (!request->allow_busy && !refuse_if_busy(error))
         return false;
-    if (!refuse_if_hot(sweep->has_heat_guard, error) || !store_state(request, "paused", error))
+    if (!refuse_if_hot(&sweep->heat_guard, error) || !store_state(request, "paused", error))
         return false;
     const char *busy_option = request->allow_busy ? "--allow-busy" : NULL;
     const char *arguments[] = {"run", "--resume", run, "--allow-reboot", busy_option, NULL};
@@ -240,7 +249,6 @@ bool loop_run(struct schedule *schedule, struct loop_end *end, GError **error)
     g_autofree char *no_gpu =
         request->machine->no_gpu ? g_strconcat("no GPU: ", request->machine->no_gpu, NULL) : NULL;
     uint64_t budget_bytes = config->memory_bytes ? config->memory_bytes : machine_memory_budget_bytes();
-    const struct facts *facts = request_record(request)->run->facts;
     struct sweep sweep = {.request = request,
                           .route = route,
                           .measurer = {.config = config,
@@ -249,7 +257,7 @@ bool loop_run(struct schedule *schedule, struct loop_end *end, GError **error)
                                        .budget_bytes = budget_bytes,
                                        .gpu_shares_ram = request->control->board->is_jetson,
                                        .is_expendable = request->plan->fills_memory},
-                          .has_heat_guard = route->changes_board && facts_has(facts, FACT_HEAT_GUARD),
+                          .heat_guard = heat_guard_of(request),
                           .start_c = NAN};
     progress_start(&sweep.measurer.progress, total_ns);
     return measure_and_restore(schedule, &sweep, end, error);

@@ -2,8 +2,8 @@
 
 #include "board/remedy.h"
 #include "board/thermal.h"
+#include "monitor/heat_guard.h"
 #include "monitor/rails.h"
-#include "monitor/sensors.h"
 #include "protocol/protocol.h"
 #include "util/clock.h"
 #include "util/paths.h"
@@ -97,7 +97,7 @@ static void sensor_facts(struct facts *facts, const struct board *board)
     if (!board->is_jetson)
         return;
     g_auto(Reading) reading = sensors_read(sensors);
-    facts_set(facts, FACT_HEAT_GUARD, reading.sees_heat ? "yes" : NULL);
+    heat_sight_store(facts, reading.heat_sight);
     facts_set_number(facts, FACT_SLOWDOWN_C, sensors_slowdown_c(sensors));
     g_autofree char *trips = sensors_trips_text(sensors);
     facts_set(facts, FACT_THROTTLE_TRIPS_C, trips);

@@ -52,7 +52,7 @@ static bool wait_until_ready(struct setting_run *run, GError **error)
         return false;
     if (!request->allow_busy && !refuse_if_busy(error))
         return false;
-    return refuse_if_hot(sweep->has_heat_guard, error);
+    return refuse_if_hot(&sweep->heat_guard, error);
 }
 
 /* Gaps are what the setting does without on this board. The same ones are not announced twice in a row. */

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "monitor/heat_guard.h"
 #include "run/request.h"
 #include "run/route.h"
 #include "util/clock.h"
@@ -16,7 +17,7 @@ struct sweep {
     const struct request *request;
     const struct route *route;
     struct measurer measurer;
-    bool has_heat_guard; /* as it began; such a sweep stops if no temperature can be read any more */
+    struct heat_guard heat_guard;
     bool setting_failed;
     const char *last_gaps; /* interned: the last notice of what a setting does without on this board */
     double start_c;        /* the hottest zone before the first setting; NaN until then */

@@ -15,7 +15,7 @@ static struct monitor *start_watching(struct setting_run *run, const char *title
 {
     struct sweep *sweep = run->sweep;
     struct monitor *monitor =
-        monitor_start(run->sensors, sweep->request->config->interval_ns, sweep->has_heat_guard);
+        monitor_start(run->sensors, sweep->request->config->interval_ns, &sweep->heat_guard);
     sweep->measurer.monitor = monitor;
     sweep->measurer.sensors = run->sensors;
     sweep->measurer.shared_pass = run->shared_pass;

@@ -11,17 +11,16 @@
 /* Services are still starting for about this long, with quiet moments in between. */
 #define BOOT_S 45.0
 
-bool refuse_if_hot(bool must_see_heat, GError **error)
+bool refuse_if_hot(struct heat_guard *guard, GError **error)
 {
     g_autoptr(Sensors) sensors = sensors_probe(true, "");
     /* The loop ends, since enough readings without a temperature raise an alarm. */
-    for (int reading_count = 1;; reading_count++) {
+    for (;;) {
         g_auto(Reading) reading = sensors_read(sensors);
-        int blind_count = must_see_heat ? reading_count : 0;
-        g_autofree char *alarm = reading_alarm(&reading, blind_count);
+        g_autofree char *alarm = heat_guard_alarm(guard, &reading);
         if (alarm)
             return fail(error, EXIT_INCOMPLETE, "%s", alarm);
-        if (!must_see_heat || reading.sees_heat)
+        if (guard->blind_count == 0)
             return true;
         if (!interrupt_sleep(POLL_NS, error))
             return false;

@@ -1,11 +1,11 @@
 /* Whether the board is fit to measure. The waits are bounded, and false only after a signal. */
 #pragma once
 
-#include "monitor/sensors.h"
+#include "monitor/heat_guard.h"
 #include "plan/config.h"
 
 /* Does not wait: fails if a zone is close to shutting the board down, or none answers though one must. */
-bool refuse_if_hot(bool must_see_heat, GError **error);
+bool refuse_if_hot(struct heat_guard *guard, GError **error);
 
 /* Until it is within a few degrees of `start_c`. */
 bool wait_until_cool(const struct config *config, struct sensors *sensors, double start_c, GError **error);
