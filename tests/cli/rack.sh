@@ -4,6 +4,8 @@
 # shellcheck source=tests/made_up.sh
 . "$ROOT/tests/made_up.sh"
 
+DATED=$'board,p3767-0005\nstarted,2026-01-01T00:00:00Z'
+
 # steady NAME...: boards that did not change.
 steady() {
     local name
@@ -17,14 +19,59 @@ steady() {
 
 test_a_copy_of_a_baseline_is_no_new_run() {
     steady b1
-    FACTS=$'board,p3767-0005\nstarted,2026-01-01T00:00:00Z' usual before/b2 5000 40
+    FACTS=$DATED usual before/b2 5000 40
     cp -r before/b2 after/b2
     jm 0 check before after
     same "$(line 1)" 'INCONCLUSIVE: nothing is proved slower, but 1 of 2 boards could not be settled: b2.'
     same "$(line 2)" 'The new run is only a copy of the baseline on b2.'
-    jm 4 check before after --strict
-    FACTS=$'board,p3767-0005\nstarted,2026-01-01T00:00:00Z' usual after/b2 5001 40
+    jm 4 check before after --strict --junit junit.xml
+    same "$(count failure b2) $(count failure b1)" '1 0'
+    jm 0 check before/b2 after/b2 --junit junit.xml
+    same "$(line 1)" 'INCONCLUSIVE: the run is only a copy of its baseline; measure it again.'
+    same "$(count skipped)" 1
+    jm 4 check before/b2 before/b2 --strict
+    FACTS=$DATED usual after/b2 5001 40
     jm 0 check before after --strict
+}
+
+test_a_copy_of_a_baseline_that_went_wrong_has_no_verdict_in_the_table_too() {
+    steady b1
+    FACTS=$DATED made_up before/b2 'MAXN/max program app - rate host frames/s 30 stalled'
+    cp -r before/b2 after/b2
+    jm 3 check before after
+    matches out '^b2 +NO VERDICT'
+}
+
+test_one_run_under_two_names_passes_for_neither_board() {
+    steady b1 b2 b3
+    FACTS=$DATED usual after/b1 5001 40
+    FACTS=$DATED usual after/b2 5002 40
+    jm 0 check before after
+    cp after/b2/* after/b3/
+    jm 3 check before after
+    same "$(line 1)" 'NO VERDICT: 2 of 3 boards could not be judged: b2, b3.'
+    has out "its run and b3's are one measurement"
+}
+
+test_boards_that_share_a_baseline_do_not_prove_its_noise_together() {
+    local number
+    for number in {1..8}; do
+        FACTS=$DATED SPREAD=0.06 usual "before/b$number" 5000 40
+        SPREAD=0.06 usual "after/b$number" $((5550 + number)) 40
+    done
+    jm 0 check before after
+    matches <(line 1) '^INCONCLUSIVE'
+    for number in {1..8}; do usual "after/b$number" $((8000 + number)) 40; done
+    jm 1 check before after
+    same "$(line 1)" 'FAIL: launch/null-kernel call is 60.1% slower on all 8 boards.'
+}
+
+test_a_board_whose_baseline_lacks_a_row_is_named() {
+    steady b1 b2 b3
+    sed -i /67108864/d before/b3/repeats.csv
+    usual after/b3 5000 20
+    jm 0 check before after
+    same "$(line 2)" 'Rows that the baseline lacks are not judged on b3.'
 }
 
 line() {

@@ -7,6 +7,7 @@
 #include "analysis/check_tails.h"
 #include "analysis/check_ungated.h"
 #include "store/same_board.h"
+#include "store/same_run.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -134,6 +135,8 @@ struct check *check_make(const GPtrArray *all_baselines, const struct run *run, 
     check->gated->rounds = baselines->len == 1 ? comparison_rounds(newest, run) : 0;
     check->tails->rounds = check->gated->rounds;
     check->is_unfinished = run_is_unfinished(run);
+    for (guint b = 0; b < all_baselines->len; b++)
+        check->is_copy |= run_is_copy_of(run, all_baselines->pdata[b]);
     check_rows_judge(check, baselines, run, gate);
     if (!require_evidence(check, newest, gate, error))
         return NULL;
@@ -193,5 +196,6 @@ enum check_outcome check_outcome(const struct check *check, bool strict)
         return CHECK_FAILS;
     if (check_baseline_fault(check, true) || check->is_unfinished)
         return CHECK_HAS_NO_VERDICT;
-    return check_count_unsettled(check, strict) ? CHECK_IS_INCONCLUSIVE : CHECK_PASSES;
+    bool is_unsettled = check->is_copy || check_count_unsettled(check, strict) > 0;
+    return is_unsettled ? CHECK_IS_INCONCLUSIVE : CHECK_PASSES;
 }

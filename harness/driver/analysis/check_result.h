@@ -24,6 +24,8 @@ typedef struct check {
     GArray *baseline_faults;     /* struct baseline_fault */
     GHashTable *faulty_settings; /* where the program went wrong, so its rows are not compared one by one */
     bool is_unfinished;          /* the run is */
+    bool is_copy;                /* the run is a copy of a baseline, and so shows nothing */
+    bool has_new_rows;           /* they would gate, if the baseline had a figure for them */
     GPtrArray *left_out;         /* baseline runs, each with the reason */
     GPtrArray *conditions;       /* what differs, in phrases */
     GPtrArray *ungated; /* other rows that a reader would expect to be judged, each with the reason */

@@ -20,6 +20,11 @@ static const char *why_ungated(const struct series *series, const struct series 
     return flags_has(old->flags, FLAG_MINOR) ? "under 1% of the GPU's time" : "outside the gate";
 }
 
+static bool has_figure(const struct series *series)
+{
+    return series && series->status == STATUS_OK;
+}
+
 static void list_ungated_of(struct check *check, GHashTable *known, const struct run *side,
                             const struct run *baseline, const struct run *run, const struct gate *gate)
 {
@@ -28,8 +33,10 @@ static void list_ungated_of(struct check *check, GHashTable *known, const struct
         struct series *series = side->series->pdata[i];
         if (check_is_in_faulty_setting(check, series) || !g_hash_table_add(known, series))
             continue;
-        const char *why =
-            why_ungated(series, run_series(baseline, series->key), run_series(run, series->key), gate);
+        const struct series *old = run_series(baseline, series->key);
+        const struct series *now = run_series(run, series->key);
+        check->has_new_rows |= !has_figure(old) && has_figure(now) && gate_takes(gate, now);
+        const char *why = why_ungated(series, old, now, gate);
         if (why)
             g_ptr_array_add(check->ungated,
                             g_strdup_printf("%s%s%s %s (%s)", with_setting ? series->key.setting : "",

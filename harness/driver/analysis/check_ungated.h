@@ -3,6 +3,6 @@
 
 #include "analysis/check_result.h"
 
-/* Fills `ungated`, once the check's other rows are known. */
+/* Fills `ungated` and `has_new_rows`, once the check's other rows are known. */
 void check_ungated_list(struct check *check, const struct run *baseline, const struct run *run,
                         const struct gate *gate);

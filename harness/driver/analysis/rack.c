@@ -97,6 +97,7 @@ struct rack *rack_load(const char *before, const char *after, struct gate_choice
     struct rack *rack = rack_new();
     for (guint i = 0; i < names->len; i++)
         g_ptr_array_add(rack->boards, rack_board_load(names->pdata[i], before, after, choice));
+    rack_boards_find_copies(rack->boards);
     rack_judge(rack);
     return rack;
 }

@@ -2,9 +2,9 @@
 
 #include "store/collection.h"
 #include "store/rack_folders.h"
+#include "store/same_run.h"
 #include "util/error.h"
 #include "util/folder.h"
-#include "util/text.h"
 
 struct rack_board *rack_board_of_check(const char *name, struct check *check)
 {
@@ -49,21 +49,6 @@ static bool require_other_run(const struct run *baseline, const struct run *run,
                 baseline->path);
 }
 
-/* No two measurements begin in the same second and agree in every figure. */
-static bool is_copy_of(const struct run *run, const struct run *baseline)
-{
-    const char *started = facts_get(run->facts, FACT_STARTED);
-    if (!*started || !text_equal(started, facts_get(baseline->facts, FACT_STARTED)))
-        return false;
-    for (guint i = 0; i < run->series->len; i++) {
-        const struct series *series = run->series->pdata[i];
-        const struct series *old = run_series(baseline, series->key);
-        if (series->status == STATUS_OK && (!old || old->median != series->median))
-            return false;
-    }
-    return true;
-}
-
 static enum board_state check_run(struct rack_board *board, const char *before, struct gate_choice choice,
                                   GError **problem)
 {
@@ -78,8 +63,6 @@ static enum board_state check_run(struct rack_board *board, const char *before, 
         board->gate = gate_for_check(choice, board->baselines, board->run, problem);
     if (board->gate)
         board->check = check_make(board->baselines, board->run, board->gate, problem);
-    for (guint i = 0; board->check && i < board->baselines->len; i++)
-        board->is_copy |= is_copy_of(board->run, board->baselines->pdata[i]);
     return board->check ? BOARD_CHECKED : BOARD_UNCOMPARED;
 }
 
@@ -94,6 +77,45 @@ struct rack_board *rack_board_load(const char *name, const char *before, const c
     if (problem)
         board->problem = g_strdup(problem->message);
     return board;
+}
+
+static const struct run *newest_baseline(const struct rack_board *board)
+{
+    return board->baselines->pdata[board->baselines->len - 1];
+}
+
+/* Which of them was really measured is not known, so neither passes. */
+static void refuse_if_twin(struct rack_board *board, const GPtrArray *boards)
+{
+    for (guint b = 0; b < boards->len && board->state == BOARD_CHECKED; b++) {
+        const struct rack_board *other = boards->pdata[b];
+        if (other == board || !other->run || !run_is_copy_of(board->run, other->run))
+            continue;
+        board->state = BOARD_UNCOMPARED;
+        board->problem = g_strdup_printf(
+            "its run and %s's are one measurement; put each board's own run under its name", other->name);
+        g_clear_pointer(&board->check, check_free);
+    }
+}
+
+static bool shares_earlier_baseline(const GPtrArray *boards, guint index)
+{
+    const struct rack_board *board = boards->pdata[index];
+    for (guint b = 0; b < index && board->state == BOARD_CHECKED; b++) {
+        const struct rack_board *other = boards->pdata[b];
+        if (other->state == BOARD_CHECKED && run_is_copy_of(newest_baseline(board), newest_baseline(other)))
+            return true;
+    }
+    return false;
+}
+
+void rack_boards_find_copies(const GPtrArray *boards)
+{
+    for (guint b = 0; b < boards->len; b++) {
+        struct rack_board *board = boards->pdata[b];
+        refuse_if_twin(board, boards);
+        board->shares_baseline = shares_earlier_baseline(boards, b);
+    }
 }
 
 void rack_board_free(gpointer data)
@@ -111,8 +133,5 @@ void rack_board_free(gpointer data)
 
 enum check_outcome rack_board_outcome(const struct rack_board *board, bool strict)
 {
-    if (!board->check)
-        return CHECK_HAS_NO_VERDICT;
-    enum check_outcome outcome = check_outcome(board->check, strict);
-    return outcome == CHECK_PASSES && board->is_copy ? CHECK_IS_INCONCLUSIVE : outcome;
+    return board->check ? check_outcome(board->check, strict) : CHECK_HAS_NO_VERDICT;
 }

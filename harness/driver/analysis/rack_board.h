@@ -20,8 +20,8 @@ struct rack_board {
     struct run *run;
     struct gate *gate;
     struct check *check;
-    bool is_copy;     /* its run is a copy of a baseline, and so shows nothing */
-    bool fails_alone; /* whatever the rack makes of it */
+    bool shares_baseline; /* with a board before it, so that their changes share its error */
+    bool fails_alone;     /* whatever the rack makes of it */
     /* Its changes for the worse that the other boards do not share, the worst first. */
     GPtrArray *own_changes;
 };
@@ -32,6 +32,9 @@ struct rack_board *rack_board_load(const char *name, const char *before, const c
 /* Takes over the check, whose runs must outlast the board. */
 struct rack_board *rack_board_of_check(const char *name, struct check *check);
 void rack_board_free(gpointer data);
+
+/* Among the loaded boards of a rack, notes a measurement that stands under several names. */
+void rack_boards_find_copies(const GPtrArray *boards);
 
 /* A board that was not checked has no verdict. */
 enum check_outcome rack_board_outcome(const struct rack_board *board, bool strict);

@@ -73,7 +73,7 @@ double rack_row_p(const struct rack_row *row, enum direction direction)
     guint count = 0;
     for (guint i = 0; i < row->changes->len; i++) {
         const struct change *change = rack_row_at(row, i)->change;
-        if (!change->judged)
+        if (!change->judged || rack_row_at(row, i)->board->shares_baseline)
             continue;
         excesses[count] = direction * change->difference.log_slowdown - change->difference.margin;
         variances[count] = pow(change->difference.error, 2);

@@ -25,7 +25,8 @@ static inline const struct board_change *rack_row_at(const struct rack_row *row,
     return &g_array_index(row->changes, struct board_change, index);
 }
 
-/* The one-sided p for "the boards have moved beyond their thresholds", with each board as one observation. */
+/* The one-sided p for "the boards have moved beyond their thresholds", with one observation for each
+ * baseline. */
 double rack_row_p(const struct rack_row *row, enum direction direction);
 
 /* Once the verdicts are final. */

@@ -28,6 +28,8 @@ static struct verdict_line line_of_no_verdict(const struct check *check)
 
 static struct verdict_line line_of_doubt(const struct check *check, bool strict)
 {
+    if (check->is_copy)
+        return (struct verdict_line){g_strdup("INCONCLUSIVE: " CHECK_COPY_REMARK "."), TONE_DOUBT};
     const GPtrArray *changes = check->gated->changes;
     /* Thresholds differ by row, so this need not be the largest slowdown. */
     for (guint i = 0; i < changes->len; i++) {

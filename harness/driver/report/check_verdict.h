@@ -4,6 +4,8 @@
 #include "analysis/check.h"
 #include "render/document.h"
 
+#define CHECK_COPY_REMARK "the run is only a copy of its baseline; measure it again"
+
 struct verdict_line {
     char *text; /* the caller's to free */
     enum tone tone;

@@ -2,6 +2,7 @@
 
 #include "render/formats.h"
 #include "report/check_row.h"
+#include "report/check_verdict.h"
 
 #include <math.h>
 
@@ -104,6 +105,8 @@ static void add_check(struct suite *suite, const struct check *check, bool stric
         const struct uncompared *row = &g_array_index(check->uncompared, struct uncompared, i);
         add_row(suite, row->series, OUTCOME_SKIPPED, mismatch_words(row->mismatch)->cause);
     }
+    if (check->is_copy)
+        add_whole_check(suite, strict ? OUTCOME_FAILURE : OUTCOME_SKIPPED, CHECK_COPY_REMARK);
     if (check->is_unfinished)
         add_whole_check(suite, OUTCOME_ERROR, "the run is unfinished");
     for (guint i = 0; i < check->baseline_faults->len; i++) {

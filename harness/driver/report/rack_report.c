@@ -106,10 +106,7 @@ void rack_report_changes(struct document *document, const struct rack *rack, str
 static void add_board(struct table *table, const struct rack_board *board, bool strict)
 {
     table_text(table, board->name);
-    if (board->is_copy) {
-        table_text(table, "INCONCLUSIVE: its run is a copy of its baseline; measure it again.")->tone =
-            TONE_DOUBT;
-    } else if (board->state == BOARD_CHECKED) {
+    if (board->state == BOARD_CHECKED) {
         struct verdict_line line = check_verdict_line(board->check, strict);
         table_text(table, line.text)->tone = line.tone;
         g_free(line.text);

@@ -220,7 +220,12 @@ static void say_unchecked(struct document *document, const struct rack *rack, en
 
 static bool is_copy(const struct rack_board *board)
 {
-    return board->is_copy;
+    return board->check->is_copy;
+}
+
+static bool has_new_rows(const struct rack_board *board)
+{
+    return board->check->has_new_rows;
 }
 
 static bool went_wrong_on_both_sides(const struct rack_board *board)
@@ -302,5 +307,7 @@ void rack_verdict(struct document *document, const struct rack *rack, bool stric
         say_common(document, rack, gains, "Better:", TONE_GOOD);
         say_spared(document, gains->pdata[0]);
     }
+    say_boards_where(document, rack, has_new_rows, TONE_DOUBT,
+                     "Rows that the baseline lacks are not judged on");
     say_unchecked(document, rack, BOARD_NEW, "Skipped, with no baseline yet:");
 }
