@@ -112,7 +112,8 @@ static enum process_end watch(struct running *child, bool heed_signals)
         if (resumptions != interrupt_resumptions())
             child->deadline_ns = clock_now_ns() + spec->timeout_ns;
         resumptions = interrupt_resumptions();
-        if (clock_now_ns() > child->deadline_ns)
+        /* It may have ended in good time while we were held up. */
+        if (clock_now_ns() > child->deadline_ns && !has_ended(child->pid, &info))
             return PROCESS_TIMED_OUT;
     }
     child->result->code = info.si_status;
