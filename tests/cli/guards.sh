@@ -144,13 +144,28 @@ test_a_tool_that_outlives_jetmark_keeps_the_lock() {
     as_found
 }
 
-test_watts_need_readings_across_the_whole_load() {
+# loses_its_rail STATUS REPEATS EXECUTIONS: in those executions of a program, a rail is silent for the second half.
+# shellcheck disable=SC2016
+loses_its_rail() {
     board orin_nano_super
-    printf '%s\n' '[run]' 'repeats = 1' '[program]' 'warmup_runs = 0' '[sweep]' 'probe_time = 0' '[power]' 'idle_time = 0' \
+    printf '%s\n' '[run]' "repeats = $2" '[program]' 'warmup_runs = 0' '[sweep]' 'probe_time = 0' '[power]' 'idle_time = 0' \
         'load_time = 100ms' 'interval = 10ms' >c.ini
-    jm 3 --sysroot board run c.ini -o run -- sh -c 'sleep 0.2; : >board/sys/bus/i2c/drivers/ina3221/1-0040/hwmon/hwmon3/curr1_input; sleep 0.4'
-    same "$(distinct run/summary.csv status timer=sensor) $(cells run/summary.csv status metric=wall)" 'failed ok'
-    has <(cells run/summary.csv note metric=energy) 'did not answer for part of the load'
+    printf '%s\n' 'rail=board/sys/bus/i2c/drivers/ina3221/1-0040/hwmon/hwmon3/curr1_input' 'echo >>executions' 'sleep 0.5' \
+        '[[ $(wc -l <executions) != $1 ]] || : >$rail' 'sleep 0.7' 'echo 900 1<>$rail' >app
+    JETMARK=$BUILD/no-cuda/jetmark jm "$1" --sysroot board run c.ini -o run -- bash app "$3"
+}
+
+test_watts_need_readings_across_the_whole_load() {
+    loses_its_rail 3 2 '[123]'
+    same "$(distinct run/repeats.csv status timer=sensor) $(cells run/summary.csv status metric=wall)" 'failed ok'
+    has <(cells run/summary.csv note metric=energy) 'miss part of the load'
+    same "$(wc -l <executions)" 3
+}
+
+test_a_repeat_with_one_gap_in_its_watts_is_measured_again() {
+    loses_its_rail 0 1 1
+    has err 'had a gap, so repeat 1 is measured again'
+    same "$(wc -l <executions) $(cells run/summary.csv median metric=power)" '2 4.5'
 }
 
 test_no_reboot_with_results_that_a_boot_erases() {

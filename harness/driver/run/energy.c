@@ -52,8 +52,9 @@ static void check_row(struct row *row, const struct task *task, const struct win
         withhold(row, STATUS_FAILED,
                  "too few power readings; lengthen load_time, and see 'jetmark doctor' for the rails");
     } else if (observed->power_has_gaps) {
-        withhold(row, STATUS_FAILED,
-                 "the rails did not answer for part of the load; 'jetmark doctor' checks them");
+        withhold(
+            row, STATUS_FAILED,
+            "the power readings miss part of the load; if that recurs, 'jetmark doctor' checks the rails");
     } else if (is_above_idle(row) && observed->mean_w < idle_w) {
         withhold(row, STATUS_SKIPPED, "this drew no more than the idle board, as far as the sensor can tell");
         row->median = NAN;

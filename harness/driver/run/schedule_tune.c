@@ -52,11 +52,8 @@ static bool traces_first_repeat(enum stage stage)
 
 static struct step step_at(const struct request *request, const struct setting *setting, int repeat)
 {
-    return (struct step){.setting = setting,
-                         .subject = request->subjects->pdata[0],
-                         .repeat = repeat,
-                         .untraced = true,
-                         .needs_watts = true};
+    return (struct step){
+        .setting = setting, .subject = request->subjects->pdata[0], .repeat = repeat, .untraced = true};
 }
 
 /* Sets *step to the setting's first unfinished repeat of that stage, if there is one. */

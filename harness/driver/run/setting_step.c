@@ -73,7 +73,7 @@ static bool lost_only_its_watts(const GPtrArray *tasks)
 /* Returns the tasks of the try that counts, or NULL if the run cannot go on. */
 static GPtrArray *measure_with_retries(struct setting_run *run, const struct step *step, GError **error)
 {
-    const struct subject *subject = step->subject;
+    struct subject *subject = step->subject;
     int suspended_tries = 0;
     int tries_without_watts = 0;
     for (;;) {
@@ -93,11 +93,14 @@ static GPtrArray *measure_with_retries(struct setting_run *run, const struct ste
             notice("jetmark was suspended, so repeat %d is measured again.", step->repeat);
             continue;
         }
-        if (!step->needs_watts || !lost_only_its_watts(tasks))
+        if (!subject->retries_for_watts || !lost_only_its_watts(tasks))
             return g_steal_pointer(&tasks);
         tries_without_watts++;
-        if (tries_without_watts == MOST_TRIES_FOR_WATTS)
+        if (tries_without_watts == MOST_TRIES_FOR_WATTS) {
+            /* A fault that lasts would double every later repeat. */
+            subject->retries_for_watts = false;
             return g_steal_pointer(&tasks);
+        }
         notice("the watts of %s had a gap, so repeat %d is measured again.", run->setting.name, step->repeat);
     }
 }

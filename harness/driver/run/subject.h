@@ -14,7 +14,6 @@ struct step {
     int repeat;
     GHashTable *cases; /* the interned names of those to measure; NULL for all */
     bool untraced;     /* a program's kernels are not wanted of this repeat */
-    bool needs_watts;  /* a repeat with a gap in them is worth measuring again */
 };
 
 typedef struct subject {
@@ -28,6 +27,7 @@ typedef struct subject {
     /* Finishes every task. False only if the run cannot go on; what fails is a row, not an error. */
     bool (*measure)(struct subject *subject, struct measurer *measurer, GPtrArray *tasks,
                     const struct step *step, GError **error);
+    bool retries_for_watts; /* a repeat with a gap in them is worth measuring again */
 
     const struct plan *plan; /* of the built-in cases; a program takes its prices from the catalogue */
 

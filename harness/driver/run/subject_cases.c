@@ -88,7 +88,13 @@ static bool measure_cases(struct subject *subject, struct measurer *measurer, GP
 struct subject *subject_of_cases(const struct plan *plan, const struct config *config, struct record *record)
 {
     struct subject *subject = g_new(struct subject, 1);
-    *subject = (struct subject){SUBJECT_CASES, "", record, config, tasks_of_cases, measure_cases, plan};
+    *subject = (struct subject){.name = SUBJECT_CASES,
+                                .title = "",
+                                .record = record,
+                                .config = config,
+                                .tasks = tasks_of_cases,
+                                .measure = measure_cases,
+                                .plan = plan};
     return subject;
 }
 

@@ -235,7 +235,14 @@ struct subject *subject_of_program(const struct program *program, const struct p
                                    const struct config *config, struct record *record)
 {
     struct subject *subject = g_new(struct subject, 1);
-    *subject = (struct subject){SUBJECT_PROGRAM, "",   record, config, tasks_of_program,
-                                measure_program, plan, program};
+    *subject = (struct subject){.name = SUBJECT_PROGRAM,
+                                .title = "",
+                                .record = record,
+                                .config = config,
+                                .tasks = tasks_of_program,
+                                .measure = measure_program,
+                                .retries_for_watts = !program->is_soaked,
+                                .plan = plan,
+                                .program = program};
     return subject;
 }
