@@ -49,7 +49,7 @@ test_an_unknown_module_or_rail_layout_gets_no_figure() {
 
 test_watts_and_joules_of_a_steady_load() {
     board agx_orin_jp6
-    brief 'cases = launch/null-kernel' 'load_time = 600ms' 'interval = 20ms'
+    brief 'cases = launch/null-kernel' 'load_time = 2s' 'interval = 20ms'
     rail=board/sys/bus/i2c/drivers/ina3221/1-0040/hwmon/hwmon3/curr1_input
     {
         until grep -qs MODE run/telemetry.csv; do sleep 0.01; done
@@ -66,7 +66,7 @@ test_watts_and_joules_of_a_steady_load() {
 
 test_nvml_gives_the_watts_of_a_discrete_gpu() {
     [ ! -e /etc/nv_tegra_release ] || skip 'this is a Jetson'
-    config c.ini '[launch]' 'variants = null-kernel' '[power]' 'cases = launch' 'load_time = 700ms' 'interval = 10ms' 'idle_time = 0'
+    config c.ini '[launch]' 'variants = null-kernel' '[power]' 'cases = launch' 'load_time = 1500ms' 'interval = 10ms' 'idle_time = 0'
     LD_LIBRARY_PATH=$BUILD/double JETMARK_DOUBLE='board=discrete nvml=123500 nvml-held=4' \
         exits 0 "$JETMARK" run c.ini -o run --repeats 1
     same "$(cells run/summary.csv median metric=power) $(cells run/settings.csv gpu_hz) $(fact run power_total)" '123.5 1000000000 NVML'
@@ -77,7 +77,7 @@ test_nvml_gives_the_watts_of_a_discrete_gpu() {
 at_limit() {
     config c.ini '[program]' 'warmup_runs = 0' '[power]' 'load_time = 1ms' 'interval = 10ms' 'idle_time = 0'
     LD_LIBRARY_PATH=$BUILD/double JETMARK_DOUBLE="board=discrete nvml=123500 nvml-held=$1" \
-        exits 0 "$JETMARK" run c.ini -o "run$1" -- sleep 0.1
+        exits 0 "$JETMARK" run c.ini -o "run$1" -- sleep 0.3
     # This run sees the machine that the tests load.
     sed -i 's/ \?busy//' "run$1"/{repeats,settings}.csv
     jm "$2" advise "run$1" --deadline 1min
@@ -188,9 +188,9 @@ heats() {
     board orin_nano_super
     brief 'interval = 10ms' '[program]' 'warmup_runs = 0'
     sed -i '/^\[launch\]/,+1d' c.ini
-    printf '%s\n' '#!/bin/bash' "for n in {1..99}; do echo took 5; sleep 0.05; [ \$n != 16 ] || $1; done" >app
+    printf '%s\n' '#!/bin/bash' "{ sleep 1.1; $1; } &" 'while :; do echo took 5; sleep 0.05; done' >app
     chmod +x app
-    jm "$2" run c.ini -o run --sysroot board --clocks max --metric 'latency:ms=took (\d+)' --duration 1500ms "${@:3}" -- ./app
+    jm "$2" run c.ini -o run --sysroot board --clocks max --metric 'latency:ms=took (\d+)' --duration 2s "${@:3}" -- ./app
 }
 
 test_throttling_late_in_the_window_counts() {

@@ -12,7 +12,7 @@ own_period() {
 test_the_period_is_the_programs_own_however_it_reaches_the_driver() {
     local way
     for way in dlsym address linked; do
-        untraced 0 run --find-frames -- "$LOOP" "$way" 0 30 9000 3000
+        untraced 0 run --find-frames -- "$LOOP" "$way" 0 30 30000 10000
         holds "($(figure p50) / $(own_period) - 1) ^ 2 < 0.03 ^ 2"
         same "$(fact run frame_times) $(figure p50 samples)" 'periods 28'
         has out "A frame is one turn of the program's loop, which launches 2 kernels"

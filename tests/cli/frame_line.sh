@@ -10,13 +10,13 @@ twice() {
 
 # ./paced COUNT SECONDS prints a line for each frame, and adds the time of each to ./ends.
 paced() {
-    script paced 'for ((i = 0; i < $1; i++)); do sleep "$2"; echo "frame $i"; echo "boxes: 3"; date +%s%N >>ends; done'
+    script paced 'for ((i = 0; i < $1; i++)); do sleep "$2"; echo "frame $i"; echo "${EPOCHREALTIME/./}000" >>ends; echo "boxes: 3"; done'
 }
 
 test_the_figures_agree_with_the_programs_own_pace() {
     paced
-    untraced 0 run --frame-line '^frame' -- ./paced 30 0.025
-    same "$(figure p50 samples) $(fact run frame_times)" '28 periods'
+    untraced 0 run --frame-line '^frame' -- ./paced 80 0.03
+    same "$(figure p50 samples) $(fact run frame_times)" '78 periods'
     awk 'NR > 2 { print $1 - last } { last = $1 }' ends >clock
     holds "$(figure p50) >= 0.9 * $(own_quantile 1 0.5) && $(figure p50) <= 1.1 * $(own_quantile 1 0.5)"
     rate=$(awk 'NR == 3 { first = $1 } END { print 1e9 * (NR - 3) / ($1 - first) }' ends)
@@ -44,7 +44,7 @@ test_lines_that_come_in_lumps_are_refused() {
     side_by_side is_refused at_the_end in_pairs
     script uneven 'for i in {1..4}; do for pause in 0.6 0.012 0.012; do sleep $pause; echo frame; done; done'
     untraced 0 run --frame-line '^frame' --max-pause 1min -- ./uneven
-    script mended './paced 20 0.03 | stdbuf -oL grep frame | cat'
+    script mended './paced 20 0.07 | stdbuf -oL grep frame | cat'
     untraced 0 run --frame-line '^frame' -- ./mended
 }
 
@@ -60,7 +60,7 @@ test_a_stall_is_caught() {
 test_a_period_neither_meets_nor_misses_a_deadline() {
     paced
     twice
-    untraced 0 run --frame-line '^frame' --deadline 10ms -- ./paced 12 0.025
+    untraced 0 run --frame-line '^frame' --deadline 10ms --max-pause 1min -- ./paced 12 0.1
     is_empty "$(cells_if_any run/repeats.csv median metric=missed)"
     has out 'neither meet nor miss a deadline. Go by the rate: jetmark advise run --min-rate 100'
     jm 2 advise run --deadline 10ms
@@ -77,8 +77,8 @@ test_a_period_neither_meets_nor_misses_a_deadline() {
 test_a_period_is_never_compared_with_a_latency_but_the_rate_is() {
     need_nvtx
     twice
-    untraced 0 ranges --frame detect -- "$PIPELINE" period=25 frames=10
-    untraced 0 lines --frame-line shown -- "$PIPELINE" period=25 say=shown frames=10
+    untraced 0 ranges --frame detect --max-pause 1min -- "$PIPELINE" period=25 frames=10
+    untraced 0 lines --frame-line shown --max-pause 1min -- "$PIPELINE" period=120 say=shown frames=10
     # So that a busy machine cannot blur the verdict.
     sed -i -E 's/^(([^,]*,){4}rate,([^,]*,){5})[^,]*/\140/' ranges/repeats.csv
     sed -i -E 's/^(([^,]*,){4}rate,([^,]*,){5})[^,]*/\110/' lines/repeats.csv

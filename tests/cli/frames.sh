@@ -103,8 +103,8 @@ test_ctrl_c_comes_first_and_a_program_that_ignores_it_is_ended_too() {
 
 test_a_node_that_hangs_has_the_rate_of_the_whole_window() {
     need_nvtx
-    untraced 0 run --frame detect --ready ready --duration 1s -- "$NODE" push 100 ready hang
-    holds "$(span) > 0.5 && $(span) <= 1"
+    untraced 0 run --frame detect --ready ready --duration 3s -- "$NODE" push 500 ready hang
+    holds "$(span) > 2 && $(span) <= 3"
     [[ $(figure rate flags) == *stalled* ]]
     has out 'The frames stopped coming'
 }
@@ -114,12 +114,12 @@ test_joules_a_frame_leave_out_start_up() {
     board nano
     once 'interval = 5ms'
     rail=$(find board/sys -name in_power0_input)
-    script wrapper "echo 9000 1<>$rail" 'sleep 0.3' "echo 4000 1<>$rail" "exec $NODE push 250"
+    script wrapper "echo 9000 1<>$rail" 'sleep 0.3' "echo 4000 1<>$rail" "exec $NODE push 600"
     untraced 0 run --sysroot board --frame detect -- ./wrapper
     same "$(figure power)" 4
     holds "($(figure energy_per_frame) * $(figure rate) / 4 - 1) ^ 2 < 1e-6"
     has out 'A frame costs'
-    untraced 0 run --sysroot board --duration 300ms -- sleep 60
+    untraced 0 run --sysroot board --duration 1s -- sleep 60
     has out 'program/sleep: power 4.00 W'
 }
 

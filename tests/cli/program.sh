@@ -58,12 +58,14 @@ test_a_program_that_never_ends_is_waited_for_once() {
 }
 
 test_a_failure_a_signal_or_a_timeout_is_a_failed_row_and_ends_the_children() {
-    for pair in 'exit 4:exited with status 4' 'kill -SEGV $$:Segmentation fault' 'setsid sleep 77.5 & sleep 77.5:--timeout of 200ms'; do
+    for pair in 'exit 4:exited with status 4' 'kill -SEGV $$:Segmentation fault'; do
         rm -rf run
-        measure 3 run --repeats 1 --timeout 0.2 -- /bin/sh -c "${pair%:*}"
+        measure 3 run --repeats 1 -- /bin/sh -c "${pair%:*}"
         same "$(kernel sh wall status)|$(kernel sh wall)" 'failed|'
         has run/summary.csv "${pair#*:}"
     done
+    measure 3 late --repeats 1 --timeout 0.2 -- /bin/sh -c 'setsid sleep 77.5 & sleep 77.5'
+    has <(cells late/summary.csv note metric=wall status=failed) '--timeout of 200ms'
     is_empty "$(grep -las '^sleep.77\.5' /proc/[0-9]*/cmdline || true)"
 }
 

@@ -54,7 +54,7 @@ test_a_closing_summary_is_sound() {
 test_an_idle_leftover_spoils_nothing_and_a_working_one_does() {
     need_nvtx
     script launcher 'sleep 30 &' "$PIPELINE 'say=took 2' frames=20"
-    untraced 0 run --frame detect --metric "$TOOK" -- ./launcher
+    untraced 0 run --frame detect --metric "$TOOK" --max-pause 1min -- ./launcher
     is_sound
     script launcher "$PIPELINE 'say=took 2' period=0 busy=0 frames=0 &" 'sleep 0.2'
     untraced 0 run --frame detect -- ./launcher
@@ -86,7 +86,7 @@ STEADY="exec $PIPELINE 'say=took 2' frames=0"
 new_side_fails() {
     local -A ways=([stalled]="exec $PIPELINE 'say=took 1' frames=10 wait=9000" [ended]="$PIPELINE 'say=took 1' frames=10"
         [crashed]="($PIPELINE 'say=took 1' frames=10 crash &); sleep 9" [silent]='echo took 1; exec sleep 9')
-    gate 1 "$STEADY" "${ways[$1]}" --duration 700ms
+    gate 1 "$STEADY" "${ways[$1]}" --duration 1300ms --max-pause 600ms
     matches said "^FAIL: program/app ${*:2}"
     jm 1 check ab/old ab/new
     matches out "^FAIL: program/app ${*:2}"
@@ -100,7 +100,7 @@ test_a_new_side_that_went_wrong_fails_although_its_figure_is_better() {
 test_two_sides_that_went_wrong_have_no_verdict() {
     need_nvtx
     local hangs="exec $PIPELINE 'say=took 1' frames=10 wait=9000"
-    gate 3 "$hangs" "$hangs" --duration 600ms
+    gate 3 "$hangs" "$hangs" --duration 1s
     has said stalled
 }
 

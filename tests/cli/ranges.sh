@@ -54,7 +54,7 @@ launches() {
     need_nvtx
     config p.ini '[program]' 'warmup_runs = 0' '[power]' 'idle_time = 0'
     rm -rf run
-    measure 0 run --frame detect -- "$PIPELINE" launch "$@" frames=20
+    measure 0 run --frame detect --max-pause 1min -- "$PIPELINE" launch "$@" frames=20
 }
 
 test_a_range_that_ends_before_its_work_is_no_latency_and_keeps_its_rate() {

@@ -28,7 +28,7 @@ test_an_interrupted_soak_keeps_what_it_had() {
     soak_board
     "$BUILD/double/jetmark" run soak.ini --sysroot board -o run --clocks max "${SPEED[@]}" -- "$ROOT/tests/programs/heating" 100000 >out 2>err &
     for _ in $(seq 600); do
-        [ "$(grep -cs ',1,.*,fan,' run/telemetry.csv)" != 4 ] || break
+        [[ $(grep -cs ',1,.*,fan,' run/telemetry.csv) -lt 4 ]] || break
         sleep 0.05
     done
     kill -TERM $!
@@ -49,7 +49,7 @@ test_a_program_that_ends_or_hangs_has_not_held() {
     jm 0 run soak.ini --sysroot board -o ended --duration 1min "${SPEED[@]}" -- ./ends
     has <(head -n 1 out) 'The speed did not hold: the program went wrong'
     script hangs 'for i in {1..25}; do echo 30 FPS; sleep 0.04; done' 'sleep 60'
-    jm 0 run soak.ini --sysroot board -o hung --duration 4s "${SPEED[@]:0:2}" --max-pause 500ms -- ./hangs
+    jm 0 run soak.ini --sysroot board -o hung --duration 6s "${SPEED[@]:0:2}" --max-pause 500ms -- ./hangs
     matches <(head -n 1 out) '^The speed did not hold: .* to 0 frames/s'
 }
 

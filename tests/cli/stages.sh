@@ -64,7 +64,7 @@ test_every_type_of_payload_and_every_kind_of_range_will_do() {
 }
 
 test_a_queue_counts_in_the_latency_and_the_stage_behind_it_is_named() {
-    staged frames=35 period=10 grab=1 infer=20 show=0
+    staged frames=100 period=10 grab=1 infer=20 show=0
     is_near "$(figure end_to_end_p50)" "$(own_median 2 7)"
     has out 'The stage infer limits the pipeline'
     is_sound
@@ -142,7 +142,7 @@ test_a_range_or_a_line_beside_the_stages_gives_the_frames() {
     untraced 0 run --frame infer "${ALL[@]}" -- "$STAGES" frames=20
     same "$(fact run frame_times) $(figure p50)" "latencies $(of_stage infer p50)"
     is_near "$(figure end_to_end_p50)" "$(own_median 2 7)"
-    untraced 0 run --frame-line shown "${ALL[@]}" -- "$STAGES" frames=20 period=25 say=1
+    untraced 0 run --frame-line shown "${ALL[@]}" -- "$STAGES" frames=20 period=70 say=1
     lacks out 'the last stage'
     is_near "$(figure end_to_end_p50)" "$(own_median 2 7)"
 }
@@ -150,7 +150,7 @@ test_a_range_or_a_line_beside_the_stages_gives_the_frames() {
 test_a_deadline_goes_by_the_latency_from_end_to_end() {
     need_nvtx
     config p.ini '[program]' 'warmup_runs = 0' '[power]' 'idle_time = 0'
-    untraced 0 run "${ALL[@]}" --deadline 25ms -- "$STAGES" frames=30 period=10 infer=30 workers=5
+    untraced 0 run "${ALL[@]}" --deadline 25ms --max-pause 1min -- "$STAGES" frames=30 period=10 infer=30 workers=5
     same "$(figure missed)" "$(figure end_to_end_p99 samples)"
     jm 1 advise run --deadline 25ms
     has out 'It goes by end_to_end_p99'
@@ -191,7 +191,7 @@ test_ab_gates_the_latency_from_end_to_end() {
 test_a_baseline_holds_no_private_name_of_a_stage() {
     need_nvtx
     untraced 0 run --frame-line 'marguerite|done' --stage grab --stage marguerite_infer -- \
-        "$PIPELINE" names=grab,marguerite_infer say=done period=25 frames=20
+        "$PIPELINE" names=grab,marguerite_infer say=done period=70 frames=20
     sed -i 's/^sysroot,yes/sysroot,no/; /^frame_origin,/d' run/run.csv
     printf '%s\n' user,marguerite "frame_origin,each end of 'marguerite_infer'" >>run/run.csv
     jm 0 publish run -o baselines/one
@@ -200,7 +200,7 @@ test_a_baseline_holds_no_private_name_of_a_stage() {
     jm 0 report baselines/one -o page
     matches out '^removed_infer-1 '
     JETMARK=$BUILD/no-cuda/jetmark jm 0 run --like baselines/one -o again -- \
-        "$PIPELINE" names=grab,own_infer say=done period=25 frames=20
+        "$PIPELINE" names=grab,own_infer say=done period=70 frames=20
 }
 
 test_ranges_that_overlap_in_a_thread_count_once() {

@@ -191,7 +191,7 @@ test_other_load_is_named_and_refused() {
 
 test_cpu_load_is_refused() {
     board nano
-    for ticks in $(seq 0 1000 60000); do
+    for ticks in $(seq 0 1000 1200000); do
         echo "cpu $ticks 0 0 5" >stat
         mv stat board/proc/stat
         sleep 0.05

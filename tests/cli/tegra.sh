@@ -147,7 +147,7 @@ test_idle_watts_wait_for_the_rail_to_fall() {
     echo 3000 >$rail
     {
         await test -e run/run.csv
-        sleep 0.7
+        sleep 0.4
         echo 900 >fallen
         mv fallen $rail
     } &

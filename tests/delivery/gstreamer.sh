@@ -10,9 +10,11 @@ LEAKY="$CAMERA ! queue leaky=downstream max-size-buffers=2 ! videoconvert ! iden
 STRICT_SINK='fakesink sync=true max-lateness=20000000'
 BRIEF="videotestsrc is-live=true num-buffers=20 ! video/x-raw,width=64,height=48,framerate=30/1"
 
-# launcher PIPELINE: makes ./app, a wrapper. With no registry yet, GStreamer starts its plugin scanner as well.
+# launcher PIPELINE: makes ./app, a wrapper. The registry is made first, or the scan would eat into a short window.
 launcher() {
-    script app 'export GST_REGISTRY=$PWD/registry' "gst-launch-1.0 -q $1"
+    export GST_REGISTRY=$PWD/registry
+    gst-inspect-1.0 fakesink >/dev/null
+    script app "gst-launch-1.0 -q $1"
 }
 
 is_within_5_percent() {
@@ -152,6 +154,14 @@ test_frames_that_videorate_makes_up_are_refused() {
     has out drop-only=true
 }
 
+test_the_plugin_scanner_of_a_first_start_is_no_pipeline() {
+    launcher "$BRIEF ! fakesink"
+    rm registry
+    untraced 0 run --find-frames --max-pause 1min -- ./app
+    [ -s registry ]
+    same "$(figure p50 samples)" 18
+}
+
 test_a_sink_behind_a_depayloader_counts() {
     launcher "$CAMERA,format=I420 ! jpegenc ! rtpjpegpay ! rtpjpegdepay ! queue leaky=2 max-size-buffers=1 ! identity sleep-time=100000 ! fakesink"
     untraced 0 run --find-frames --duration 2s -- ./app
@@ -160,10 +170,10 @@ test_a_sink_behind_a_depayloader_counts() {
 
 test_behind_an_appsink_the_programs_own_loop_counts_or_the_verdict_says_that_it_cannot() {
     local camera="$CAMERA ! appsink drop=true max-buffers=1"
-    script app "gst-launch-1.0 -q $camera &" "$BUILD/double/toy-loop address 0 200 100000"
-    untraced 0 run --find-frames --skip 0.5s --duration 2s -- ./app
-    holds "$(figure rate) < 11"
     launcher "$camera"
+    script with_loop './app &' "$BUILD/double/toy-loop address 0 200 100000"
+    untraced 0 run --find-frames --skip 0.5s --duration 2s -- ./with_loop
+    holds "$(figure rate) < 11"
     untraced 0 run --repeats 2 --find-frames --skip 0.5s --duration 1s -- ./app
     jm 0 advise run --min-rate 10
     has out appsink
