@@ -51,19 +51,49 @@ test_one_run_under_two_names_passes_for_neither_board() {
     jm 3 check before after
     same "$(line 1)" 'NO VERDICT: 2 of 3 boards could not be judged: b2, b3.'
     has out "its run and b3's are one measurement"
+    FACTS=$DATED usual before/b1 5003 40
+    cp before/b1/* after/b3/
+    jm 3 check before after
+    matches out '^b3 +NO VERDICT: its run is a baseline of b1'
 }
 
 test_boards_that_share_a_baseline_do_not_prove_its_noise_together() {
     local number
+    mkdir -p with_busy/b{1..8}
     for number in {1..8}; do
         FACTS=$DATED SPREAD=0.06 usual "before/b$number" 5000 40
         SPREAD=0.06 usual "after/b$number" $((5550 + number)) 40
     done
     jm 0 check before after
     matches <(line 1) '^INCONCLUSIVE'
+    for number in {1..8}; do
+        cp -r "before/b$number" "with_busy/b$number/shared"
+        FACTS=${DATED/01-01/02-01} made_up "with_busy/b$number/own" "MAXN/max launch null-kernel - call host ns 500$number busy"
+    done
+    jm 0 check with_busy after
+    matches <(line 1) '^INCONCLUSIVE'
     for number in {1..8}; do usual "after/b$number" $((8000 + number)) 40; done
     jm 1 check before after
     same "$(line 1)" 'FAIL: launch/null-kernel call is 60.1% slower on all 8 boards.'
+}
+
+# slow_in_each_group STATUS PLACES: six baselines have three boards each, and the boards in those places are slow.
+slow_in_each_group() {
+    local group place
+    for group in {1..6}; do
+        for place in 1 2 3; do
+            FACTS=$DATED SPREAD=0.06 usual "before/g$group-$place" $((5000 + group)) 40
+            SPREAD=0.06 usual "after/g$group-$place" "$([[ $2 == *$place* ]] && echo 5850 || echo 5000)" 40
+        done
+    done
+    jm "$1" check before after
+}
+
+test_the_names_of_boards_that_share_a_baseline_decide_nothing() {
+    slow_in_each_group 1 12
+    slow_in_each_group 1 23
+    slow_in_each_group 0 1
+    slow_in_each_group 0 3
 }
 
 test_a_board_whose_baseline_lacks_a_row_is_named() {

@@ -134,6 +134,7 @@ struct check *check_make(const GPtrArray *all_baselines, const struct run *run, 
     /* Rounds are 0 unless these are the two sides of one `ab`. */
     check->gated->rounds = baselines->len == 1 ? comparison_rounds(newest, run) : 0;
     check->tails->rounds = check->gated->rounds;
+    check->newest_baseline = newest;
     check->is_unfinished = run_is_unfinished(run);
     for (guint b = 0; b < all_baselines->len; b++)
         check->is_copy |= run_is_copy_of(run, all_baselines->pdata[b]);

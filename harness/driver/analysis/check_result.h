@@ -18,10 +18,11 @@ struct baseline_fault {
 };
 
 typedef struct check {
-    struct comparison *gated;    /* the worst first */
-    struct comparison *tails;    /* of the high percentiles, which do not gate; the worst first */
-    GArray *uncompared;          /* struct uncompared */
-    GArray *baseline_faults;     /* struct baseline_fault */
+    const struct run *newest_baseline; /* of those that were not left out */
+    struct comparison *gated;          /* the worst first */
+    struct comparison *tails;          /* of the high percentiles, which do not gate; the worst first */
+    GArray *uncompared;                /* struct uncompared */
+    GArray *baseline_faults;           /* struct baseline_fault */
     GHashTable *faulty_settings; /* where the program went wrong, so its rows are not compared one by one */
     bool is_unfinished;          /* the run is */
     bool is_copy;                /* the run is a copy of a baseline, and so shows nothing */

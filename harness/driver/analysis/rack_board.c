@@ -9,8 +9,11 @@
 struct rack_board *rack_board_of_check(const char *name, struct check *check)
 {
     struct rack_board *board = g_new(struct rack_board, 1);
-    *board = (struct rack_board){
-        .name = g_strdup(name), .state = BOARD_CHECKED, .check = check, .own_changes = g_ptr_array_new()};
+    *board = (struct rack_board){.name = g_strdup(name),
+                                 .state = BOARD_CHECKED,
+                                 .check = check,
+                                 .baseline_owner = board,
+                                 .own_changes = g_ptr_array_new()};
     return board;
 }
 
@@ -79,42 +82,52 @@ struct rack_board *rack_board_load(const char *name, const char *before, const c
     return board;
 }
 
-static const struct run *newest_baseline(const struct rack_board *board)
+/* NULL unless the board's run is also the other board's run, or one of its baselines. */
+static char *problem_of_twins(const struct rack_board *board, const struct rack_board *other)
 {
-    return board->baselines->pdata[board->baselines->len - 1];
+    if (other->run && run_is_copy_of(board->run, other->run))
+        return g_strdup_printf(
+            "its run and %s's are one measurement; put each board's own run under its name", other->name);
+    /* Its own check has said so already, if all boards share that baseline. */
+    if (!other->baselines || board->check->is_copy)
+        return NULL;
+    for (guint i = 0; i < other->baselines->len; i++)
+        if (run_is_copy_of(board->run, other->baselines->pdata[i]))
+            return g_strdup_printf("its run is a baseline of %s; measure it again", other->name);
+    return NULL;
 }
 
-/* Which of them was really measured is not known, so neither passes. */
+/* Which board was really measured is not known, so such a run passes for none. */
 static void refuse_if_twin(struct rack_board *board, const GPtrArray *boards)
 {
-    for (guint b = 0; b < boards->len && board->state == BOARD_CHECKED; b++) {
-        const struct rack_board *other = boards->pdata[b];
-        if (other == board || !other->run || !run_is_copy_of(board->run, other->run))
-            continue;
-        board->state = BOARD_UNCOMPARED;
-        board->problem = g_strdup_printf(
-            "its run and %s's are one measurement; put each board's own run under its name", other->name);
-        g_clear_pointer(&board->check, check_free);
-    }
+    for (guint b = 0; b < boards->len && !board->problem; b++)
+        if (boards->pdata[b] != board)
+            board->problem = problem_of_twins(board, boards->pdata[b]);
+    if (!board->problem)
+        return;
+    board->state = BOARD_UNCOMPARED;
+    g_clear_pointer(&board->check, check_free);
 }
 
-static bool shares_earlier_baseline(const GPtrArray *boards, guint index)
+static const struct rack_board *first_with_baseline_of(const struct rack_board *board,
+                                                       const GPtrArray *boards)
 {
-    const struct rack_board *board = boards->pdata[index];
-    for (guint b = 0; b < index && board->state == BOARD_CHECKED; b++) {
+    for (guint b = 0; boards->pdata[b] != board; b++) {
         const struct rack_board *other = boards->pdata[b];
-        if (other->state == BOARD_CHECKED && run_is_copy_of(newest_baseline(board), newest_baseline(other)))
-            return true;
+        if (other->check && run_is_copy_of(board->check->newest_baseline, other->check->newest_baseline))
+            return other;
     }
-    return false;
+    return board;
 }
 
 void rack_boards_find_copies(const GPtrArray *boards)
 {
     for (guint b = 0; b < boards->len; b++) {
         struct rack_board *board = boards->pdata[b];
-        refuse_if_twin(board, boards);
-        board->shares_baseline = shares_earlier_baseline(boards, b);
+        if (board->check)
+            refuse_if_twin(board, boards);
+        if (board->check)
+            board->baseline_owner = first_with_baseline_of(board, boards);
     }
 }
 

@@ -20,8 +20,9 @@ struct rack_board {
     struct run *run;
     struct gate *gate;
     struct check *check;
-    bool shares_baseline; /* with a board before it, so that their changes share its error */
-    bool fails_alone;     /* whatever the rack makes of it */
+    /* The first board with the same baseline, often itself. Their changes share that baseline's error. */
+    const struct rack_board *baseline_owner;
+    bool fails_alone; /* whatever the rack makes of it */
     /* Its changes for the worse that the other boards do not share, the worst first. */
     GPtrArray *own_changes;
 };

@@ -66,17 +66,51 @@ guint rack_row_count(const struct rack_row *row, enum verdict verdict)
     return count;
 }
 
+/* From each baseline's owner to an array of the judged changes of the boards that share it. */
+static GHashTable *changes_by_baseline(const struct rack_row *row)
+{
+    GHashTable *groups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < row->changes->len; i++) {
+        const struct board_change *found = rack_row_at(row, i);
+        gpointer owner = (gpointer)found->board->baseline_owner;
+        if (!found->change->judged)
+            continue;
+        if (!g_hash_table_contains(groups, owner))
+            g_hash_table_insert(groups, owner, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(groups, owner), found->change);
+    }
+    return groups;
+}
+
+/* How far a change goes beyond its threshold, and the variance of that. */
+struct observation {
+    double excess;
+    double variance;
+};
+
+static struct observation median_of(const GPtrArray *changes, enum direction direction)
+{
+    g_autofree double *excesses = g_new(double, changes->len);
+    g_autofree double *variances = g_new(double, changes->len);
+    for (guint i = 0; i < changes->len; i++) {
+        const struct change *change = changes->pdata[i];
+        excesses[i] = direction * change->difference.log_slowdown - change->difference.margin;
+        variances[i] = pow(change->difference.error, 2);
+    }
+    return (struct observation){order_median(excesses, changes->len), order_median(variances, changes->len)};
+}
+
 double rack_row_p(const struct rack_row *row, enum direction direction)
 {
+    g_autoptr(GHashTable) by_baseline = changes_by_baseline(row);
+    g_autoptr(GList) groups = g_hash_table_get_values(by_baseline);
     g_autofree double *excesses = g_new(double, row->changes->len);
     g_autofree double *variances = g_new(double, row->changes->len);
     guint count = 0;
-    for (guint i = 0; i < row->changes->len; i++) {
-        const struct change *change = rack_row_at(row, i)->change;
-        if (!change->judged || rack_row_at(row, i)->board->shares_baseline)
-            continue;
-        excesses[count] = direction * change->difference.log_slowdown - change->difference.margin;
-        variances[count] = pow(change->difference.error, 2);
+    for (const GList *group = groups; group; group = group->next) {
+        struct observation observation = median_of(group->data, direction);
+        excesses[count] = observation.excess;
+        variances[count] = observation.variance;
         count++;
     }
     if (count < FEWEST_POOLED_BOARDS)
