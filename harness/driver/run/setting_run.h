@@ -32,6 +32,7 @@ typedef struct setting_run {
     struct shared_pass *shared_pass;
     struct conditions conditions;
     int64_t locked_hz[DOMAIN_COUNT]; /* 0 for a clock that is not locked */
+    bool keeps_losing_watts;         /* a second try was in vain, so later repeats get none */
     GError *refusal;                 /* why the setting does not hold; NULL while it does */
 } SettingRun;
 

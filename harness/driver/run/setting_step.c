@@ -10,8 +10,7 @@
 #include "util/interrupt.h"
 
 enum {
-    MOST_SUSPENDED_TRIES = 3,
-    MOST_TRIES_FOR_WATTS = 2
+    MOST_SUSPENDED_TRIES = 3
 };
 
 static void skip_loads(struct measurer *measurer, GPtrArray *tasks)
@@ -48,61 +47,69 @@ static bool run_tasks(struct setting_run *run, const struct step *step, GPtrArra
     return true;
 }
 
-static bool has_failed_in(const GPtrArray *tasks, enum phase phase)
-{
-    for (guint i = 0; i < tasks->len; i++) {
-        const struct task *task = tasks->pdata[i];
-        if (task->phase != phase || !task->rows->len)
-            continue;
-        if (g_array_index(task->rows, struct row, 0).status == STATUS_FAILED)
-            return true;
-    }
-    return false;
-}
-
-/* Whether only the watts failed, so that a second try hides no fault that this one showed of the subject. */
-static bool lost_only_its_watts(const GPtrArray *tasks)
-{
-    if (!has_failed_in(tasks, PHASE_LOAD) || has_failed_in(tasks, PHASE_HOST))
-        return false;
-    const struct task *first_task = tasks->pdata[0];
-    const struct row *first_row = &g_array_index(first_task->rows, struct row, 0);
-    return !flags_weigh(first_row->flags, FOR_GOAL, WEIGHT_DISQUALIFIES);
-}
-
 /* Returns the tasks of the try that counts, or NULL if the run cannot go on. */
-static GPtrArray *measure_with_retries(struct setting_run *run, const struct step *step, GError **error)
+static GPtrArray *measure_unsuspended(struct setting_run *run, const struct step *step, GError **error)
 {
-    struct subject *subject = step->subject;
-    int suspended_tries = 0;
-    int tries_without_watts = 0;
-    for (;;) {
+    const struct subject *subject = step->subject;
+    for (int try_count = 1;; try_count++) {
         g_autoptr(GPtrArray) tasks = subject->tasks(subject, run->setting.name, step->repeat, step->cases);
         int resumptions_before = interrupt_resumptions();
         if (!run->refusal && !run_tasks(run, step, tasks, error))
             return NULL;
         /* While jetmark is suspended no sensor is read, and a program that prints must wait for it. */
         bool was_suspended = interrupt_resumptions() != resumptions_before;
-        if (was_suspended) {
-            suspended_tries++;
-            if (suspended_tries == MOST_SUSPENDED_TRIES) {
-                error_set(error, EXIT_INCOMPLETE,
-                          "stopped: jetmark keeps being suspended, which spoils what it measures");
-                return NULL;
-            }
-            notice("jetmark was suspended, so repeat %d is measured again.", step->repeat);
-            continue;
-        }
-        if (!subject->retries_for_watts || !lost_only_its_watts(tasks))
+        if (!was_suspended)
             return g_steal_pointer(&tasks);
-        tries_without_watts++;
-        if (tries_without_watts == MOST_TRIES_FOR_WATTS) {
-            /* A fault that lasts would double every later repeat. */
-            subject->retries_for_watts = false;
-            return g_steal_pointer(&tasks);
+        if (try_count == MOST_SUSPENDED_TRIES) {
+            error_set(error, EXIT_INCOMPLETE,
+                      "stopped: jetmark keeps being suspended, which spoils what it measures");
+            return NULL;
         }
-        notice("the watts of %s had a gap, so repeat %d is measured again.", run->setting.name, step->repeat);
+        notice("jetmark was suspended, so repeat %d is measured again.", step->repeat);
     }
+}
+
+static const struct row *first_row_of(const GPtrArray *tasks, enum phase phase)
+{
+    const struct task *task = tasks->pdata[phase];
+    return &g_array_index(task->rows, struct row, 0);
+}
+
+static struct flags faults_of(const GPtrArray *tasks)
+{
+    return flags_weighing(first_row_of(tasks, PHASE_HOST)->flags, FOR_GOAL, WEIGHT_DISQUALIFIES);
+}
+
+static bool has_lost_its_watts(const GPtrArray *tasks)
+{
+    return first_row_of(tasks, PHASE_LOAD)->status == STATUS_FAILED;
+}
+
+static bool needs_watts_again(const struct setting_run *run, const struct step *step, const GPtrArray *tasks)
+{
+    if (!step->subject->retries_for_watts || run->keeps_losing_watts || run->refusal)
+        return false;
+    bool is_sound = first_row_of(tasks, PHASE_HOST)->status != STATUS_FAILED && !flags_any(faults_of(tasks));
+    return is_sound && has_lost_its_watts(tasks);
+}
+
+/* Only the watts are replaced, so that the second try can add a fault and never hide one. */
+static bool measure_watts_again(struct setting_run *run, const struct step *step, GPtrArray *tasks,
+                                GError **error)
+{
+    notice("the watts of %s were not read in full, so repeat %d runs again for them.", run->setting.name,
+           step->repeat);
+    struct step untraced = *step;
+    untraced.untraced = true;
+    g_autoptr(GPtrArray) again = measure_unsuspended(run, &untraced, error);
+    if (!again)
+        return false;
+    run->keeps_losing_watts = has_lost_its_watts(again);
+    task_take_flags(tasks->pdata[PHASE_HOST], faults_of(again));
+    struct task *first_load = tasks->pdata[PHASE_LOAD];
+    tasks->pdata[PHASE_LOAD] = again->pdata[PHASE_LOAD];
+    again->pdata[PHASE_LOAD] = first_load;
+    return true;
 }
 
 /* Whatever was measured in a setting that does not hold is void, and its rows say why. */
@@ -145,8 +152,10 @@ bool setting_step(struct setting_run *run, const struct step *step, GError **err
     struct measurer *measurer = &run->sweep->measurer;
     run->record = step->subject->record;
     measurer->facts = run->record->run->facts;
-    g_autoptr(GPtrArray) tasks = measure_with_retries(run, step, error);
+    g_autoptr(GPtrArray) tasks = measure_unsuspended(run, step, error);
     if (!tasks)
+        return false;
+    if (needs_watts_again(run, step, tasks) && !measure_watts_again(run, step, tasks, error))
         return false;
     measurer_name_timer(measurer, tasks);
     if (run->refusal)
