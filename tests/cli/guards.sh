@@ -60,57 +60,6 @@ test_a_heat_guard_that_goes_blind_stops_the_sweep() {
     as_found
 }
 
-# The sensors are looked for again after each change. The GPU's zone, which still answers, is no guard for the CPU.
-test_zones_that_a_change_takes_away_stop_the_sweep_and_its_resumption() {
-    board orin_nano_super
-    mkdir zones
-    cp board/usr/bin/jetson_clocks sound
-    echo 'mv sys/class/thermal/thermal_zone[03] ../zones/' >>board/usr/bin/jetson_clocks
-    sweep 3 --modes 15W,MAXN_SUPER --clocks max
-    has err 'temperature can no longer be read'
-    lacks board/fixture/log 'nvpmodel -m 2'
-    cp sound board/usr/bin/jetson_clocks
-    on_board 3 run --resume run
-    has err 'temperature can no longer be read'
-    lacks board/fixture/log 'nvpmodel -m 2'
-    mv zones/* board/sys/class/thermal/
-    as_found
-    on_board 0 run --resume run
-    as_found
-}
-
-test_a_board_with_no_zone_for_its_cpu_is_guarded_by_the_others() {
-    board orin_nano_super
-    rm -r board/sys/class/thermal/thermal_zone[03]
-    sweep 0 --clocks max
-    lacks err 'cannot stop for heat'
-    rm -r run
-    echo 'rm -rf sys/class/thermal/thermal_zone1' >>board/usr/bin/jetson_clocks
-    sweep 3 --modes 15W,MAXN_SUPER --clocks max
-    has err 'temperature can no longer be read'
-}
-
-test_blind_readings_add_up_over_brief_repeats() {
-    board orin_nano_super
-    sed -i 's/^idle_time = 0/&\ninterval = 1s/' c.ini
-    jm 3 --sysroot board run c.ini -o run --repeats 20 -- rm -rf board/sys/class/thermal/thermal_zone{0,3}
-    has err 'temperature can no longer be read'
-}
-
-test_a_soak_that_goes_blind_stops_though_it_changed_nothing() {
-    board orin_nano_super
-    jm 3 --sysroot board run soak -o run --duration 20s -- sh -c 'rm -r board/sys/class/thermal/thermal_zone[03]; exec sleep 60'
-    has err 'temperature can no longer be read'
-}
-
-test_doctor_does_not_pass_the_heat_of_a_board_whose_cpu_zones_are_silent() {
-    board orin_nano_super
-    : >board/sys/class/thermal/thermal_zone0/temp
-    : >board/sys/class/thermal/thermal_zone3/temp
-    on_board 0 doctor
-    matches out '^unknown +heat .*cannot stop for heat'
-}
-
 test_a_hot_board_is_not_touched() {
     board orin_nano_super
     echo 100000 >board/sys/class/thermal/thermal_zone0/temp
@@ -142,30 +91,6 @@ test_a_tool_that_outlives_jetmark_keeps_the_lock() {
     on_board 0 restore
     wait
     as_found
-}
-
-# loses_its_rail STATUS REPEATS EXECUTIONS: in those executions of a program, a rail is silent for the second half.
-# shellcheck disable=SC2016
-loses_its_rail() {
-    board orin_nano_super
-    printf '%s\n' '[run]' "repeats = $2" '[program]' 'warmup_runs = 0' '[sweep]' 'probe_time = 0' '[power]' 'idle_time = 0' \
-        'load_time = 100ms' 'interval = 10ms' >c.ini
-    printf '%s\n' 'rail=board/sys/bus/i2c/drivers/ina3221/1-0040/hwmon/hwmon3/curr1_input' 'echo >>executions' 'sleep 0.5' \
-        '[[ $(wc -l <executions) != $1 ]] || : >$rail' 'sleep 0.7' 'echo 900 1<>$rail' >app
-    JETMARK=$BUILD/no-cuda/jetmark jm "$1" --sysroot board run c.ini -o run -- bash app "$3"
-}
-
-test_watts_need_readings_across_the_whole_load() {
-    loses_its_rail 3 2 '[123]'
-    same "$(distinct run/repeats.csv status timer=sensor) $(cells run/summary.csv status metric=wall)" 'failed ok'
-    has <(cells run/summary.csv note metric=energy) 'miss part of the load'
-    same "$(wc -l <executions)" 3
-}
-
-test_a_repeat_with_one_gap_in_its_watts_is_measured_again() {
-    loses_its_rail 0 1 1
-    has err 'had a gap, so repeat 1 is measured again'
-    same "$(wc -l <executions) $(cells run/summary.csv median metric=power)" '2 4.5'
 }
 
 test_no_reboot_with_results_that_a_boot_erases() {

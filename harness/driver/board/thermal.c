@@ -70,6 +70,12 @@ double zone_celsius(const struct zone *zone)
     return believable_celsius(sysfs_number("%s/temp", zone->folder));
 }
 
+bool zone_reads_zero(const struct zone *zone)
+{
+    g_autofree char *text = sysfs_text("%s/temp", zone->folder);
+    return text_equal(text, "0");
+}
+
 GPtrArray *thermal_brake_files(void)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);

@@ -25,6 +25,9 @@ GPtrArray *thermal_probe(void);
 /* NaN while the block is powered off. */
 double zone_celsius(const struct zone *zone);
 
+/* That is a sensor that is not ready, unless the chip really is at freezing point. */
+bool zone_reads_zero(const struct zone *zone);
+
 /* Paths of the states of the cooling devices that lower a clock. */
 GPtrArray *thermal_brake_files(void);
 

@@ -7,6 +7,7 @@
 #include "board/sysfs.h"
 #include "board/thermal.h"
 #include "board/tool.h"
+#include "monitor/heat_guard.h"
 #include "monitor/load.h"
 #include "monitor/sensors.h"
 #include "util/clock.h"
@@ -92,7 +93,7 @@ static void check_clocks(struct checkup *checkup)
 
 static void check_heat(struct checkup *checkup, const struct reading *reading, bool is_jetson)
 {
-    bool is_blind = is_jetson ? reading->heat_sight == HEAT_UNSEEN : isnan(reading->hottest_c);
+    bool is_blind = is_jetson ? reading->heat_sight != HEAT_SEEN_AT_CPU : isnan(reading->hottest_c);
     g_autoptr(GArray) limiters = limiters_new();
     board_limiters_of_heat(limiters, reading->held_back, reading->hottest_c,
                            facts_number(checkup->machine->facts, FACT_SLOWDOWN_C));
@@ -102,8 +103,7 @@ static void check_heat(struct checkup *checkup, const struct reading *reading, b
         checkup_add(checkup, GRADE_FAIL, "heat", HEAT_FIX, "%s is within %.0f °C of shutting the board down",
                     reading->too_hot, THERMAL_MARGIN_C);
     else if (is_blind)
-        checkup_add(checkup, GRADE_UNKNOWN, "heat", NULL,
-                    "the chip's temperature or its limit cannot be read, so jetmark cannot stop for heat");
+        checkup_add(checkup, GRADE_UNKNOWN, "heat", NULL, HEAT_GUARD_DOUBT);
     else if (!add_limiters(checkup, "heat", limiters))
         checkup_add(checkup, GRADE_PASS, "heat", NULL, "%.0f °C", reading->hottest_c);
 }

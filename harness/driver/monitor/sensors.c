@@ -13,6 +13,8 @@
 #include <string.h>
 
 #define READ_TIMEOUT_US (3 * G_USEC_PER_SEC)
+/* If the other zones are under this, one that reads 0 °C is believed to be working. */
+#define NEAR_FREEZING_C 10.0
 
 struct job {
     const struct sensors *sensors;
@@ -117,6 +119,15 @@ static enum heat_sight sight_through(const struct sensors *sensors, const struct
     return has_guarding_cpu_zone(sensors) ? HEAT_UNSEEN : HEAT_SEEN_ELSEWHERE;
 }
 
+static void see_zones_at_freezing_point(const struct sensors *sensors, struct reading *reading)
+{
+    for (guint i = 0; i < sensors->zones->len; i++) {
+        const struct zone *zone = sensors->zones->pdata[i];
+        enum heat_sight sight = zone_reads_zero(zone) ? sight_through(sensors, zone) : HEAT_UNSEEN;
+        reading->heat_sight = MAX(reading->heat_sight, sight);
+    }
+}
+
 static void read_heat(const struct sensors *sensors, struct reading *reading)
 {
     for (guint i = 0; i < sensors->zones->len; i++) {
@@ -128,6 +139,8 @@ static void read_heat(const struct sensors *sensors, struct reading *reading)
         if (celsius >= zone->critical_c - THERMAL_MARGIN_C)
             reading->too_hot = zone->name;
     }
+    if (reading->hottest_c < NEAR_FREEZING_C)
+        see_zones_at_freezing_point(sensors, reading);
     for (guint i = 0; i < sensors->brake_files->len; i++)
         reading->held_back |= sysfs_number("%s", (char *)sensors->brake_files->pdata[i]) > 0;
 }

@@ -33,8 +33,8 @@ static void announce(const struct request *request, const struct route *route)
         fill_notice_blindness();
     if (board->not_in_force && !route->changes_board)
         notice("%s.\nThe figures are stored under the mode 'unknown'.", board->not_in_force);
-    if (route->changes_board && heat_sight_stored(request->machine->facts) == HEAT_UNSEEN)
-        notice("no temperature with a critical trip point can be read, so jetmark cannot stop for heat.");
+    if (board->is_jetson && heat_sight_stored(request->machine->facts) != HEAT_SEEN_AT_CPU)
+        notice(HEAT_GUARD_DOUBT ".");
     if (board->is_jetson && !sysfs_may_change())
         notice("measuring the board as it is. Root would add CUPTI's device times%s:\n  %s",
                remedy_confinement() ? "" : ", the memory clock and sweeps", request->sudo_line);
