@@ -27,8 +27,7 @@ typedef struct subject {
     /* Finishes every task. False only if the run cannot go on; what fails is a row, not an error. */
     bool (*measure)(struct subject *subject, struct measurer *measurer, GPtrArray *tasks,
                     const struct step *step, GError **error);
-    /* A gap in them is worth another execution. Such a subject has one task for each phase, in their order.
-     */
+    /* A gap in its watts is worth another execution. Such a subject's tasks are indexed by their phase. */
     bool retries_for_watts;
 
     const struct plan *plan; /* of the built-in cases; a program takes its prices from the catalogue */

@@ -4,7 +4,7 @@
 #include "monitor/heat_guard.h"
 #include "plan/config.h"
 
-/* Does not wait: fails if a zone is close to shutting the board down, or none answers though one must. */
+/* Does not wait for the board to cool: fails if the guard raises an alarm. */
 bool refuse_if_hot(struct heat_guard *guard, GError **error);
 
 /* Until it is within a few degrees of `start_c`. */
