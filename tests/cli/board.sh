@@ -52,7 +52,7 @@ test_watts_and_joules_of_a_steady_load() {
     brief 'cases = launch/null-kernel' 'load_time = 2s' 'interval = 20ms'
     rail=board/sys/bus/i2c/drivers/ina3221/1-0040/hwmon/hwmon3/curr1_input
     {
-        until grep -qs MODE run/telemetry.csv; do sleep 0.01; done
+        await grep -qs MODE run/telemetry.csv
         echo 1280 >raised
         mv raised $rail
     } &

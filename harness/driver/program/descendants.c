@@ -10,6 +10,7 @@
 /* Of /proc/PID/stat, counted from the state, which follows the name. */
 enum {
     PARENT_FIELD = 1,
+    CHILDREN_FAULTS_FIELD = 8,
     FIRST_TIME_FIELD = 11,
     LAST_TIME_FIELD = 14
 };
@@ -33,6 +34,7 @@ static bool read_process(const char *pid, struct process *process)
         ticks += g_ascii_strtod(fields[field], NULL);
     process->own.pid = (pid_t)g_ascii_strtoll(pid, NULL, 10);
     process->own.cpu_s = ticks / (double)sysconf(_SC_CLK_TCK);
+    process->own.children_faults = g_ascii_strtoull(fields[CHILDREN_FAULTS_FIELD], NULL, 10);
     process->parent = (pid_t)g_ascii_strtoll(fields[PARENT_FIELD], NULL, 10);
     return true;
 }

@@ -67,17 +67,34 @@ static void look_at_service(struct device_watch *watch, struct service *service)
     watch->saw_gpu_in_service = true;
 }
 
+/* Returns whether any may have ended since the last look, even one that was never seen. */
+static bool look_at_descendants(struct device_watch *watch)
+{
+    g_autoptr(GArray) descendants = descendants_list();
+    uint64_t checksum = 0;
+    bool any_has_ended = false;
+    for (guint i = 0; i < descendants->len; i++) {
+        const struct descendant *descendant = &g_array_index(descendants, struct descendant, i);
+        look_at_process(watch, descendant->pid);
+        any_has_ended |= has_ended(descendant->pid);
+        checksum += (uint64_t)descendant->pid + descendant->children_faults;
+    }
+    bool have_changed = checksum != watch->processes_checksum;
+    watch->processes_checksum = checksum;
+    return any_has_ended || have_changed;
+}
+
 void device_watch_look(struct device_watch *watch, struct service *service)
 {
     int64_t now_ns = clock_now_ns();
     int64_t since_ns = now_ns - watch->looked_ns;
     if (since_ns < (watch->saw_gpu ? SLOW_LOOK_PERIOD_NS : LOOK_PERIOD_NS))
         return;
-    watch->was_blind |= watch->looked_ns && !watch->saw_gpu && since_ns > CUDA_START_NS;
+    bool is_late = watch->looked_ns && !watch->saw_gpu && since_ns > CUDA_START_NS;
     watch->looked_ns = now_ns;
     if (service && !watch->saw_gpu_in_service)
         look_at_service(watch, service);
-    g_autoptr(GArray) descendants = descendants_list();
-    for (guint i = 0; i < descendants->len; i++)
-        look_at_process(watch, g_array_index(descendants, struct descendant, i).pid);
+    /* A program that fell back loads the CPU and makes looks late. What still runs has hidden nothing. */
+    bool may_have_lost_one = look_at_descendants(watch) || service;
+    watch->was_blind |= is_late && may_have_lost_one;
 }

@@ -15,7 +15,8 @@ struct device_watch {
     bool saw_gpu_untraced; /* in a process that has no tracer in its environment */
     bool saw_gpu_in_service;
     bool saw_dla;
-    bool was_blind; /* a process could not be looked at, or there was time to use the GPU between two looks */
+    bool was_blind; /* a process could not be looked at, or one may have used the GPU between two looks */
+    uint64_t processes_checksum; /* at the last look; it changes when one starts or ends */
     int64_t looked_ns;
 };
 
