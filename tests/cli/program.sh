@@ -89,8 +89,10 @@ JETMARK_DOUBLE=cupti-drop=tiny|$APP|1 records were dropped
 JETMARK_DOUBLE=driver=none|/bin/true|no GPU
 CUDA_INJECTION64_PATH=/other.so|$APP|another profiler is attached
 A=1|$APP 5 own-cupti|uses CUPTI or a profiler itself
-A=1|/bin/true|no process of the program opened the GPU
 END
+    until_seen_off_the_gpu run measure 0 run --repeats 1 -- /bin/true
+    same "$(figure wall status) $(figure gpu_time status)" 'ok skipped'
+    has run/summary.csv 'no process of the program opened the GPU'
 }
 
 test_under_sudo_it_runs_as_the_user() {

@@ -124,12 +124,7 @@ test_a_fall_back_to_the_cpu_fails_and_what_only_hides_the_gpu_does_not() {
     local app=$BUILD/double/app
     config p.ini '[program]' 'warmup_runs = 0' '[power]' 'idle_time = 0'
     on_the_double base "$app 5"
-    # On a busy machine the program may end while jetmark is held up, which rightly is no evidence.
-    for _ in {1..20}; do
-        rm -rf cpu
-        on_the_double cpu 'sleep 0.1'
-        ! grep -qx program_gpu,unopened cpu/run.csv || break
-    done
+    until_seen_off_the_gpu cpu on_the_double cpu 'sleep 0.1'
     jm 1 check base cpu
     has out 'FAIL: program/app fell back to the CPU'
     jm 0 check cpu cpu

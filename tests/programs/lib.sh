@@ -34,6 +34,17 @@ in_background() {
     TMPDIR=$PWD "$BUILD/no-cuda/jetmark" run p.ini -o run --sysroot .root "$@" >out 2>err &
 }
 
+# until_seen_off_the_gpu FOLDER COMMAND...: runs the command, which measures into that folder, until jetmark has seen
+# the whole program leave the GPU alone. On a busy machine a process may end while it is held up, which is no evidence.
+until_seen_off_the_gpu() {
+    for _ in {1..20}; do
+        rm -rf "$1"
+        "${@:2}"
+        ! grep -qx program_gpu,unopened "$1/run.csv" || return 0
+    done
+    fail "never seen off the GPU: ${*:2}"
+}
+
 # figure METRIC [COLUMN]: of the program, in each repeat of ./run.
 figure() {
     cells run/repeats.csv "${2:-median}" benchmark=program "metric=$1"
