@@ -67,8 +67,8 @@ static void look_at_service(struct device_watch *watch, struct service *service)
     watch->saw_gpu_in_service = true;
 }
 
-/* Returns whether any may have ended since the last look, even one that was never seen. */
-static bool look_at_descendants(struct device_watch *watch)
+/* Returns whether the look is late and any may have ended since the last, even one that was never seen. */
+static bool look_at_descendants(struct device_watch *watch, bool is_late)
 {
     g_autoptr(GArray) descendants = descendants_list();
     uint64_t checksum = 0;
@@ -76,12 +76,12 @@ static bool look_at_descendants(struct device_watch *watch)
     for (guint i = 0; i < descendants->len; i++) {
         const struct descendant *descendant = &g_array_index(descendants, struct descendant, i);
         look_at_process(watch, descendant->pid);
-        any_has_ended |= has_ended(descendant->pid);
+        any_has_ended |= is_late && has_ended(descendant->pid);
         checksum += (uint64_t)descendant->pid + descendant->children_faults;
     }
     bool have_changed = checksum != watch->processes_checksum;
     watch->processes_checksum = checksum;
-    return any_has_ended || have_changed;
+    return is_late && (any_has_ended || have_changed);
 }
 
 void device_watch_look(struct device_watch *watch, struct service *service)
@@ -95,6 +95,6 @@ void device_watch_look(struct device_watch *watch, struct service *service)
     if (service && !watch->saw_gpu_in_service)
         look_at_service(watch, service);
     /* A program that fell back loads the CPU and makes looks late. What still runs has hidden nothing. */
-    bool may_have_lost_one = look_at_descendants(watch) || service;
-    watch->was_blind |= is_late && may_have_lost_one;
+    bool may_have_lost_one = look_at_descendants(watch, is_late);
+    watch->was_blind |= may_have_lost_one || (is_late && service);
 }
