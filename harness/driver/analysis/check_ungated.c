@@ -20,11 +20,6 @@ static const char *why_ungated(const struct series *series, const struct series 
     return flags_has(old->flags, FLAG_MINOR) ? "under 1% of the GPU's time" : "outside the gate";
 }
 
-static bool has_figure(const struct series *series)
-{
-    return series && series->status == STATUS_OK;
-}
-
 static void list_ungated_of(struct check *check, GHashTable *known, const struct run *side,
                             const struct run *baseline, const struct run *run, const struct gate *gate)
 {
@@ -35,7 +30,7 @@ static void list_ungated_of(struct check *check, GHashTable *known, const struct
             continue;
         const struct series *old = run_series(baseline, series->key);
         const struct series *now = run_series(run, series->key);
-        check->has_new_rows |= !has_figure(old) && has_figure(now) && gate_takes(gate, now);
+        check->has_new_rows |= !series_has_figure(old) && series_has_figure(now) && gate_takes(gate, now);
         const char *why = why_ungated(series, old, now, gate);
         if (why)
             g_ptr_array_add(check->ungated,

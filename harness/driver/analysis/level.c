@@ -15,7 +15,7 @@
 
 bool level_exists(const struct series *series)
 {
-    bool positive = series && series->status == STATUS_OK;
+    bool positive = series_has_figure(series);
     for (guint i = 0; positive && i < series->values->len; i++)
         positive = series_value(series, i) > 0;
     return positive;

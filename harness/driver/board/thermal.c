@@ -72,8 +72,7 @@ double zone_celsius(const struct zone *zone)
 
 bool zone_reads_zero(const struct zone *zone)
 {
-    g_autofree char *text = sysfs_text("%s/temp", zone->folder);
-    return text_equal(text, "0");
+    return sysfs_number("%s/temp", zone->folder) == 0;
 }
 
 GPtrArray *thermal_brake_files(void)

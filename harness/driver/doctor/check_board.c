@@ -91,8 +91,9 @@ static void check_clocks(struct checkup *checkup)
         checkup_add(checkup, GRADE_FAIL, "CPU clock", CPU_SHORTFALL_REMEDY, "%s", shortfall);
 }
 
-static void check_heat(struct checkup *checkup, const struct reading *reading, bool is_jetson)
+static void check_heat(struct checkup *checkup, const struct reading *reading)
 {
+    bool is_jetson = checkup->control->board->is_jetson;
     bool is_blind = is_jetson ? reading->heat_sight != HEAT_SEEN_AT_CPU : isnan(reading->hottest_c);
     g_autoptr(GArray) limiters = limiters_new();
     board_limiters_of_heat(limiters, reading->held_back, reading->hottest_c,
@@ -178,7 +179,7 @@ void check_board(struct checkup *checkup)
         sensors_probe(board->is_jetson, facts_get(checkup->machine->facts, FACT_GPU_PCI));
     g_auto(Reading) reading = sensors_read(sensors);
     checkup->sensor_blocked = reading.blocked;
-    check_heat(checkup, &reading, board->is_jetson);
+    check_heat(checkup, &reading);
     check_power(checkup, &reading);
     if (board->is_jetson)
         check_over_current(checkup, reading.over_current);

@@ -21,16 +21,11 @@ static bool has_several_settings(const struct series *series)
     return series->result->run->results->len > 1;
 }
 
-static bool run_has_figure(const struct change *change)
-{
-    return change->after && change->after->status == STATUS_OK;
-}
-
 /* A row with a figure names its fault briefly, since explain_run_faults() gives it in full. */
 static void add_failure_cells(struct table *table, const struct change *change)
 {
     table_text(table, "");
-    if (run_has_figure(change)) {
+    if (series_has_figure(change->after)) {
         table_text(table, flag_meaning(change->fault)->brief);
         return;
     }
@@ -134,7 +129,7 @@ static void explain_run_faults(struct document *document, const struct check *ch
     for (guint i = 0; i < check->gated->changes->len; i++) {
         const struct change *change = check->gated->changes->pdata[i];
         bool has_fault = change->fault != FLAG_COUNT;
-        if (!has_fault || !run_has_figure(change) || flags_has(explained, change->fault))
+        if (!has_fault || !series_has_figure(change->after) || flags_has(explained, change->fault))
             continue;
         flags_add(&explained, change->fault);
         g_autofree char *why = check_row_why_failed(change);

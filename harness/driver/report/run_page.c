@@ -114,7 +114,7 @@ static void add_verdict(struct document *page, const struct ranking *ranking)
     const struct run *run = result->run;
     guint blocks_before = page->blocks->len;
     const struct series *workload = workload_row(result);
-    bool has_workload = workload && workload->status == STATUS_OK;
+    bool has_workload = series_has_figure(workload);
     if (health_is_measured(result) && !has_workload)
         health_report_verdict(page, run);
     if (run->results->len > 1) {

@@ -25,6 +25,12 @@ struct series {
     double ci_high;
 };
 
+/* The series may be NULL. */
+static inline bool series_has_figure(const struct series *series)
+{
+    return series && series->status == STATUS_OK;
+}
+
 struct series *series_new(const struct row *first);
 void series_free(gpointer data);
 typedef struct series Series;
