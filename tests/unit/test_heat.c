@@ -139,6 +139,26 @@ TEST(where_it_answers_it_is_within_two_degrees)
     assert_true(all_misses <= 0.05 * all_answers);
 }
 
+/* As an H100 does: most of its rise comes and goes in a second, and its watts are a mean over one. */
+TEST(the_cooling_while_a_program_exits_is_no_part_of_the_curve)
+{
+    const double load_s = 180;
+    for (int exit_s = 1; exit_s < 8; exit_s++) {
+        g_autoptr(Course) course = course_new(made_up_run(), "default");
+        for (int reading = 0; reading < 5 * (load_s + exit_s); reading++) {
+            double time_s = reading / 5.0;
+            double since_end_s = fmax(time_s - load_s, 0);
+            double celsius = 45 + 17 * exp(-since_end_s / 0.3) - 6 * exp(-time_s / 50);
+            double watts = 690 - 565 * fmin(since_end_s, 1);
+            course_add(course, KIND_TEMPERATURE, "tj", "C", (struct track_point){time_s, celsius});
+            course_add(course, KIND_POWER, SENSOR_TOTAL, "W", (struct track_point){time_s, watts});
+        }
+        struct heat heat = heat_of(course);
+        assert_int_equal(heat.finding, HEAT_FORECAST);
+        assert_near(heat_outlook(&heat, 0).steady_c, 62, 0.1);
+    }
+}
+
 TEST(what_an_enclosure_adds_unseen_is_allowed_for)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -480,7 +500,9 @@ TEST(only_memory_that_keeps_growing_is_named)
     assert_true(isnan(memory_growth_of(step).bytes_per_s));
 }
 
-RUN_TESTS(CASE(where_it_answers_it_is_within_two_degrees), CASE(what_an_enclosure_adds_unseen_is_allowed_for),
+RUN_TESTS(CASE(where_it_answers_it_is_within_two_degrees),
+          CASE(the_cooling_while_a_program_exits_is_no_part_of_the_curve),
+          CASE(what_an_enclosure_adds_unseen_is_allowed_for),
           CASE(a_plain_curve_is_answered_after_two_and_a_half_time_constants_and_not_after_one),
           CASE(a_warmer_room_brings_the_trip_point_at_its_time),
           CASE(a_fan_that_is_speeding_up_or_a_throttled_board_gets_no_forecast),

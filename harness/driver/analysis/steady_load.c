@@ -17,6 +17,8 @@
 /* A hot chip leaks more, and some rails are read in steps of 0.4 W. */
 #define SAME_LOAD_SHARE 0.12
 #define SAME_LOAD_W 0.5
+/* A rail's reading is a mean over up to this long. */
+#define RAIL_LAG_S 1.0
 /* Either makes a stretch the load that the course is about. */
 #define LASTING_SHARE 0.25
 #define LASTING_S 600.0
@@ -58,6 +60,20 @@ static struct interval sharpened(struct interval stretch, const struct track *po
     return stretch;
 }
 
+/* A chip cools by many degrees within a second of its load's end, while the mean watts are still high. */
+static struct interval without_cooling(struct interval stretch, const struct track *power, double least_w,
+                                       double window_s)
+{
+    struct interval end = {fmax(stretch.until_s - window_s / 2, stretch.from_s), stretch.until_s};
+    g_autoptr(GArray) points = track_points_in(power, end);
+    for (guint i = points->len; i > 0 && g_array_index(points, struct track_point, i - 1).value < least_w;
+         i--) {
+        double fallen_s = g_array_index(points, struct track_point, i - 1).time_s - RAIL_LAG_S;
+        stretch.until_s = fmax(fallen_s, stretch.from_s);
+    }
+    return stretch;
+}
+
 /* The watts around each of the temperature's points. */
 struct load_profile {
     const struct course *course;
@@ -89,8 +105,10 @@ static struct interval longest_stretch_at(const struct load_profile *profile, do
             follows_a_step = is_after_a_step;
         }
     }
-    return follows_a_step ? sharpened(longest, profile->power, level_w - tolerance_w, profile->window_s)
-                          : longest;
+    double least_w = level_w - tolerance_w;
+    if (follows_a_step)
+        longest = sharpened(longest, profile->power, least_w, profile->window_s);
+    return without_cooling(longest, profile->power, least_w, profile->window_s);
 }
 
 /* With no total, the rail that moves most still shows when the load changed. NULL if there is no rail. */
