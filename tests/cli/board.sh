@@ -73,6 +73,14 @@ test_nvml_gives_the_watts_of_a_discrete_gpu() {
     has <(cells run/summary.csv flags metric=power) throttled
 }
 
+test_a_card_that_is_still_awake_from_its_last_program_gives_its_true_idle_watts() {
+    [ ! -e /etc/nv_tegra_release ] || skip 'this is a Jetson'
+    config c.ini '[launch]' 'variants = null-kernel' '[power]' 'idle_time = 400ms'
+    LD_LIBRARY_PATH=$BUILD/double JETMARK_DOUBLE='board=discrete nvml=70000 nvml-awake-ms=2200' \
+        exits 0 "$JETMARK" run c.ini -o run --repeats 1
+    same "$(cells run/settings.csv idle_w)" 70
+}
+
 # at_limit REASONS STATUS: advice on a program that NVML gives these reasons for.
 at_limit() {
     config c.ini '[program]' 'warmup_runs = 0' '[power]' 'load_time = 1ms' 'interval = 10ms' 'idle_time = 0'

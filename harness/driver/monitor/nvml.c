@@ -11,6 +11,7 @@ enum {
     NVML_TEMPERATURE_GPU = 0,
     NVML_CLOCK_SM = 1,
     NVML_CLOCK_MEM = 2,
+    IDLE_REASON = 0x1,
     POWER_CAP_REASON = 0x4,
     /* Hardware slowdown, software and hardware heat, power brake. */
     HELD_BACK_REASONS = 0x8 | 0x20 | 0x40 | 0x80,
@@ -68,6 +69,7 @@ struct nvml_reading nvml_read(void)
     if (nvml.reasons && nvml.reasons(nvml.device, &reasons) == NVML_SUCCESS) {
         reading.held_back = reasons & HELD_BACK_REASONS;
         reading.at_power_limit = reasons & POWER_CAP_REASON;
+        reading.is_resting = reasons & IDLE_REASON;
     }
     return reading;
 }

@@ -12,6 +12,7 @@ struct nvml_reading {
     double memory_hz;
     bool held_back; /* heat or the supply lowers the clocks */
     bool at_power_limit;
+    bool is_resting; /* it has no work, and its clocks are on their way down */
 };
 
 /* False if there is no NVML or it does not know the GPU at this PCI address. */

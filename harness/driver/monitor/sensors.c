@@ -166,6 +166,7 @@ static void read_nvml(const struct sensors *sensors, struct reading *reading)
     if (!sensors->nvml_is_total)
         return;
     reading->total_w = gpu.watts;
+    reading->card_is_resting = gpu.is_resting;
     reading->hz[DOMAIN_GPU] = gpu.gpu_hz;
     reading->hz[DOMAIN_EMC] = gpu.memory_hz;
 }

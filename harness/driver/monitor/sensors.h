@@ -27,11 +27,12 @@ struct reading {
     double hottest_c;
     enum heat_sight heat_sight;
     struct over_current over_current;
-    bool held_back;      /* the kernel or NVML says that it lowers a clock */
-    bool at_power_limit; /* NVML says so; it is how such a GPU always runs a heavy load */
-    const char *too_hot; /* a zone within the margin of its critical trip point, or NULL */
-    bool blocked;        /* a read did not return, and so nothing is known */
-    GArray *channels;    /* struct channel: everything that answered */
+    bool held_back;       /* the kernel or NVML says that it lowers a clock */
+    bool at_power_limit;  /* NVML says so; it is how such a GPU always runs a heavy load */
+    bool card_is_resting; /* NVML says so of a discrete GPU */
+    const char *too_hot;  /* a zone within the margin of its critical trip point, or NULL */
+    bool blocked;         /* a read did not return, and so nothing is known */
+    GArray *channels;     /* struct channel: everything that answered */
 };
 
 typedef struct sensors {

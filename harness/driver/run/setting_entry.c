@@ -19,6 +19,8 @@
  * 1 s. This is the longer of the two, and a margin.
  */
 #define RAIL_FALL_NS (1200 * NS_PER_MS)
+/* NVML renews its figure every 100 ms, so a fall shows between any two looks of this length. */
+#define TELLING_LOOK_NS (400 * NS_PER_MS)
 /* Watts that are still falling after this, and two looks, are given up. */
 #define LONGEST_FALL_NS (8 * NS_PER_S)
 /* Idle watts that drop by less than this share from one look to the next have stopped falling. */
@@ -132,15 +134,25 @@ static bool read_idle_w_until_flat(struct setting_run *run, int64_t start_ns, GE
     }
 }
 
+/* The first look, which later ones are held against, waits out any time for which high watts can be flat. */
+static bool read_first_idle_w(struct setting_run *run, GError **error)
+{
+    int64_t idle_ns = run->sweep->request->config->idle_ns;
+    bool was_at_rest = idle_ns >= TELLING_LOOK_NS && card_is_resting(run->sensors);
+    if (!idle_ns || was_at_rest)
+        return read_idle_w(run, 0, error);
+    if (run->sensors->nvml_is_total && !wait_until_card_rests(run->sensors, error))
+        return false;
+    return read_idle_w(run, RAIL_FALL_NS, error);
+}
+
 static bool observe_idle(struct setting_run *run, GError **error)
 {
     int64_t idle_ns = run->sweep->request->config->idle_ns;
     const struct program *program = run->sweep->request->program;
     struct service *service = program ? program->service : NULL;
     struct cpu_mark mark = load_cpu_mark(service);
-    /* The first look waits out the fall, and later ones are held against it. With no idle_time it is one
-     * reading. */
-    if (!read_idle_w(run, idle_ns ? RAIL_FALL_NS : 0, error))
+    if (!read_first_idle_w(run, error))
         return false;
     if (idle_ns > 0 && !read_idle_w_until_flat(run, mark.time_ns, error))
         return false;

@@ -10,6 +10,8 @@
 #define POLL_NS (200 * NS_PER_MS)
 /* Services are still starting for about this long, with quiet moments in between. */
 #define BOOT_S 45.0
+/* An H100 keeps its clocks up for about 2 s after its last program, at a steady 50 W over its idle watts. */
+#define LONGEST_WAKEFULNESS_NS (3 * NS_PER_S)
 
 bool refuse_if_hot(struct heat_guard *guard, GError **error)
 {
@@ -44,6 +46,21 @@ bool wait_until_cool(const struct config *config, struct sensors *sensors, doubl
         if (!interrupt_sleep(POLL_NS, error))
             return false;
     }
+}
+
+bool card_is_resting(struct sensors *sensors)
+{
+    g_auto(Reading) reading = sensors_read(sensors);
+    return reading.card_is_resting;
+}
+
+bool wait_until_card_rests(struct sensors *sensors, GError **error)
+{
+    int64_t end_ns = clock_now_ns() + LONGEST_WAKEFULNESS_NS;
+    while (!card_is_resting(sensors) && clock_now_ns() < end_ns)
+        if (!interrupt_sleep(POLL_NS, error))
+            return false;
+    return true;
 }
 
 bool wait_until_settled(const struct config *config, GError **error)
