@@ -14,7 +14,7 @@
 
 #include "gpu/gpu.h"
 #include "gpu/memory.h"
-#include "measure/team.h"
+#include "measure/chore.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -260,7 +260,7 @@ static bool verify(struct trial *trial)
     uint32_t count = element_count(trial);
     struct check check = {state->on_cpu[state->result]->host, state->written_in_cycle,
                           factor_of_x(trial, state)};
-    team_divide(count, trial->bytes >= LARGE_BUFFER_BYTES, check_part, &check);
+    chore_divide(count, trial->bytes >= LARGE_BUFFER_BYTES, check_part, &check);
     if (check.wrong)
         return trial_fail(trial, "wrong result in %u of %u elements", check.wrong, count);
     return state->checksum == check.checksum ||

@@ -48,7 +48,7 @@ struct worker {
 static bool parse_task(const char *text, const struct worker *worker, struct task *task)
 {
     g_auto(GStrv) fields = g_strsplit(text, ",", -1);
-    const struct registered *entry = g_strv_length(fields) == 6 ? registry_find(fields[1]) : NULL;
+    const struct registered *entry = g_strv_length(fields) == 7 ? registry_find(fields[1]) : NULL;
     int64_t phase;
     *task = (struct task){.sampling.limit_ns = worker->limit_ns};
     if (!entry || !entry->benchmark || !parse_integer(fields[0], PHASE_HOST, PHASE_DEVICE, &phase) ||
@@ -57,6 +57,7 @@ static bool parse_task(const char *text, const struct worker *worker, struct tas
         !parse_integer(fields[5], 0, INT64_MAX, &task->sampling.sample_ns))
         return false;
     task->phase = (enum phase)phase;
+    task->sampling.is_shared = text_equal(fields[6], "1");
     task->sampling.steady_load = phase == PHASE_LOAD;
     task->benchmark = entry->benchmark;
     task->variant = entry->benchmark->variants;

@@ -8,7 +8,8 @@
  *   jetmark-worker measure TIMER BUDGET_BYTES LIMIT_NS GOVERNOR_LIMIT_NS FILE... TASK...
  *
  * A FILE is gpu=DEVFREQ_FOLDER, emc=RATE_FILE or sysroot=FOLDER.
- * A TASK is PHASE,BENCHMARK,VARIANT,BYTES,WARMUP_NS,SAMPLE_NS, and tasks are done in the order given.
+ * A TASK is PHASE,BENCHMARK,VARIANT,BYTES,WARMUP_NS,SAMPLE_NS,IS_SHARED, and tasks are done in the order
+ * given.
  */
 #pragma once
 

@@ -77,9 +77,9 @@ void tasks_group_by_clock(GPtrArray *tasks)
 char *task_argument(const struct task *task)
 {
     const struct planned_case *planned = &task->planned;
-    return g_strdup_printf("%d,%s,%s,%" G_GUINT64_FORMAT ",%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT,
+    return g_strdup_printf("%d,%s,%s,%" G_GUINT64_FORMAT ",%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT ",%d",
                            (int)task->phase, planned->variant->benchmark->name, planned->variant->name,
-                           planned->bytes, planned->warmup_ns, planned->sample_ns);
+                           planned->bytes, planned->warmup_ns, planned->sample_ns, task->shares_with != NULL);
 }
 
 int64_t task_planned_ns(const struct task *task)

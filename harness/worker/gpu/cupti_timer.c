@@ -40,7 +40,8 @@ static _Thread_local uint32_t newest_id;
 static struct window windows[DEVICE_SAMPLE_LIMIT];
 static enum span timed_span;
 static uint32_t id_at_begin;
-static size_t traced_event_count;
+static uint32_t call_count;
+static size_t matched_record_count;
 
 static void CUPTIAPI note_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                const void *data)
@@ -102,6 +103,7 @@ static void begin(struct trial *trial, enum span span)
     dropped_count = 0;
     g_mutex_unlock(&lock);
     id_at_begin = newest_id;
+    matched_record_count = 0;
 }
 
 static void open_window(struct trial *trial)
@@ -164,7 +166,9 @@ static void collect(struct trial *trial, double *durations_ns)
         trial_stop(trial, OUTCOME_FAILED,
                    "CUPTI dropped %zu records; shorten sample_time or try --timer events", dropped_count);
     match_records(trial);
-    traced_event_count = newest_id - id_at_begin + records->len;
+    matched_record_count += records->len;
+    g_array_set_size(records, 0);
+    call_count = newest_id - id_at_begin;
     g_mutex_unlock(&lock);
     for (uint64_t i = 0; i < trial->sample_count; i++)
         durations_ns[i] = window_ns(trial, &windows[i]);
@@ -172,7 +176,7 @@ static void collect(struct trial *trial, double *durations_ns)
 
 static double traced_events(const struct trial *trial)
 {
-    return (double)traced_event_count / (double)trial->sample_count;
+    return (double)(call_count + matched_record_count) / (double)trial->sample_count;
 }
 
 bool device_attach_cupti(struct trial *trial)

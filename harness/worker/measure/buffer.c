@@ -1,6 +1,6 @@
 #include "measure/buffer.h"
 
-#include "measure/team.h"
+#include "measure/chore.h"
 #include "measure/topology.h"
 
 #include <glib.h>
@@ -36,8 +36,8 @@ static bool pageable_allocate(struct trial *trial, struct buffer *buffer)
                           size_text(buffer->bytes).text, g_strerror(status));
     /* A page goes to the memory nearest the core that touches it first. */
     if (buffer->map_at_once)
-        team_divide(page_count, buffer->bytes >= LARGE_BUFFER_BYTES && topology_has_one_memory(), touch_pages,
-                    buffer->host);
+        chore_divide(page_count, buffer->bytes >= LARGE_BUFFER_BYTES && topology_has_one_memory(),
+                     touch_pages, buffer->host);
     return true;
 }
 

@@ -1,8 +1,8 @@
 /* Writes and checks patterns with the CPU. */
 #include "measure/buffer.h"
 
+#include "measure/chore.h"
 #include "measure/pattern.h"
-#include "measure/team.h"
 
 #include <glib.h>
 #include <stdatomic.h>
@@ -53,7 +53,7 @@ static uint64_t whole_words_bytes(const struct buffer *buffer)
 void buffer_fill(struct buffer *buffer)
 {
     struct pass pass = {buffer->host, buffer->pattern_seed = buffer_fresh_seed()};
-    team_divide(buffer->bytes / sizeof(word64), buffer->bytes >= LEAST_SHARED_FILL_BYTES, fill_part, &pass);
+    chore_divide(buffer->bytes / sizeof(word64), buffer->bytes >= LEAST_SHARED_FILL_BYTES, fill_part, &pass);
     unsigned char *bytes = buffer->host;
     for (uint64_t i = whole_words_bytes(buffer); i < buffer->bytes; i++)
         bytes[i] = pattern_byte(i, pass.seed);
@@ -63,7 +63,7 @@ bool buffer_check(struct trial *trial, struct buffer *buffer, uint64_t pattern_s
 {
     struct pass pass = {buffer->host, pattern_seed};
     bool is_large = buffer->bytes >= LARGE_BUFFER_BYTES;
-    team_divide(buffer->bytes / sizeof(word64), is_large, check_part, &pass);
+    chore_divide(buffer->bytes / sizeof(word64), is_large, check_part, &pass);
     const unsigned char *bytes = buffer->host;
     for (uint64_t i = whole_words_bytes(buffer); i < buffer->bytes; i++)
         pass.wrong_bits |= bytes[i] ^ pattern_byte(i, pattern_seed);

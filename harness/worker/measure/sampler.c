@@ -1,6 +1,7 @@
 #include "measure/sampler.h"
 
 #include "measure/buffer.h"
+#include "measure/figure.h"
 #include "measure/gpu_clock.h"
 
 #include <glib.h>
@@ -14,6 +15,8 @@ enum {
 
 #define LONG_OPERATION_BYTES (16 * MIB)
 #define COLD_RATIO 1.03
+/* The median of three samples lies between any two of them, so it is within 0.5% of the mean of these. */
+#define AGREEING_RATIO 1.01
 
 static int64_t mark_store[HOST_SAMPLE_LIMIT][MARK_COUNT];
 static double device_store[DEVICE_SAMPLE_LIMIT];
@@ -82,6 +85,39 @@ static bool first_was_cold(void)
            (double)host_ns(0) > COLD_RATIO * (double)MAX(host_ns(1), host_ns(2));
 }
 
+static bool is_wanted(const struct metric *metric, const struct sampling *sampling)
+{
+    if (!sampling->timer)
+        return metric->span == SPAN_HOST;
+    return metric->span != SPAN_HOST || sampling->is_shared;
+}
+
+static bool last_two_agree(struct trial *trial, const struct sampling *sampling)
+{
+    if (sampling->timer)
+        sampling->timer->collect(trial, samples.device_ns);
+    for (const struct metric *metric = trial->variant->metrics; metric->name; metric++) {
+        if (!is_wanted(metric, sampling))
+            continue;
+        if (metric->statistic != STAT_MEDIAN)
+            return false;
+        double earlier = figure_sample(metric, trial, &samples, samples.count - 2);
+        double later = figure_sample(metric, trial, &samples, samples.count - 1);
+        if (fmax(earlier, later) > AGREEING_RATIO * fmin(earlier, later))
+            return false;
+    }
+    return true;
+}
+
+/* Only long operations, which are sampled with no warm-up, are worth a look at the samples so far. */
+static bool has_fewest_samples(struct trial *trial, const struct sampling *sampling, bool is_warm)
+{
+    if (is_warm)
+        return samples.count >= FEWEST_SAMPLES;
+    size_t sound_count = first_was_cold() ? samples.count - 1 : samples.count;
+    return sound_count >= FEWEST_SAMPLES || (sound_count == 2 && last_two_agree(trial, sampling));
+}
+
 static void drop_first(void)
 {
     samples.count--;
@@ -111,12 +147,12 @@ static void check_against_host(struct trial *trial)
     }
 }
 
-static bool wants_more(const struct trial *trial, const struct sampling *sampling, bool is_warm)
+static bool wants_more(struct trial *trial, const struct sampling *sampling, bool is_warm)
 {
     if (!trial_ok(trial) || (trial->variant->once && samples.count))
         return false;
-    if (samples.count < FEWEST_SAMPLES + (size_t)(!is_warm && first_was_cold()))
-        return true;
+    if (!has_fewest_samples(trial, sampling, is_warm))
+        return trial_ok(trial);
     size_t limit = sampling->timer ? DEVICE_SAMPLE_LIMIT : HOST_SAMPLE_LIMIT;
     bool has_too_few = sampling->sample_ns && samples.count < trial->variant->least_samples;
     return (sampling->steady_load || samples.count < limit) &&

@@ -100,30 +100,3 @@ void team_stop(struct team *team)
     g_ptr_array_unref(team->threads);
     g_free(team);
 }
-
-struct division {
-    uint64_t item_count;
-    uint64_t member_count;
-    team_part *part;
-    void *context;
-};
-
-static void do_part(int member, void *context)
-{
-    const struct division *division = context;
-    division->part(division->item_count * (uint64_t)member / division->member_count,
-                   division->item_count * (uint64_t)(member + 1) / division->member_count, division->context);
-}
-
-void team_divide(uint64_t item_count, bool among_cores, team_part *part, void *context)
-{
-    int core_count = among_cores ? topology_core_count() : 1;
-    struct division division = {item_count, (uint64_t)core_count, part, context};
-    struct trial aside = {0};
-    struct team *team = core_count > 1 ? team_start(&aside, core_count, do_part, &division) : NULL;
-    if (team)
-        team_run(team);
-    else
-        part(0, item_count, context);
-    team_stop(team);
-}

@@ -17,9 +17,3 @@ void team_run_behind(struct team *team);
 
 /* Takes NULL. */
 void team_stop(struct team *team);
-
-/* Goes over the items from `start` up to `end`. */
-typedef void team_part(uint64_t start, uint64_t end, void *context);
-
-/* For work that is not timed: has every core do a part of the items, or else the caller do them all. */
-void team_divide(uint64_t item_count, bool among_cores, team_part *part, void *context);

@@ -13,7 +13,7 @@ struct device_timer {
     void (*close)(struct trial *trial);
     /* Called after each sampled operation, even one that failed. Optional. */
     void (*settle)(struct trial *trial);
-    /* One duration for each of the trial's samples, or a failed trial. */
+    /* One duration for each of the trial's samples so far, or a failed trial. */
     void (*collect)(struct trial *trial, double *durations_ns);
     /* After collect: the calls and records that it traced for each sample. NULL for a timer that changes the
      * operation. */
