@@ -82,8 +82,9 @@ remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
 $(BUILD)/settings: FORCE
 	$(call remember,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(WERROR))
 
-# What the CPU does to a buffer is part of some figures, so it is built as a real program would be.
-optimised = $(if $(filter $(BENCHMARK_SOURCES) $(MEASURE_SOURCES),$<),-O3)
+# What the CPU does to a buffer is part of some figures, so it is built as a real program would be. A loop that
+# happens to straddle two cache lines can take 70% longer, which would look like a change in the board.
+optimised = $(if $(filter $(BENCHMARK_SOURCES) $(MEASURE_SOURCES),$<),-O3 -falign-loops=64)
 shareable = $(if $(filter $(TRACE_SOURCES),$<),-fPIC -fvisibility=hidden)
 
 $(BUILD)/common/%.c.o: %.c $(BUILD)/settings
