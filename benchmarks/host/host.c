@@ -4,11 +4,13 @@
  * Bytes read and bytes written both count, so a copy counts each byte twice.
  */
 #include "measure/buffer.h"
+#include "measure/chore.h"
 #include "measure/pattern.h"
 #include "measure/team.h"
 #include "measure/topology.h"
 
 #include <glib.h>
+#include <stdatomic.h>
 #include <string.h>
 
 /* Small buffers are gone over several times, so that starting the threads is lost in the work. */
@@ -122,6 +124,20 @@ static void go_over_buffer(struct trial *trial)
     team_run(state->team);
 }
 
+struct pattern_sum {
+    uint64_t seed;
+    atomic_ullong sum;
+};
+
+static void sum_pattern_part(uint64_t start, uint64_t end, void *context)
+{
+    struct pattern_sum *pattern = context;
+    word64 sum = 0;
+    for (uint64_t i = start; i < end; i++)
+        sum += pattern_word(i, pattern->seed);
+    pattern->sum += sum;
+}
+
 static bool verify(struct trial *trial)
 {
     struct state *state = trial->state;
@@ -134,9 +150,10 @@ static bool verify(struct trial *trial)
         return (written[0] == state->fill && memcmp(written, written + 1, trial->bytes - 1) == 0) ||
                trial_fail(trial, "wrong result: the buffer does not hold what was written");
     }
-    word64 difference = 0;
-    for (uint64_t i = 0; i < trial->bytes / sizeof(word64); i++)
-        difference += pattern_word(i, state->source->pattern_seed) * state->passes;
+    struct pattern_sum pattern = {state->source->pattern_seed};
+    chore_divide(trial->bytes / sizeof(word64), trial->bytes >= LARGE_BUFFER_BYTES, sum_pattern_part,
+                 &pattern);
+    word64 difference = pattern.sum * state->passes;
     for (uint64_t i = trial->bytes - trial->bytes % sizeof(word64); i < trial->bytes; i++)
         difference += pattern_byte(i, state->source->pattern_seed) * state->passes;
     for (int member = 0; member < state->thread_count; member++)

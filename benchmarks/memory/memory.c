@@ -7,8 +7,7 @@
  * The size is that of one vector. Before Thor the CPU may not touch any managed memory while the GPU is busy,
  * so every stage ends with the GPU idle.
  *
- * Where a transfer brings the vectors to the GPU, the kernel finds them the same whatever the CPU did before.
- * So for large ones the pass that times the kernel is abridged to the transfers and the launches.
+ * For large vectors, the pass that times the kernel spends no more on the CPU's stages than the kernel needs.
  */
 #include "benchmarks/memory/memory.h"
 
@@ -28,7 +27,7 @@ enum {
 };
 
 #define LEAST_ABRIDGED_BYTES (2 * MIB)
-/* In managed memory saxpy's result grows with each abridged cycle, and must stay exact in a float. */
+/* Unless it is copied, saxpy's result grows with each abridged cycle, and must stay exact in a float. */
 #define MOST_CYCLES_ON_ONE_INPUT 64
 
 enum vector {
@@ -41,6 +40,12 @@ enum transfer {
     SHARE,
     COPY,
     PREFETCH
+};
+
+enum cpu_stages {
+    ON_ONE_CORE,
+    ON_EVERY_CORE, /* they only bring the pages back */
+    LEFT_OUT       /* the kernel finds the vectors the same without them */
 };
 
 struct recipe {
@@ -56,6 +61,7 @@ struct state {
     enum vector result;
     struct buffer *on_cpu[VECTOR_COUNT];
     struct buffer *on_gpu[VECTOR_COUNT]; /* the same buffers unless they are copied */
+    enum cpu_stages cpu_stages;
     bool can_prefetch;
     uint32_t written_in_cycle;
     uint32_t checksum;
@@ -72,9 +78,9 @@ static float y_value(uint32_t index)
     return (float)(int32_t)((index >> 10) & 0xfffff);
 }
 
-static void write_inputs(float *restrict x, float *restrict y, uint32_t count, uint32_t cycle)
+static void write_inputs(float *restrict x, float *restrict y, uint32_t start, uint32_t end, uint32_t cycle)
 {
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = start; i < end; i++) {
         x[i] = x_value(i, cycle);
         y[i] = y_value(i);
     }
@@ -127,18 +133,46 @@ static uint32_t element_count(const struct trial *trial)
     return (uint32_t)(trial->bytes / sizeof(float));
 }
 
+static void write_part(uint64_t start, uint64_t end, void *context)
+{
+    const struct state *state = context;
+    write_inputs(state->on_cpu[X]->host, state->on_cpu[Y]->host, (uint32_t)start, (uint32_t)end,
+                 state->written_in_cycle);
+}
+
 static void write_stage(struct trial *trial, struct state *state)
 {
     state->written_in_cycle = (uint32_t)trial->operation_count;
-    write_inputs(state->on_cpu[X]->host, state->on_cpu[Y]->host, element_count(trial),
-                 state->written_in_cycle);
+    if (state->cpu_stages == ON_ONE_CORE)
+        write_part(0, element_count(trial), state);
+    else
+        chore_divide(element_count(trial), true, write_part, state);
+}
+
+struct sum {
+    const float *result;
+    atomic_uint checksum;
+};
+
+static void read_part(uint64_t start, uint64_t end, void *context)
+{
+    struct sum *sum = context;
+    sum->checksum += read_result(sum->result + start, (uint32_t)(end - start));
 }
 
 static void read_stage(struct trial *trial, struct state *state)
 {
     /* After an error the GPU may still hold the pages. */
-    if (trial_ok(trial))
-        state->checksum = read_result(state->on_cpu[state->result]->host, element_count(trial));
+    if (!trial_ok(trial))
+        return;
+    const float *result = state->on_cpu[state->result]->host;
+    if (state->cpu_stages == ON_ONE_CORE) {
+        state->checksum = read_result(result, element_count(trial));
+        return;
+    }
+    struct sum sum = {result};
+    chore_divide(element_count(trial), true, read_part, &sum);
+    state->checksum = sum.checksum;
 }
 
 static void launch_stage(struct trial *trial, const struct state *state)
@@ -156,14 +190,16 @@ static void launch_stage(struct trial *trial, const struct state *state)
 
 static void prepare(struct trial *trial)
 {
-    if (trial->is_abridged && trial->operation_count % MOST_CYCLES_ON_ONE_INPUT == 0)
-        write_stage(trial, trial->state);
+    struct state *state = trial->state;
+    if (state->cpu_stages == LEFT_OUT && trial->operation_count % MOST_CYCLES_ON_ONE_INPUT == 0)
+        write_stage(trial, state);
 }
 
 static void cycle(struct trial *trial)
 {
     struct state *state = trial->state;
-    if (!trial->is_abridged)
+    bool is_whole = state->cpu_stages != LEFT_OUT;
+    if (is_whole)
         write_stage(trial, state);
     trial_mark(trial, WRITTEN);
     transfer(trial, state, true);
@@ -173,11 +209,31 @@ static void cycle(struct trial *trial)
     gpu_sync(trial);
     trial_mark(trial, COMPUTED);
     /* Managed pages must go back, or the next prefetch would have nothing to move. */
-    if (!trial->is_abridged || state->recipe.transfer == PREFETCH)
+    if (is_whole || state->recipe.transfer == PREFETCH)
         transfer(trial, state, false);
     trial_mark(trial, RETURNED);
-    if (!trial->is_abridged)
+    if (is_whole)
         read_stage(trial, state);
+}
+
+/* Where the two sides share one memory, a kernel may find in the CPU's caches what was just written. */
+static enum cpu_stages cpu_stages_for_kernel(const struct recipe *recipe, uint64_t bytes)
+{
+    if (bytes < LEAST_ABRIDGED_BYTES)
+        return ON_ONE_CORE;
+    if (recipe->transfer != SHARE)
+        return LEFT_OUT;
+    if (gpu_attribute(cudaDevAttrIntegrated) || recipe->kind == &MEMORY_MALLOC)
+        return ON_ONE_CORE;
+    return recipe->kind == &MEMORY_MANAGED ? ON_EVERY_CORE : LEFT_OUT;
+}
+
+/* The first cycle on fresh managed memory is never like the rest, so it is got over with quickly. */
+static void populate(struct trial *trial, struct state *state)
+{
+    state->cpu_stages = ON_EVERY_CORE;
+    cycle(trial);
+    state->cpu_stages = ON_ONE_CORE;
 }
 
 static bool setup(struct trial *trial)
@@ -203,8 +259,12 @@ static bool setup(struct trial *trial)
     if (state->recipe.transfer == COPY && !state->recipe.is_saxpy)
         memset(state->on_cpu[state->result]->host, 0, trial->bytes);
     trial->kernel_count = state->recipe.passes;
-    trial->is_abridged =
-        trial->is_timed_on_device && state->recipe.transfer != SHARE && trial->bytes >= LEAST_ABRIDGED_BYTES;
+    enum cpu_stages for_kernel = cpu_stages_for_kernel(&state->recipe, trial->bytes);
+    if (trial->is_timed_on_device)
+        state->cpu_stages = for_kernel;
+    else if (for_kernel == ON_EVERY_CORE)
+        populate(trial, state);
+    trial->is_abridged = state->cpu_stages != ON_ONE_CORE;
     trial->touched_bytes =
         gpu_caches(state->on_gpu[X]->kind) ? (uint64_t)state->vector_count * trial->bytes : 0;
     if (state->recipe.transfer == PREFETCH) {
@@ -241,9 +301,10 @@ static float factor_of_x(const struct trial *trial, const struct state *state)
 {
     if (!state->recipe.is_saxpy)
         return 1;
-    /* A copy brings a fresh y in every cycle, and a prefetch brings back the last result. */
+    /* A copy brings a fresh y in every cycle. Otherwise y is the last result until the CPU writes it again.
+     */
     uint32_t cycles = 1;
-    if (state->recipe.transfer == PREFETCH)
+    if (state->recipe.transfer != COPY)
         cycles = (uint32_t)trial->operation_count - state->written_in_cycle;
     return (float)(SAXPY_FACTOR * state->recipe.passes) * (float)cycles;
 }
@@ -251,7 +312,7 @@ static float factor_of_x(const struct trial *trial, const struct state *state)
 static bool verify(struct trial *trial)
 {
     struct state *state = trial->state;
-    if (trial->is_abridged) {
+    if (state->cpu_stages == LEFT_OUT) {
         transfer(trial, state, false);
         read_stage(trial, state);
     }

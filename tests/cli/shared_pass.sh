@@ -56,6 +56,14 @@ test_events_never_share_a_pass() {
     is_empty "$(traced_rows)"
 }
 
+test_a_discrete_gpus_abridged_cycles_in_shared_memory_are_still_checked() {
+    config c.ini '[memory]' 'variants = *-zero-copy-x1, *-managed-x1' 'sizes = 2097156'
+    JETMARK_DOUBLE=board=discrete jm 0 run c.ini -o right --repeats 1
+    same "$(distinct right/summary.csv status)" ok
+    JETMARK_DOUBLE='board=discrete wrong=saxpy' jm 3 run c.ini -o wrong --repeats 1
+    same "$(distinct wrong/summary.csv variant metric=kernel status=failed)" 'saxpy-managed-x1 saxpy-zero-copy-x1'
+}
+
 test_a_large_cycle_that_is_abridged_for_its_kernel_is_still_checked() {
     config c.ini '[memory]' 'variants = *-pinned-x1, *-managed-prefetch-x1' 'sizes = 2MiB'
     jm 0 run c.ini -o right --repeats 1
