@@ -87,7 +87,7 @@ test_cures_come_with_the_largest_saving_first_and_as_estimates() {
     same "$(cells out median topic=cure | paste -sd' ')" '4010000 6000000'
     jm 0 advise run
     has out 'A frame takes 8.00 ms, and the GPU works for 4.00 ms of it. The rest goes on launching kernels.'
-    has out 'Capture the frame in a CUDA graph: about 4.01 ms (estimated; up to 13% off on an H100).'
+    has out 'Capture the frame in a CUDA graph: about 4.01 ms (estimated; up to 15% off on an H100).'
     has out torch.cuda.graph
     has out 'jetmark ab'
     jm 0 report run

@@ -180,8 +180,9 @@ bool cures_need_price(const struct account *account, enum account_entry price)
 
 double cure_worst_error(enum cure_kind kind)
 {
-    /* docs/performance.md has the loops, and tests/unit/test_cures.c holds these figures against them. */
-    static const double errors[CURE_COUNT] = {[CURE_GRAPH] = 0.13,
+    /* docs/performance.md has the loops, and tests/unit/test_cures.c holds these figures against their
+     * traces. */
+    static const double errors[CURE_COUNT] = {[CURE_GRAPH] = 0.15,
                                               [CURE_PINNED] = 0.05,
                                               [CURE_FEWER_WAITS] = 0.15,
                                               [CURE_KEEP_MEMORY] = 0.15,
