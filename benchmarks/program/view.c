@@ -25,7 +25,7 @@ static const struct axis_value LABELS[] = {{"program:end_to_end_p50", "median fr
                                            {"program:missed", "missed"},
                                            {"program:wall", "wall time"},
                                            {"program:energy_per_frame", "energy per frame"},
-                                           {"program:gpu_busy", "GPU busy"},
+                                           {"program:gpu_busy", "GPU busy when traced"},
                                            {"program:peak_memory:proc", "peak memory"},
                                            {"program:cpu:proc", "CPU"},
                                            {0}};

@@ -123,6 +123,19 @@ test_joules_a_frame_leave_out_start_up() {
     has out 'program/sleep: power 4.00 W'
 }
 
+test_a_window_within_the_sensors_lag_has_no_watts() {
+    board orin_nano_super
+    once 'interval = 5ms'
+    chip=$(dirname "$(find board/sys -name curr1_input)")
+    echo 1 >"$chip/update_interval"
+    untraced 0 run --sysroot board --duration 1s -- sleep 60
+    same "$(figure power status)" ok
+    echo 30000 >"$chip/update_interval"
+    untraced 0 run --sysroot board --duration 1s -- sleep 60
+    same "$(figure power status)" skipped
+    has out 'over too soon for the power sensor'
+}
+
 test_kernels_are_counted_for_each_frame_and_within_the_window() {
     need_nvtx
     once

@@ -1,11 +1,14 @@
 #include "monitor/rails.h"
 
 #include "board/sysfs.h"
+#include "util/clock.h"
 #include "util/text.h"
 
 #include <math.h>
 
 #define MOST_WATTS 1000.0
+/* An INA3221 can be set to no more than about this. */
+#define LONGEST_INTERVAL_MS 51000
 
 /*
  * Some rails feed others, so adding them all would count twice. The first layout whose rails are all present
@@ -52,6 +55,13 @@ static void probe_iio(GPtrArray *rails, const char *chip)
     }
 }
 
+/* A reading is the mean over one interval, and stands throughout the next. */
+static int64_t hwmon_lag_ns(const char *chip)
+{
+    int64_t interval_ms = sysfs_number("%s/update_interval", chip);
+    return 2 * CLAMP(interval_ms, 0, LONGEST_INTERVAL_MS) * NS_PER_MS;
+}
+
 /* Channels above 3 are shunt voltages and sums. */
 static void probe_ina3221(GPtrArray *rails, const char *chip)
 {
@@ -62,6 +72,7 @@ static void probe_ina3221(GPtrArray *rails, const char *chip)
             continue;
         rail->millivolts = g_strdup_printf("%s/in%d_input", chip, channel);
         rail->milliamps = g_strdup_printf("%s/curr%d_input", chip, channel);
+        rail->lag_ns = hwmon_lag_ns(chip);
     }
 }
 
@@ -78,6 +89,7 @@ static void probe_ina238(GPtrArray *rails, const char *chip)
         return;
     rail->power = g_strdup_printf("%s/power1_input", chip);
     rail->watts_per_count = 1e-6;
+    rail->lag_ns = hwmon_lag_ns(chip);
 }
 
 static void probe_each(GPtrArray *rails, const char *pattern, void (*probe)(GPtrArray *, const char *))

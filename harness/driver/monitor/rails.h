@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 struct rail {
     const char *name; /* interned */
@@ -10,6 +11,7 @@ struct rail {
     double watts_per_count;
     char *millivolts;
     char *milliamps;
+    int64_t lag_ns; /* for how long a reading can show what went before; 0 if the driver does not say */
     bool in_total;
 };
 

@@ -12,6 +12,8 @@
 #include <math.h>
 #include <string.h>
 
+/* Its watts are the mean over a second, renewed every tenth. */
+#define NVML_LAG_NS (1100 * NS_PER_MS)
 #define READ_TIMEOUT_US (3 * G_USEC_PER_SEC)
 /* If the other zones are under this, one that reads 0 °C is believed to be working. */
 #define NEAR_FREEZING_C 10.0
@@ -50,6 +52,19 @@ void sensors_free(struct sensors *sensors)
     g_ptr_array_unref(sensors->dla_folders);
     g_free(sensors->fan_file);
     g_free(sensors);
+}
+
+int64_t sensors_total_lag_ns(const struct sensors *sensors)
+{
+    if (sensors->nvml_is_total)
+        return NVML_LAG_NS;
+    int64_t lag_ns = 0;
+    for (guint i = 0; i < sensors->rails->len; i++) {
+        const struct rail *rail = sensors->rails->pdata[i];
+        if (rail->in_total)
+            lag_ns = MAX(lag_ns, rail->lag_ns);
+    }
+    return lag_ns;
 }
 
 char *sensors_total_name(const struct sensors *sensors)

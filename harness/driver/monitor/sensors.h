@@ -56,6 +56,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sensors, sensors_free)
 /* What total_w is the power of; "" if there is no total. */
 char *sensors_total_name(const struct sensors *sensors);
 
+/* For how long total_w can show what went before; 0 if that is not known. */
+int64_t sensors_total_lag_ns(const struct sensors *sensors);
+
 /* The lowest temperature at which a zone slows the board down; NaN if unknown. */
 double sensors_slowdown_c(const struct sensors *sensors);
 

@@ -101,6 +101,13 @@ static double operation_ns(const struct program_job *job, const GArray *walls_ns
     return total_ns / walls_ns->len;
 }
 
+/* The part of a window whose watts still show the start-up. It may be all of it. */
+static int64_t settling_ns(const struct program_job *job, int64_t window_ns)
+{
+    int64_t known_lag_ns = sensors_total_lag_ns(job->measurer->sensors);
+    return CLAMP(known_lag_ns, MIN(SENSOR_LAG_NS, window_ns / 3), window_ns);
+}
+
 static void time_executions(struct program_job *job, const struct step *step)
 {
     struct task *own = job->own;
@@ -117,7 +124,7 @@ static void time_executions(struct program_job *job, const struct step *step)
     load->operation_ns = operation_ns(job, walls_ns);
     if (program_leaves_out_startup(job->subject->program)) {
         own->start_ns = job->last.from_ns;
-        load->start_ns = own->start_ns + MIN(SENSOR_LAG_NS, (own->end_ns - own->start_ns) / 3);
+        load->start_ns = own->start_ns + settling_ns(job, own->end_ns - own->start_ns);
     }
     struct row *wall = task_row(own, "wall");
     if (wall)
