@@ -159,6 +159,36 @@ TEST(the_cooling_while_a_program_exits_is_no_part_of_the_curve)
     }
 }
 
+/* At 19 W for `heavy_s` and then at 15.5 W, with a fan that fails `failing_s` before the end. */
+static struct heat heat_of_two_loads(struct course *course, int heavy_s, int whole_s, int failing_s)
+{
+    double celsius = 35;
+    for (int second = 0; second <= whole_s; second++) {
+        double watts = second < heavy_s ? 19 : 15.5;
+        celsius += second > whole_s - failing_s ? 3.0 / failing_s : (22 + 2.4 * watts - celsius) / 100;
+        course_add(course, KIND_TEMPERATURE, "tj", "C", (struct track_point){second, celsius});
+        course_add(course, KIND_POWER, SENSOR_TOTAL, "W", (struct track_point){second, watts});
+    }
+    return heat_of(course);
+}
+
+TEST(a_lighter_load_never_answers_for_a_heavier_one_before_it)
+{
+    for (int heavy_s = 300; heavy_s < 700; heavy_s += 19) {
+        g_autoptr(Course) course = course_new(made_up_run(), "default");
+        struct heat heat = heat_of_two_loads(course, heavy_s, 2400, 0);
+        assert_true(heat.finding == HEAT_FORECAST || heavy_s < 600);
+        if (heat.finding == HEAT_FORECAST)
+            assert_near(heat_outlook(&heat, 0).steady_c, 22 + 2.4 * 19, 2);
+    }
+}
+
+TEST(a_rise_at_the_end_counts_even_if_the_watts_fall)
+{
+    g_autoptr(Course) course = course_new(made_up_run(), "default");
+    assert_int_equal(heat_of_two_loads(course, 3570, 3600, 30).finding, HEAT_RISING_AGAIN);
+}
+
 TEST(what_an_enclosure_adds_unseen_is_allowed_for)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -502,6 +532,8 @@ TEST(only_memory_that_keeps_growing_is_named)
 
 RUN_TESTS(CASE(where_it_answers_it_is_within_two_degrees),
           CASE(the_cooling_while_a_program_exits_is_no_part_of_the_curve),
+          CASE(a_lighter_load_never_answers_for_a_heavier_one_before_it),
+          CASE(a_rise_at_the_end_counts_even_if_the_watts_fall),
           CASE(what_an_enclosure_adds_unseen_is_allowed_for),
           CASE(a_plain_curve_is_answered_after_two_and_a_half_time_constants_and_not_after_one),
           CASE(a_warmer_room_brings_the_trip_point_at_its_time),

@@ -111,12 +111,16 @@ static double throttled_from_s(const struct course *course, const struct heat *h
     return at_trip_s;
 }
 
-/* A board may begin the stretch hotter than it ends it, and it may be a little hotter just before. */
+/*
+ * A board may begin the stretch hotter than it ends it, and it may be a little hotter just before. But heat
+ * that is left from a heavier part of the same course shows what that part does.
+ */
 static bool was_hotter_elsewhere(const struct heat *heat)
 {
     struct interval load = heat->load.interval;
+    struct interval own = heat->load.follows_a_heavier_one ? interval_part(load, 0.5, 1) : load;
     double explained_c =
-        fmax(heat->warming.curve.end_value + heat->ripple_c, track_quantile(heat->peaks, load, 1));
+        fmax(heat->warming.curve.end_value + heat->ripple_c, track_quantile(heat->peaks, own, 1));
     return track_quantile(heat->peaks, track_interval(heat->peaks), 1) > explained_c + 2 * WARMING_WITHIN_C;
 }
 

@@ -60,20 +60,6 @@ static struct interval sharpened(struct interval stretch, const struct track *po
     return stretch;
 }
 
-/* A chip cools by many degrees within a second of its load's end, while the mean watts are still high. */
-static struct interval without_cooling(struct interval stretch, const struct track *power, double least_w,
-                                       double window_s)
-{
-    struct interval end = {fmax(stretch.until_s - window_s / 2, stretch.from_s), stretch.until_s};
-    g_autoptr(GArray) points = track_points_in(power, end);
-    for (guint i = points->len; i > 0 && g_array_index(points, struct track_point, i - 1).value < least_w;
-         i--) {
-        double fallen_s = g_array_index(points, struct track_point, i - 1).time_s - RAIL_LAG_S;
-        stretch.until_s = fmax(fallen_s, stretch.from_s);
-    }
-    return stretch;
-}
-
 /* The watts around each of the temperature's points. */
 struct load_profile {
     const struct course *course;
@@ -83,10 +69,15 @@ struct load_profile {
     const double *watts;
 };
 
+static double tolerance_at(double level_w)
+{
+    return fmax(SAME_LOAD_SHARE * level_w, SAME_LOAD_W);
+}
+
 static struct interval longest_stretch_at(const struct load_profile *profile, double level_w)
 {
     const struct track *temperature = profile->temperature;
-    double tolerance_w = fmax(SAME_LOAD_SHARE * level_w, SAME_LOAD_W);
+    double tolerance_w = tolerance_at(level_w);
     struct interval longest = {track_at(temperature, 0).time_s, track_at(temperature, 0).time_s};
     bool follows_a_step = false;
     double from_s = NAN;
@@ -105,10 +96,29 @@ static struct interval longest_stretch_at(const struct load_profile *profile, do
             follows_a_step = is_after_a_step;
         }
     }
-    double least_w = level_w - tolerance_w;
-    if (follows_a_step)
-        longest = sharpened(longest, profile->power, least_w, profile->window_s);
-    return without_cooling(longest, profile->power, least_w, profile->window_s);
+    return follows_a_step ? sharpened(longest, profile->power, level_w - tolerance_w, profile->window_s)
+                          : longest;
+}
+
+/* A chip cools by many degrees within a second of its load's end, while the mean watts are still high. */
+static struct interval without_cooling(const struct load_profile *profile, struct interval stretch,
+                                       double level_w)
+{
+    struct interval end = {fmax(stretch.until_s - profile->window_s / 2, stretch.from_s), stretch.until_s};
+    g_autoptr(GArray) points = track_points_in(profile->power, end);
+    guint loaded_count = points->len;
+    while (loaded_count > 0 && g_array_index(points, struct track_point, loaded_count - 1).value <
+                                   level_w - tolerance_at(level_w))
+        loaded_count--;
+    if (loaded_count == points->len)
+        return stretch;
+    double fallen_s = g_array_index(points, struct track_point, loaded_count).time_s - RAIL_LAG_S;
+    double loaded_c = track_mean(profile->temperature, (struct interval){fallen_s - RAIL_LAG_S, fallen_s});
+    double last_c = track_mean(profile->temperature, (struct interval){stretch.until_s, stretch.until_s});
+    /* Watts that fall while it gets hotter are a sign of trouble, which must stay in sight. */
+    if (last_c < loaded_c && fallen_s > stretch.from_s)
+        stretch.until_s = fallen_s;
+    return stretch;
 }
 
 /* With no total, the rail that moves most still shows when the load changed. NULL if there is no rail. */
@@ -153,10 +163,14 @@ static struct steady_load heaviest_stretch(const struct course *course, const st
         load.is_lasting = interval_s(load.interval) >= lasting_s;
     }
     /* A level from the top of the noise breaks the stretch up, so it is sought again from its own middle. */
-    struct interval again =
-        longest_stretch_at(&profile, fmax(track_mean(power, interval_part(load.interval, 0.5, 1)), 0));
+    double middle_w = fmax(track_mean(power, interval_part(load.interval, 0.5, 1)), 0);
+    struct interval again = longest_stretch_at(&profile, middle_w);
     if (again.from_s <= load.interval.from_s && again.until_s >= load.interval.until_s)
         load.interval = again;
+    load.interval = without_cooling(&profile, load.interval, middle_w);
+    struct interval before = {load.interval.from_s - LONGEST_WINDOW_S, load.interval.from_s};
+    load.follows_a_heavier_one = load.interval.from_s > track_interval(temperature).from_s &&
+                                 track_mean(power, before) > middle_w + tolerance_at(middle_w);
     load.watts =
         track_mean(course_track(course, KIND_POWER, SENSOR_TOTAL), interval_part(load.interval, 0.5, 1));
     return load;

@@ -8,6 +8,7 @@ struct steady_load {
     double watts;             /* NaN if the course has none; the load is then taken to have been steady */
     double cycle_s;           /* 0, or if the load comes and goes in cycles, the time over which it is even */
     bool is_lasting;          /* false if the load kept changing */
+    bool follows_a_heavier_one;
 };
 
 /* `temperature` is a track of the course. */
