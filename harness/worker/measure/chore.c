@@ -15,10 +15,13 @@ struct chore {
     atomic_int finished_count;
 };
 
-static void do_next_part(gpointer data, gpointer unused)
+/* They sleep between chores, since starting them takes longer than most chores do. */
+static GQueue helpers = G_QUEUE_INIT;
+static GAsyncQueue *orders; /* a chore for each part, or the dismissal */
+static struct chore dismissal;
+
+static void do_next_part(struct chore *chore)
 {
-    (void)unused;
-    struct chore *chore = data;
     uint64_t index = (uint64_t)atomic_fetch_add(&chore->begun_count, 1);
     uint64_t start = chore->item_count * index / (uint64_t)chore->part_count;
     uint64_t end = chore->item_count * (index + 1) / (uint64_t)chore->part_count;
@@ -26,35 +29,48 @@ static void do_next_part(gpointer data, gpointer unused)
     chore->finished_count++;
 }
 
-/* They sleep between chores, since starting them takes longer than most chores do. NULL if they cannot be
- * had. */
-static GThreadPool *helpers(void)
+static gpointer help(gpointer unused)
 {
-    static GThreadPool *pool;
-    static bool was_tried;
-    if (was_tried)
-        return pool;
-    was_tried = true;
+    (void)unused;
+    for (struct chore *chore; (chore = g_async_queue_pop(orders)) != &dismissal;)
+        do_next_part(chore);
+    return NULL;
+}
+
+/* As many as can be had. */
+static void start_helpers(void)
+{
+    if (!orders)
+        orders = g_async_queue_new();
     /* A new thread inherits its maker's core and would have to wait for it. */
     topology_unpin();
-    g_autoptr(GError) error = NULL;
-    pool = g_thread_pool_new(do_next_part, NULL, topology_core_count() - 1, TRUE, &error);
+    for (int core = 1; core < topology_core_count(); core++) {
+        GThread *helper = g_thread_try_new("chore", help, NULL, NULL);
+        if (helper)
+            g_queue_push_tail(&helpers, helper);
+    }
     topology_pin(0);
-    if (error && pool)
-        g_thread_pool_free(g_steal_pointer(&pool), TRUE, TRUE);
-    return pool;
+}
+
+void chore_dismiss_helpers(void)
+{
+    for (guint i = 0; i < helpers.length; i++)
+        g_async_queue_push(orders, &dismissal);
+    while (helpers.length)
+        g_thread_join(g_queue_pop_head(&helpers));
 }
 
 void chore_divide(uint64_t item_count, bool among_cores, chore_part *part, void *context)
 {
-    GThreadPool *pool = among_cores && topology_core_count() > 1 ? helpers() : NULL;
+    if (among_cores && !helpers.length)
+        start_helpers();
     struct chore chore = {.item_count = item_count,
-                          .part_count = pool ? topology_core_count() : 1,
+                          .part_count = among_cores ? 1 + (int)helpers.length : 1,
                           .part = part,
                           .context = context};
     for (int i = 1; i < chore.part_count; i++)
-        g_thread_pool_push(pool, &chore, NULL);
-    do_next_part(&chore, NULL);
+        g_async_queue_push(orders, &chore);
+    do_next_part(&chore);
     /* A measuring core that slept would begin the next case at a lower clock. */
     while (chore.finished_count < chore.part_count)
         sched_yield();

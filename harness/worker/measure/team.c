@@ -1,5 +1,6 @@
 #include "measure/team.h"
 
+#include "measure/chore.h"
 #include "measure/topology.h"
 
 #include <glib.h>
@@ -57,6 +58,8 @@ struct team *team_start(struct trial *trial, int member_count, team_job *job, vo
     team->job = job;
     team->context = context;
     team->threads = g_ptr_array_new();
+    if (member_count > 1)
+        chore_dismiss_helpers();
     /* A new thread inherits its maker's core and would have to wait for it. */
     topology_unpin();
     for (int member = 1; member < member_count && trial_ok(trial); member++) {
