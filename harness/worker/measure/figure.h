@@ -1,7 +1,7 @@
 /* Reduces a case's samples to the figures of one metric. */
 #pragma once
 
-#include "measure/sampler.h"
+#include "measure/samples.h"
 
 struct figure {
     double value; /* the metric's statistic; NaN if there are too few samples for it */

@@ -1,6 +1,7 @@
 /* The one timing loop: set up a case, warm it up, sample it, verify it. */
 #pragma once
 
+#include "measure/samples.h"
 #include "measure/timer.h"
 
 struct sampling {
@@ -11,14 +12,6 @@ struct sampling {
     bool is_shared;                   /* the host's figures of this traced pass are wanted too */
     void (*check_finished)(struct trial *trial); /* objects to work that is still pending; optional */
     bool steady_load;                            /* count operations instead of timing each */
-};
-
-struct samples {
-    size_t count;
-    int64_t (*mark_ns)[MARK_COUNT];
-    double *device_ns; /* only with a device timer */
-    int64_t start_ns;  /* of the sampling as a whole */
-    int64_t end_ns;
 };
 
 /* The samples stay valid until the next call, and mean nothing unless the trial is still ok. */
