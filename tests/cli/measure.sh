@@ -53,7 +53,8 @@ test_host_times_are_taken_before_cupti_starts() {
     # On either side, so many launches find the cost of tracing.
     local probes=51
     same "$(sed '/subscribe/q' log | grep -c do_nothing)" $((401 + probes))
-    same "$(sed '1,/subscribe/d' log | grep -c do_nothing)" $((1 + probes))
+    # One tries the timer, and one follows each of two flushes.
+    same "$(sed '1,/subscribe/d' log | grep -c do_nothing)" $((3 + probes))
 }
 
 test_each_repeat_is_a_fresh_process() {

@@ -26,6 +26,13 @@ test_a_long_operation_is_sampled_once_after_the_first_repeat() {
     holds "$(cells run/summary.csv median variant=copy-pinned timer=host) < 8192 / 2e7"
 }
 
+test_no_sample_pays_for_the_pause_after_a_flush() {
+    measure ''
+    grep -x -A1 flush log >after
+    has after do_nothing
+    lacks after stream_copy
+}
+
 test_an_old_cupti_that_needs_a_process_of_its_own_shares_too() {
     measure cupti=old
     same "$(traced_rows)" 'copy-pinned:2 copy-pinned:3'

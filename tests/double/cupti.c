@@ -206,6 +206,7 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind)
 
 CUptiResult cuptiActivityFlushAll(uint32_t flags)
 {
+    script_log("flush");
     g_rec_mutex_lock(&lock);
     if (pending_count && (flags || !script_says("cupti", "old"))) {
         uint8_t *buffer;

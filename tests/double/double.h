@@ -28,7 +28,7 @@
  *   hungry-from=N               but only from its Nth launch on
  *   governor=FOLDER             plays a Jetson's governor in a fixture's devfreq folder; see governor.c
  *   forgetful                   that governor remembers no load
- *   log=FILE                    gets a line for each process, launch and subscription
+ *   log=FILE                    gets a line for each process, launch, subscription and flush
  *   shape=KERNEL                the log also gets its launch shape and how often it prefetched
  *
  * As on a Jetson, managed pages fault between a launch and the next synchronisation unless the board is

@@ -16,6 +16,9 @@ struct script {
 static const struct metric METRICS[] = {{"round_trip", "ns", SPAN_HOST, MARK_START, MARK_END},
                                         {"device", "ns", SPAN_KERNELS, MARK_START, MARK_END},
                                         {0}};
+static const struct metric COPIES[] = {{"round_trip", "ns", SPAN_HOST, MARK_START, MARK_END},
+                                       {"device", "ns", SPAN_COPIES, MARK_START, MARK_END},
+                                       {0}};
 static const struct metric TAILS[] = {
     {"longest", "ns", SPAN_HOST, MARK_START, MARK_END, .statistic = STAT_MAX}, {0}};
 
@@ -39,8 +42,11 @@ static void mark(struct trial *trial)
 {
 }
 
+static int collection_count;
+
 static void collect(struct trial *trial, double *durations_ns)
 {
+    collection_count++;
     const struct script *script = trial->variant->params;
     for (uint64_t i = 0; i < trial->sample_count; i++)
         durations_ns[i] = script->device_s[i] * NS_PER_S;
@@ -48,11 +54,12 @@ static void collect(struct trial *trial, double *durations_ns)
 
 static const struct device_timer TIMER = {.begin = begin, .open = mark, .close = mark, .collect = collect};
 
+/* A device's metric stands after the host's in its table. */
 static void expect(struct script script, struct sampling sampling, const struct metric *metric,
                    uint64_t operation_count, double figure_s)
 {
     struct variant variant = {
-        .operate = operate, .metrics = metric == TAILS ? TAILS : METRICS, .params = &script};
+        .operate = operate, .metrics = metric->span == SPAN_HOST ? metric : metric - 1, .params = &script};
     struct trial trial = {.variant = &variant, .bytes = 16 * MIB};
     sampling.limit_ns = 1000 * NS_PER_S;
     const struct samples *samples = sampler_run(&(struct benchmark){.verify = verify}, &trial, &sampling);
@@ -87,6 +94,15 @@ TEST(a_traced_pass_goes_by_the_figures_that_are_taken_from_it)
     expect(steady_host, SHARED, &METRICS[1], 3, 51500);
 }
 
+TEST(nothing_is_collected_between_samples_where_the_pause_after_it_could_become_the_median)
+{
+    const struct script slow_first = {{102000, 100000, 100000}, {50000, 50000, 50000}};
+    collection_count = 0;
+    expect(slow_first, SHARED, METRICS, 3, 100000);
+    expect(slow_first, TRACED, &COPIES[1], 3, 50000);
+    assert_int_equal(collection_count, 2);
+}
+
 TEST(a_tail_always_takes_three)
 {
     expect((struct script){{100000, 100000, 120000}}, UNTRACED, TAILS, 3, 120000);
@@ -94,4 +110,6 @@ TEST(a_tail_always_takes_three)
 
 RUN_TESTS(CASE(two_samples_are_enough_only_if_they_agree_within_one_percent),
           CASE(a_cold_first_sample_is_not_one_of_them),
-          CASE(a_traced_pass_goes_by_the_figures_that_are_taken_from_it), CASE(a_tail_always_takes_three))
+          CASE(a_traced_pass_goes_by_the_figures_that_are_taken_from_it),
+          CASE(nothing_is_collected_between_samples_where_the_pause_after_it_could_become_the_median),
+          CASE(a_tail_always_takes_three))

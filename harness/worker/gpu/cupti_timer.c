@@ -93,6 +93,13 @@ static bool flush(struct trial *trial)
     return CUDA_OK(trial, cudaDeviceSynchronize()) && cupti_ok(trial, cupti.flush_all(CUPTI_FLUSH_FORCED));
 }
 
+/* On an H100 the first operation after a flush can take a millisecond longer, so it must not be a sample. */
+static void take_pause_after_flush(struct trial *trial)
+{
+    if (gpu_launch(trial, KERNEL_ADDRESS(do_nothing), ONE_THREAD, NULL))
+        gpu_fetch(trial, (void *)gpu.mailbox->reading, gpu.counter_on_device, sizeof(word64));
+}
+
 static void begin(struct trial *trial, enum span span)
 {
     timed_span = span;
@@ -102,6 +109,7 @@ static void begin(struct trial *trial, enum span span)
     g_array_set_size(records, 0);
     dropped_count = 0;
     g_mutex_unlock(&lock);
+    take_pause_after_flush(trial);
     id_at_begin = newest_id;
     matched_record_count = 0;
 }
@@ -127,6 +135,7 @@ static void match_records(struct trial *trial)
 {
     for (guint i = 0; i < records->len; i++) {
         const struct record *record = &g_array_index(records, struct record, i);
+        matched_record_count += record->correlation_id > id_at_begin;
         struct window *window =
             bsearch(&record->correlation_id, windows, trial->sample_count, sizeof *windows, locate_id);
         if (!window || record->is_kernel != (timed_span == SPAN_KERNELS))
@@ -166,7 +175,6 @@ static void collect(struct trial *trial, double *durations_ns)
         trial_stop(trial, OUTCOME_FAILED,
                    "CUPTI dropped %zu records; shorten sample_time or try --timer events", dropped_count);
     match_records(trial);
-    matched_record_count += records->len;
     g_array_set_size(records, 0);
     call_count = newest_id - id_at_begin;
     g_mutex_unlock(&lock);

@@ -85,19 +85,11 @@ static bool first_was_cold(void)
            (double)host_ns(0) > COLD_RATIO * (double)MAX(host_ns(1), host_ns(2));
 }
 
-static bool is_wanted(const struct metric *metric, const struct sampling *sampling)
+/* Of the host's figures, or else of the device's. */
+static bool last_two_agree_on(const struct trial *trial, bool on_host)
 {
-    if (!sampling->timer)
-        return metric->span == SPAN_HOST;
-    return metric->span != SPAN_HOST || sampling->is_shared;
-}
-
-static bool last_two_agree(struct trial *trial, const struct sampling *sampling)
-{
-    if (sampling->timer)
-        sampling->timer->collect(trial, samples.device_ns);
     for (const struct metric *metric = trial->variant->metrics; metric->name; metric++) {
-        if (!is_wanted(metric, sampling))
+        if ((metric->span == SPAN_HOST) != on_host)
             continue;
         if (metric->statistic != STAT_MEDIAN)
             return false;
@@ -107,6 +99,21 @@ static bool last_two_agree(struct trial *trial, const struct sampling *sampling)
             return false;
     }
     return true;
+}
+
+static bool last_two_agree(struct trial *trial, const struct sampling *sampling)
+{
+    if (!sampling->timer)
+        return last_two_agree_on(trial, true);
+    /*
+     * Collecting can hold up the next operation by a millisecond. Where that would show, the median must
+     * already be pinned between these two.
+     */
+    bool pause_would_show = sampling->is_shared || device_metric->span == SPAN_COPIES;
+    if (pause_would_show && !last_two_agree_on(trial, true))
+        return false;
+    sampling->timer->collect(trial, samples.device_ns);
+    return last_two_agree_on(trial, false);
 }
 
 /* Only long operations, which are sampled with no warm-up, are worth a look at the samples so far. */
