@@ -143,7 +143,7 @@ static void write_part(uint64_t start, uint64_t end, void *context)
 static void write_stage(struct trial *trial, struct state *state)
 {
     state->written_in_cycle = (uint32_t)trial->operation_count;
-    /* A kernel reads mapped memory about 3% more slowly where it lies in many cores' caches. */
+    /* Mapped memory that lies in many cores' caches can be slower for a kernel to read. */
     bool is_read_in_place = state->cpu_stages == LEFT_OUT && state->recipe.transfer == SHARE;
     if (state->cpu_stages == ON_ONE_CORE || is_read_in_place)
         write_part(0, element_count(trial), state);
@@ -303,8 +303,7 @@ static float factor_of_x(const struct trial *trial, const struct state *state)
 {
     if (!state->recipe.is_saxpy)
         return 1;
-    /* A copy brings a fresh y in every cycle. Otherwise y is the last result until the CPU writes it again.
-     */
+    /* A copy brings a fresh y in every cycle. Otherwise y stays the last result until it is written. */
     uint32_t cycles = 1;
     if (state->recipe.transfer != COPY)
         cycles = (uint32_t)trial->operation_count - state->written_in_cycle;
