@@ -18,6 +18,12 @@ static bool copy_and_wait(struct trial *trial)
     return gpu_fetch(trial, (void *)gpu.mailbox->reading, gpu.counter_on_device, sizeof(word64));
 }
 
+void device_make_shortest_calls(struct trial *trial)
+{
+    if (launch_and_wait(trial))
+        copy_and_wait(trial);
+}
+
 static double median_ns(struct trial *trial, bool (*round_trip)(struct trial *trial))
 {
     double times_ns[ROUND_TRIPS] = {0};

@@ -93,13 +93,6 @@ static bool flush(struct trial *trial)
     return CUDA_OK(trial, cudaDeviceSynchronize()) && cupti_ok(trial, cupti.flush_all(CUPTI_FLUSH_FORCED));
 }
 
-/* On an H100 the first operation after a flush can take a millisecond longer, so it must not be a sample. */
-static void take_pause_after_flush(struct trial *trial)
-{
-    if (gpu_launch(trial, KERNEL_ADDRESS(do_nothing), ONE_THREAD, NULL))
-        gpu_fetch(trial, (void *)gpu.mailbox->reading, gpu.counter_on_device, sizeof(word64));
-}
-
 static void begin(struct trial *trial, enum span span)
 {
     timed_span = span;
@@ -109,7 +102,8 @@ static void begin(struct trial *trial, enum span span)
     g_array_set_size(records, 0);
     dropped_count = 0;
     g_mutex_unlock(&lock);
-    take_pause_after_flush(trial);
+    /* On an H100 the first operation after a flush can take 1 ms longer, so it must not be a sample. */
+    device_make_shortest_calls(trial);
     id_at_begin = newest_id;
     matched_record_count = 0;
 }

@@ -26,6 +26,8 @@ struct call_cost {
 
 /* The median time of an empty kernel, and of a copy of one word, each with its wait. */
 struct call_cost device_time_calls(struct trial *trial);
+/* One of each, untimed. */
+void device_make_shortest_calls(struct trial *trial);
 
 /* Checks for errors that the case left behind, and adds the flags that the device implies. */
 void device_end_case(struct trial *trial);
