@@ -106,9 +106,9 @@ static struct interval without_cooling(const struct load_profile *profile, struc
 {
     struct interval end = {fmax(stretch.until_s - profile->window_s / 2, stretch.from_s), stretch.until_s};
     g_autoptr(GArray) points = track_points_in(profile->power, end);
+    double least_w = level_w - tolerance_at(level_w);
     guint loaded_count = points->len;
-    while (loaded_count > 0 && g_array_index(points, struct track_point, loaded_count - 1).value <
-                                   level_w - tolerance_at(level_w))
+    while (loaded_count > 0 && g_array_index(points, struct track_point, loaded_count - 1).value < least_w)
         loaded_count--;
     if (loaded_count == points->len)
         return stretch;

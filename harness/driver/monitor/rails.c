@@ -65,6 +65,7 @@ static int64_t hwmon_lag_ns(const char *chip)
 /* Channels above 3 are shunt voltages and sums. */
 static void probe_ina3221(GPtrArray *rails, const char *chip)
 {
+    int64_t lag_ns = hwmon_lag_ns(chip);
     for (int channel = 1; channel <= 3; channel++) {
         g_autofree char *label = sysfs_text("%s/in%d_label", chip, channel);
         struct rail *rail = add_rail(rails, label);
@@ -72,7 +73,7 @@ static void probe_ina3221(GPtrArray *rails, const char *chip)
             continue;
         rail->millivolts = g_strdup_printf("%s/in%d_input", chip, channel);
         rail->milliamps = g_strdup_printf("%s/curr%d_input", chip, channel);
-        rail->lag_ns = hwmon_lag_ns(chip);
+        rail->lag_ns = lag_ns;
     }
 }
 

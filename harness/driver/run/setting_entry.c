@@ -138,10 +138,11 @@ static bool read_idle_w_until_flat(struct setting_run *run, int64_t start_ns, GE
 static bool read_first_idle_w(struct setting_run *run, GError **error)
 {
     int64_t idle_ns = run->sweep->request->config->idle_ns;
-    bool was_at_rest = idle_ns >= TELLING_LOOK_NS && card_is_resting(run->sensors);
+    bool is_card = run->sensors->nvml_is_total;
+    bool was_at_rest = is_card && idle_ns >= TELLING_LOOK_NS && card_is_resting(run->sensors);
     if (!idle_ns || was_at_rest)
         return read_idle_w(run, 0, error);
-    if (run->sensors->nvml_is_total && !wait_until_card_rests(run->sensors, error))
+    if (is_card && !wait_until_card_rests(run->sensors, error))
         return false;
     return read_idle_w(run, RAIL_FALL_NS, error);
 }
