@@ -108,25 +108,30 @@ static const struct metric METRICS[] = {
     {0},
 };
 
-#define COPY(name, summary, from, to, and_back)                      \
-    {                                                                \
-        name, summary, copy_and_wait, METRICS, &(const struct route) \
-        {                                                            \
-            &MEMORY_##from, &MEMORY_##to, and_back                   \
-        }                                                            \
+/* On an H100, copies of these sizes last about 5 ms. */
+#define LONG_PAGEABLE_BYTES (64 * MIB)
+#define LONG_PINNED_BYTES (256 * MIB)
+
+#define COPY(name, summary, from, to, and_back, long_bytes)                                              \
+    {                                                                                                    \
+        name, summary, copy_and_wait, METRICS,                                                           \
+            &(const struct route){&MEMORY_##from, &MEMORY_##to, and_back}, .long_from_bytes = long_bytes \
     }
 
 static const struct variant VARIANTS[] = {
-    COPY("h2d-pageable", "To the device from malloc memory", PAGEABLE, DEVICE, false),
-    COPY("h2d-pinned", "To the device from cudaHostAlloc memory", PINNED, DEVICE, false),
-    COPY("h2d-registered", "To the device from cudaHostRegister memory", REGISTERED, DEVICE, false),
-    COPY("d2h-pageable", "From the device to malloc memory", DEVICE, PAGEABLE, false),
-    COPY("d2h-pinned", "From the device to cudaHostAlloc memory", DEVICE, PINNED, false),
-    COPY("d2h-registered", "From the device to cudaHostRegister memory", DEVICE, REGISTERED, false),
-    COPY("both-pageable", "Both ways at once, malloc memory", PAGEABLE, DEVICE, true),
-    COPY("both-pinned", "Both ways at once, cudaHostAlloc memory", PINNED, DEVICE, true),
-    COPY("both-registered", "Both ways at once, cudaHostRegister memory", REGISTERED, DEVICE, true),
-    COPY("d2d", "Within the device", DEVICE, DEVICE, false),
+    COPY("h2d-pageable", "To the device from malloc memory", PAGEABLE, DEVICE, false, LONG_PAGEABLE_BYTES),
+    COPY("h2d-pinned", "To the device from cudaHostAlloc memory", PINNED, DEVICE, false, LONG_PINNED_BYTES),
+    COPY("h2d-registered", "To the device from cudaHostRegister memory", REGISTERED, DEVICE, false,
+         LONG_PINNED_BYTES),
+    COPY("d2h-pageable", "From the device to malloc memory", DEVICE, PAGEABLE, false, LONG_PAGEABLE_BYTES),
+    COPY("d2h-pinned", "From the device to cudaHostAlloc memory", DEVICE, PINNED, false, LONG_PINNED_BYTES),
+    COPY("d2h-registered", "From the device to cudaHostRegister memory", DEVICE, REGISTERED, false,
+         LONG_PINNED_BYTES),
+    COPY("both-pageable", "Both ways at once, malloc memory", PAGEABLE, DEVICE, true, LONG_PAGEABLE_BYTES),
+    COPY("both-pinned", "Both ways at once, cudaHostAlloc memory", PINNED, DEVICE, true, LONG_PINNED_BYTES),
+    COPY("both-registered", "Both ways at once, cudaHostRegister memory", REGISTERED, DEVICE, true,
+         LONG_PINNED_BYTES),
+    COPY("d2d", "Within the device", DEVICE, DEVICE, false, 0),
     {0},
 };
 

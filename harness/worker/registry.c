@@ -45,7 +45,8 @@ void registry_describe(void)
         for (const struct variant *variant = benchmark->variants; variant->name; variant++) {
             say(SAY_VARIANT, variant->name, truth(entry->needs_gpu && !variant->cpu_only),
                 truth(variant->sparse), truth(variant->once), truth(variant->sizeless),
-                variant->needs_fact ? variant->needs_fact : "", variant->summary, NULL);
+                variant->needs_fact ? variant->needs_fact : "",
+                number_text((double)variant->long_from_bytes).text, variant->summary, NULL);
             for (const struct metric *metric = variant->metrics; metric->name; metric++)
                 say(SAY_METRIC, metric->name, metric->unit, truth(metric->span != SPAN_HOST), NULL);
         }

@@ -36,6 +36,7 @@ struct prerequisite {
 struct worker {
     const char *timer_choice;
     int64_t limit_ns;
+    GArray *tasks; /* struct task */
 
     bool pinned;
     bool is_traced; /* CUPTI was loaded before the GPU was opened */
@@ -143,6 +144,17 @@ static void say_loading(bool is_loading)
     say(SAY_LOADING, is_loading ? "1" : "0", NULL);
 }
 
+static uint64_t largest_bytes(const GArray *tasks, const struct variant *variant)
+{
+    uint64_t bytes = 0;
+    for (guint i = 0; i < tasks->len; i++) {
+        const struct task *task = &g_array_index(tasks, struct task, i);
+        if (task->variant == variant)
+            bytes = MAX(bytes, task->bytes);
+    }
+    return bytes;
+}
+
 /* Returns whether this process is fit for further tasks. */
 static bool run_task(struct worker *worker, struct task *task)
 {
@@ -164,6 +176,7 @@ static bool run_task(struct worker *worker, struct task *task)
     struct trial trial = {.variant = task->variant,
                           .bytes = task->bytes,
                           .needs_gpu = task->needs_gpu,
+                          .largest_bytes = largest_bytes(worker->tasks, task->variant),
                           .on_loading = say_loading};
     task->sampling.check_finished =
         task->needs_gpu && task->phase == PHASE_HOST ? device_check_finished : NULL;
@@ -207,7 +220,8 @@ static int watch_files(int argument_count, char **arguments, int64_t limit_ns)
 
 int tasks_run(int argument_count, char **arguments)
 {
-    struct worker worker = {.timer_choice = arguments[0]};
+    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(struct task));
+    struct worker worker = {.timer_choice = arguments[0], .tasks = tasks};
     uint64_t budget_bytes;
     int64_t governor_limit_ns;
     if (argument_count < FIXED_ARGUMENTS || !parse_integer(arguments[3], 0, INT64_MAX, &governor_limit_ns) ||
@@ -227,9 +241,11 @@ int tasks_run(int argument_count, char **arguments)
                    arguments[i]);
             return EXIT_BAD_INPUT;
         }
-        if (!run_task(&worker, &task))
-            return EXIT_INCOMPLETE;
+        g_array_append_val(tasks, task);
     }
+    for (guint i = 0; i < tasks->len; i++)
+        if (!run_task(&worker, &g_array_index(tasks, struct task, i)))
+            return EXIT_INCOMPLETE;
     buffer_free_kept();
     return EXIT_DONE;
 }

@@ -26,6 +26,24 @@ test_a_long_operation_is_sampled_once_after_the_first_repeat() {
     holds "$(cells run/summary.csv median variant=copy-pinned timer=host) < 8192 / 2e7"
 }
 
+test_a_copy_that_is_long_on_any_gpu_shares_from_the_first_repeat_unless_tracing_is_slow() {
+    config c.ini '[memcpy]' 'variants = h2d-pageable, d2d' 'sizes = 128MiB'
+    jm 0 run c.ini -o run --repeats 1
+    same "$(traced_rows)" 'h2d-pageable:1'
+    rm -r run
+    JETMARK_DOUBLE=tracing-us=2000 jm 0 run c.ini -o run --repeats 1
+    is_empty "$(traced_rows)"
+    same "$(distinct run/summary.csv status)" ok
+}
+
+test_copies_through_the_start_of_a_larger_pinned_buffer_are_checked() {
+    config c.ini '[memcpy]' 'variants = both-pinned, d2h-registered' 'sizes = 4194305, 8MiB'
+    jm 0 run c.ini -o right --repeats 2
+    same "$(distinct right/summary.csv status)" ok
+    JETMARK_DOUBLE=corrupt-end=4194305 jm 3 run c.ini -o wrong --repeats 2
+    same "$(distinct wrong/summary.csv status bytes=4194305) $(distinct wrong/summary.csv status bytes=8388608)" 'failed ok'
+}
+
 test_no_sample_pays_for_the_pause_after_a_flush() {
     measure ''
     grep -x -A1 flush log >after

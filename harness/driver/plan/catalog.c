@@ -58,12 +58,18 @@ static int64_t read_line(char *line, void *context)
                                               *fields[4] == '1',
                                               *fields[5] == '1'};
         g_ptr_array_add(catalog, benchmark);
-    } else if (count == 8 && benchmark && text_equal(fields[0], SAY_VARIANT)) {
+    } else if (count == 9 && benchmark && text_equal(fields[0], SAY_VARIANT)) {
         variant = g_new(struct known_variant, 1);
-        *variant = (struct known_variant){
-            benchmark,         g_strdup(fields[1]),        g_strdup(fields[7]),
-            *fields[2] == '1', *fields[3] == '1',          *fields[4] == '1',
-            *fields[5] == '1', g_intern_string(fields[6]), g_ptr_array_new_with_free_func(metric_free)};
+        *variant = (struct known_variant){.benchmark = benchmark,
+                                          .name = g_strdup(fields[1]),
+                                          .needs_gpu = *fields[2] == '1',
+                                          .sparse = *fields[3] == '1',
+                                          .once = *fields[4] == '1',
+                                          .sizeless = *fields[5] == '1',
+                                          .needs_fact = g_intern_string(fields[6]),
+                                          .long_from_bytes = (uint64_t)g_ascii_strtod(fields[7], NULL),
+                                          .summary = g_strdup(fields[8]),
+                                          .metrics = g_ptr_array_new_with_free_func(metric_free)};
         g_ptr_array_add(benchmark->variants, variant);
     } else if (count == 4 && variant && text_equal(fields[0], SAY_METRIC)) {
         struct known_metric *metric = g_new(struct known_metric, 1);

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 struct known_metric {
     char *name;
@@ -18,8 +19,9 @@ struct known_variant {
     bool sparse;
     bool once; /* in a process, so it cannot be a steady load */
     bool sizeless;
-    const char *needs_fact; /* interned; "" for none */
-    GPtrArray *metrics;     /* struct known_metric */
+    const char *needs_fact;   /* interned; "" for none */
+    uint64_t long_from_bytes; /* from this size an operation takes milliseconds on any GPU; or 0 */
+    GPtrArray *metrics;       /* struct known_metric */
 };
 
 struct known_benchmark {

@@ -55,16 +55,20 @@ static double cost_of_an_event_ns(const struct shared_pass *shared)
 bool shared_pass_judge(struct shared_pass *shared, const char *case_name, double traced_events,
                        double shortest_ns)
 {
+    if (isinf(cost_of_an_event_ns(shared)))
+        return false;
     /* Which stage of an operation pays for its tracing is not known, so all is laid on the shortest. */
     double tracing_share = cost_of_an_event_ns(shared) * traced_events / shortest_ns;
     bool is_new = !g_hash_table_contains(shared->is_clear, case_name);
     bool is_clear =
-        tracing_share < CLEAR_TRACING_SHARE && (is_new || shared_pass_is_expected(shared, case_name));
+        tracing_share < CLEAR_TRACING_SHARE && (is_new || g_hash_table_lookup(shared->is_clear, case_name));
     g_hash_table_insert(shared->is_clear, g_strdup(case_name), GINT_TO_POINTER(is_clear));
     return tracing_share < MOST_TRACING_SHARE;
 }
 
-bool shared_pass_is_expected(const struct shared_pass *shared, const char *case_name)
+bool shared_pass_is_expected(const struct shared_pass *shared, const char *case_name, bool is_long_anywhere)
 {
+    if (isnan(shared->traced.launch_ns))
+        return is_long_anywhere;
     return g_hash_table_lookup(shared->is_clear, case_name) != NULL;
 }

@@ -2,7 +2,7 @@
  * Decides which cases take both timers from the same samples. A case is normally measured twice, untraced for
  * the host's clock and traced for the device's. Where tracing would move each of the host's figures by under
  * 0.5%, the traced pass alone will do. Both the cost of tracing and the length of an operation depend on the
- * clocks, so each setting starts afresh, and its first repeat takes both passes of every case.
+ * clocks, so each setting starts afresh, and its first repeat takes both passes of all but the longest cases.
  */
 #pragma once
 
@@ -22,5 +22,8 @@ void shared_pass_note_calls(struct shared_pass *shared, bool are_traced, double 
 bool shared_pass_judge(struct shared_pass *shared, const char *case_name, double traced_events,
                        double shortest_ns);
 
-/* Whether the case's untraced pass may be put off, in the expectation that it will not be needed. */
-bool shared_pass_is_expected(const struct shared_pass *shared, const char *case_name);
+/*
+ * Whether the case's untraced pass may be put off, in the expectation that it will not be needed. Until
+ * something has been traced, that is expected of a case that is long on any GPU.
+ */
+bool shared_pass_is_expected(const struct shared_pass *shared, const char *case_name, bool is_long_anywhere);

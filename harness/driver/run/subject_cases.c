@@ -3,6 +3,7 @@
 #include "run/energy.h"
 #include "run/subject.h"
 #include "store/finished.h"
+#include "util/text.h"
 #include "util/units.h"
 
 static struct task *task_of(const struct planned_case *planned, enum phase phase, const char *setting,
@@ -53,13 +54,19 @@ static GHashTable *tasks_by_case(const GPtrArray *tasks, enum phase phase)
     return by_case;
 }
 
+static bool is_long_anywhere(const struct planned_case *planned)
+{
+    return planned->variant->long_from_bytes && planned->bytes >= planned->variant->long_from_bytes;
+}
+
 static void put_off_untraced_passes(const struct shared_pass *shared, const GPtrArray *tasks)
 {
     g_autoptr(GHashTable) device_tasks = tasks_by_case(tasks, PHASE_DEVICE);
     for (guint i = 0; i < tasks->len; i++) {
         struct task *task = tasks->pdata[i];
         struct task *device_task = g_hash_table_lookup(device_tasks, task->planned.name);
-        if (task->phase == PHASE_HOST && device_task && shared_pass_is_expected(shared, task->planned.name)) {
+        if (task->phase == PHASE_HOST && device_task &&
+            shared_pass_is_expected(shared, task->planned.name, is_long_anywhere(&task->planned))) {
             task->shares_with = device_task;
             device_task->shares_with = task;
         }
@@ -69,7 +76,7 @@ static void put_off_untraced_passes(const struct shared_pass *shared, const GPtr
 static bool measure_cases(struct subject *subject, struct measurer *measurer, GPtrArray *tasks,
                           const struct step *step, GError **error)
 {
-    if (measurer->shared_pass)
+    if (measurer->shared_pass && !text_equal(facts_get(measurer->facts, FACT_TIMER), "events"))
         put_off_untraced_passes(measurer->shared_pass, tasks);
     g_autoptr(GPtrArray) cases = plan_shuffled(subject->plan, subject->config->seed, step->repeat);
     g_autoptr(GPtrArray) order = g_ptr_array_new();

@@ -116,10 +116,10 @@ const struct memory_kind MEMORY_DEVICE = {
     .name = "device", .allocate = device_allocate, .release = device_release};
 
 const struct memory_kind MEMORY_PINNED = {
-    .name = "pinned", .allocate = pinned_allocate, .release = pinned_release};
+    .name = "pinned", .allocate = pinned_allocate, .release = pinned_release, .is_pinned = true};
 
 const struct memory_kind MEMORY_REGISTERED = {
-    .name = "registered", .allocate = registered_allocate, .release = registered_release};
+    .name = "registered", .allocate = registered_allocate, .release = registered_release, .is_pinned = true};
 
 /* Never kept: while any managed buffer exists, Tegra's driver flushes caches at every launch. */
 const struct memory_kind MEMORY_MANAGED = {.name = "managed",

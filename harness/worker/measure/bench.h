@@ -83,6 +83,8 @@ struct variant {
     const char *needs_fact; /* it is left out of a run on a GPU whose fact of that name is 0, unless asked for
                                by name */
     uint64_t least_samples; /* sampling outlasts sample_time, unless that is 0, until it has this many */
+    uint64_t
+        long_from_bytes; /* from this size an operation takes milliseconds on any GPU; 0 if none is known */
 };
 
 struct benchmark {
@@ -135,7 +137,8 @@ struct trial {
 
     /* The harness's own. */
     bool needs_gpu;
-    double gpu_hz; /* while it was sampled; NaN if unknown */
+    uint64_t largest_bytes; /* of the sizes at which this process measures the variant */
+    double gpu_hz;          /* while it was sampled; NaN if unknown */
     double emc_hz;
     int64_t mark_ns[MARK_COUNT];
     void (*on_mark)(struct trial *trial, int mark);

@@ -11,6 +11,9 @@
  */
 #define OWN_BLOCK_BYTES (4 * MIB)
 
+/* With this many in the budget, buffers that are larger than a case needs cannot crowd out its others. */
+#define OVERSIZED_BUFFERS_IN_BUDGET 16
+
 static GQueue held = G_QUEUE_INIT;
 static GQueue kept = G_QUEUE_INIT; /* least recently used first */
 static uint64_t budget_bytes;
@@ -61,7 +64,7 @@ static uint64_t total_bytes(const GQueue *queue, const struct memory_kind *kind)
     for (const GList *link = queue->head; link; link = link->next) {
         const struct buffer *buffer = link->data;
         if (!kind || buffer->kind == kind)
-            total += buffer->bytes;
+            total += buffer->allocated_bytes;
     }
     return total;
 }
@@ -99,7 +102,7 @@ bool buffer_make_room(struct trial *trial, const struct memory_kind *kind, uint6
 {
     for (guint left = kept.length; left; left--) {
         struct buffer *buffer = g_queue_pop_head(&kept);
-        if (buffer->bytes < OWN_BLOCK_BYTES)
+        if (buffer->allocated_bytes < OWN_BLOCK_BYTES)
             release(buffer);
         else
             g_queue_push_tail(&kept, buffer);
@@ -122,7 +125,7 @@ static struct buffer *reuse(const struct memory_kind *kind, uint64_t bytes)
 {
     for (GList *link = kept.tail; link; link = link->prev) {
         struct buffer *buffer = link->data;
-        if (buffer->kind == kind && buffer->bytes == bytes) {
+        if (buffer->kind == kind && buffer->allocated_bytes == bytes) {
             g_queue_delete_link(&kept, link);
             return buffer;
         }
@@ -133,7 +136,7 @@ static struct buffer *reuse(const struct memory_kind *kind, uint64_t bytes)
 static struct buffer *allocate(struct trial *trial, const struct memory_kind *kind, uint64_t bytes)
 {
     keep_within_budget(bytes);
-    struct buffer fresh = {.kind = kind, .bytes = bytes, .map_at_once = true};
+    struct buffer fresh = {.kind = kind, .bytes = bytes, .allocated_bytes = bytes, .map_at_once = true};
     struct trial first_try = *trial;
     if (!kind->allocate(&first_try, &fresh)) {
         /* What is kept may be what stood in the way. */
@@ -147,15 +150,28 @@ static struct buffer *allocate(struct trial *trial, const struct memory_kind *ki
     return buffer;
 }
 
+/* The variant's largest size has to be pinned anyway, and its start will do for the others. */
+static uint64_t bytes_to_allocate(const struct trial *trial, const struct memory_kind *kind, uint64_t bytes)
+{
+    bool can_share = kind->is_pinned && bytes == trial->bytes && bytes >= OWN_BLOCK_BYTES;
+    bool has_room = trial->largest_bytes <= budget_bytes / OVERSIZED_BUFFERS_IN_BUDGET;
+    return can_share && has_room ? MAX(bytes, trial->largest_bytes) : bytes;
+}
+
 struct buffer *buffer_take_as_left(struct trial *trial, const struct memory_kind *kind, uint64_t bytes)
 {
     if (!trial_ok(trial) || !fits(trial, kind, bytes))
         return NULL;
-    struct buffer *buffer = reuse(kind, bytes);
+    uint64_t allocated_bytes = bytes_to_allocate(trial, kind, bytes);
+    struct buffer *buffer = reuse(kind, allocated_bytes);
     if (!buffer)
-        buffer = allocate(trial, kind, bytes);
-    if (buffer)
-        g_queue_push_tail(&held, buffer);
+        buffer = allocate(trial, kind, allocated_bytes);
+    if (!buffer)
+        return NULL;
+    if (buffer->bytes != bytes)
+        buffer->pattern_seed = 0;
+    buffer->bytes = bytes;
+    g_queue_push_tail(&held, buffer);
     return buffer;
 }
 

@@ -13,8 +13,9 @@
 struct buffer {
     const struct memory_kind *kind;
     uint64_t bytes;
-    void *host;   /* NULL if the CPU cannot reach it */
-    void *device; /* NULL if kernels cannot reach it */
+    uint64_t allocated_bytes; /* more than that if it is the start of a buffer for a larger size */
+    void *host;               /* NULL if the CPU cannot reach it */
+    void *device;             /* NULL if kernels cannot reach it */
     /* The pattern it holds, or 0. Whoever writes anything else into it clears this. */
     uint64_t pattern_seed;
     bool map_at_once; /* its pages are wanted now, and what they cost is not being measured */
@@ -26,6 +27,7 @@ struct memory_kind {
     bool (*allocate)(struct trial *trial, struct buffer *buffer);
     void (*release)(struct buffer *buffer);
     bool never_kept;
+    bool is_pinned;       /* so it is slow to get, and one buffer serves several sizes */
     uint64_t limit_bytes; /* for all buffers of this kind together; 0 leaves it to the budget */
 };
 
