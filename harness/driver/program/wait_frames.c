@@ -67,6 +67,15 @@ static guint tally_batch(struct wait_frames *waits)
     return frame_count;
 }
 
+/* What the loop's own process goes on to do shows in its count of launches, but another process's does not.
+ */
+static bool is_succeeded_by(const struct wait_frames *waits, const struct wait_loop *later)
+{
+    double loop_ns = (double)(waits->previous_end_ns - waits->loop.first_ns);
+    double later_ns = later->candidates[0].period_ns * later->candidates[0].count;
+    return later->process_id != waits->loop.process_id && later_ns > MOST_SHARE_AFTER_LOOP * loop_ns;
+}
+
 /* A later batch must not show another loop than the first did. Uneven frames are for the figures to show. */
 static void hold_loop_against(struct wait_frames *waits, struct wait_loop later, guint frame_count)
 {
@@ -74,9 +83,10 @@ static void hold_loop_against(struct wait_frames *waits, struct wait_loop later,
         waits->loop = later;
         return;
     }
-    bool has_other_turns =
-        later.candidate_count && later.candidates[0].count > frame_count + frame_count / 4 + 1;
-    if (has_other_turns) {
+    if (!later.candidate_count)
+        return;
+    bool has_other_turns = later.candidates[0].count > frame_count + frame_count / 4 + 1;
+    if (has_other_turns || is_succeeded_by(waits, &later)) {
         waits->loop.finding = LOOP_IS_ONE_OF_SEVERAL;
         waits->loop.candidates[waits->loop.candidate_count++] = later.candidates[0];
     }
