@@ -112,10 +112,10 @@ static const struct metric METRICS[] = {
 #define LONG_PAGEABLE_BYTES (64 * MIB)
 #define LONG_PINNED_BYTES (256 * MIB)
 
-#define COPY(name, summary, from, to, and_back, long_bytes)                                              \
-    {                                                                                                    \
-        name, summary, copy_and_wait, METRICS,                                                           \
-            &(const struct route){&MEMORY_##from, &MEMORY_##to, and_back}, .long_from_bytes = long_bytes \
+#define COPY(name, summary, from, to, and_back, long_bytes)                                                \
+    {                                                                                                      \
+        name, summary, copy_and_wait, METRICS,                                                             \
+            &(const struct route){&MEMORY_##from, &MEMORY_##to, and_back}, .long_from_bytes = (long_bytes) \
     }
 
 static const struct variant VARIANTS[] = {
