@@ -155,6 +155,18 @@ static uint64_t largest_bytes(const GArray *tasks, const struct variant *variant
     return bytes;
 }
 
+/* A size must not fail because buffers for a larger one could not be had. */
+static const struct samples *sample_case(const struct task *task, struct trial *trial)
+{
+    const struct trial untried = *trial;
+    const struct samples *samples = sampler_run(task->benchmark, trial, &task->sampling);
+    if (!trial->allocation_failed || trial->largest_bytes == trial->bytes)
+        return samples;
+    *trial = untried;
+    trial->largest_bytes = trial->bytes;
+    return sampler_run(task->benchmark, trial, &task->sampling);
+}
+
 /* Returns whether this process is fit for further tasks. */
 static bool run_task(struct worker *worker, struct task *task)
 {
@@ -181,7 +193,7 @@ static bool run_task(struct worker *worker, struct task *task)
     task->sampling.check_finished =
         task->needs_gpu && task->phase == PHASE_HOST ? device_check_finished : NULL;
     task->sampling.timer = task->phase == PHASE_DEVICE ? worker->timer : NULL;
-    const struct samples *samples = sampler_run(task->benchmark, &trial, &task->sampling);
+    const struct samples *samples = sample_case(task, &trial);
     if (task->needs_gpu)
         device_end_case(&trial);
     if (task->variant->once)

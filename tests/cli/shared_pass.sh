@@ -44,6 +44,15 @@ test_copies_through_the_start_of_a_larger_pinned_buffer_are_checked() {
     same "$(distinct wrong/summary.csv status bytes=4194305) $(distinct wrong/summary.csv status bytes=8388608)" 'failed ok'
 }
 
+test_a_size_does_not_fail_for_want_of_a_larger_sizes_buffers() {
+    config c.ini 'memory_budget = 1GiB' '[memcpy]' 'variants = both-pinned' 'sizes = 4MiB, 64MiB'
+    local shortage
+    for shortage in block-bytes=33554432 memory-bytes=100000000; do
+        JETMARK_DOUBLE=$shortage jm 3 run c.ini -o $shortage
+        same "$(distinct $shortage/summary.csv bytes status=failed) $(distinct $shortage/summary.csv bytes status=ok)" '67108864 4194304'
+    done
+}
+
 test_no_sample_pays_for_the_pause_after_a_flush() {
     measure ''
     grep -x -A1 flush log >after

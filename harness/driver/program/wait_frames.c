@@ -35,6 +35,7 @@ struct wait_frames {
     uint64_t waits_before_loop;
     uint32_t marker_launch_count;
     int64_t previous_end_ns;
+    int64_t others_waited_ns; /* other processes, since the latest frame */
     /* Of the loop's process. */
     uint32_t first_launch_count;
     uint32_t first_marker_launch_count;
@@ -55,6 +56,8 @@ static guint tally_batch(struct wait_frames *waits)
                 waits->first_launch_count = wait->launch_count;
             waits->last_launch_count = wait->launch_count;
             waits->last_wait_ns = wait->end_ns;
+        } else {
+            waits->others_waited_ns += wait->end_ns - wait->start_ns;
         }
         if (!is_marker || wait->launch_count == waits->marker_launch_count)
             continue;
@@ -62,6 +65,7 @@ static guint tally_batch(struct wait_frames *waits)
             waits->first_marker_launch_count = wait->launch_count;
         waits->marker_launch_count = wait->launch_count;
         frame_tally_add_end(waits->tally, "loop", &waits->previous_end_ns, wait->end_ns);
+        waits->others_waited_ns = 0;
         frame_count++;
     }
     return frame_count;
@@ -208,7 +212,8 @@ static bool works_outside_loop(const struct wait_frames *waits, struct due_time 
     double after_ns = (double)(waits->last_wait_ns - waits->previous_end_ns);
     double loop_ns = (double)(waits->previous_end_ns - waits->loop.first_ns);
     bool matters_after = due.until_ns || after_ns > fmax(MOST_SHARE_AFTER_LOOP * loop_ns, usual_gap_ns);
-    return (due.from_ns && works_before) || (works_after && matters_after);
+    bool others_work_after = (double)waits->others_waited_ns > MOST_SHARE_AFTER_LOOP * loop_ns;
+    return (due.from_ns && works_before) || (works_after && matters_after) || others_work_after;
 }
 
 static struct frames frames_found(struct wait_frames *waits, struct due_time due)

@@ -145,6 +145,7 @@ struct trial {
     void (*on_loading)(bool is_loading);
     enum outcome outcome;
     char note[400];
+    bool allocation_failed;
     bool root_may_help; /* with what made it fail */
     struct flags flags;
 };

@@ -150,7 +150,7 @@ static struct buffer *allocate(struct trial *trial, const struct memory_kind *ki
     return buffer;
 }
 
-/* The variant's largest size has to be pinned anyway, and its start will do for the others. */
+/* The start of the buffer for the variant's largest size will do for the others. */
 static uint64_t bytes_to_allocate(const struct trial *trial, const struct memory_kind *kind, uint64_t bytes)
 {
     bool can_share = kind->is_pinned && bytes == trial->bytes && bytes >= OWN_BLOCK_BYTES;
@@ -166,8 +166,10 @@ struct buffer *buffer_take_as_left(struct trial *trial, const struct memory_kind
     struct buffer *buffer = reuse(kind, allocated_bytes);
     if (!buffer)
         buffer = allocate(trial, kind, allocated_bytes);
-    if (!buffer)
+    if (!buffer) {
+        trial->allocation_failed = trial->outcome == OUTCOME_FAILED;
         return NULL;
+    }
     if (buffer->bytes != bytes)
         buffer->pattern_seed = 0;
     buffer->bytes = bytes;
