@@ -32,6 +32,16 @@ static void *address(const struct buffer *buffer)
     return buffer->host ? buffer->host : buffer->device;
 }
 
+static void fill_on_host(struct trial *trial, struct buffer *source)
+{
+    /* Written by every core, it would lie in all their caches, and its first copies would be up to half as
+     * fast. */
+    if (source->device && source->bytes >= BEYOND_CACHES_BYTES)
+        gpu_fill(trial, source);
+    else
+        buffer_fill(source);
+}
+
 static bool set_up_copy(struct trial *trial, struct copy *copy, const struct memory_kind *from,
                         const struct memory_kind *to)
 {
@@ -46,9 +56,9 @@ static bool set_up_copy(struct trial *trial, struct copy *copy, const struct mem
     }
     copy->direction = cudaMemcpyHostToDevice;
     if (!copy->from->pattern_seed)
-        buffer_fill(copy->from);
+        fill_on_host(trial, copy->from);
     /* The source's pattern may be an old one, which the target could still hold. */
-    return gpu_fill(trial, copy->to);
+    return trial_ok(trial) && gpu_fill(trial, copy->to);
 }
 
 static bool setup(struct trial *trial)

@@ -18,6 +18,14 @@ enum {
     FIXED_ARGUMENTS = 4
 };
 
+/*
+ * Of a traced pass's sample_time. The device's records vary so little that a few will do, and some depend on
+ * how many came before: on an H100, a pageable copy of 1 MiB to the host slows down from the fourth on. This
+ * keeps their number what it is in stored baselines.
+ */
+#define UNSAMPLED_TRACE_NS (800 * NS_PER_US)
+#define LEAST_SAMPLED_SHARE 0.2
+
 struct task {
     enum phase phase;
     const struct benchmark *benchmark;
@@ -155,6 +163,11 @@ static uint64_t largest_bytes(const GArray *tasks, const struct variant *variant
     return bytes;
 }
 
+static int64_t traced_sample_ns(int64_t sample_ns)
+{
+    return MAX(sample_ns - UNSAMPLED_TRACE_NS, (int64_t)(LEAST_SAMPLED_SHARE * (double)sample_ns));
+}
+
 /* A size must not fail because buffers for a larger one could not be had. */
 static const struct samples *sample_case(const struct task *task, struct trial *trial)
 {
@@ -193,6 +206,8 @@ static bool run_task(struct worker *worker, struct task *task)
     task->sampling.check_finished =
         task->needs_gpu && task->phase == PHASE_HOST ? device_check_finished : NULL;
     task->sampling.timer = task->phase == PHASE_DEVICE ? worker->timer : NULL;
+    if (task->sampling.timer && task->sampling.timer->traced_events)
+        task->sampling.sample_ns = traced_sample_ns(task->sampling.sample_ns);
     const struct samples *samples = sample_case(task, &trial);
     if (task->needs_gpu)
         device_end_case(&trial);

@@ -37,20 +37,26 @@ test_a_copy_that_is_long_on_any_gpu_shares_from_the_first_repeat_unless_tracing_
 }
 
 test_copies_through_the_start_of_a_larger_pinned_buffer_are_checked() {
-    config c.ini '[memcpy]' 'variants = both-pinned, d2h-registered' 'sizes = 4194305, 8MiB'
-    jm 0 run c.ini -o right --repeats 2
+    config c.ini 'memory_budget = 2GiB' '[memcpy]' 'variants = h2d-pinned, d2h-registered' 'sizes = 67108865, 65MiB'
+    jm 0 run c.ini -o right --repeats 1
     same "$(distinct right/summary.csv status)" ok
-    JETMARK_DOUBLE=corrupt-end=4194305 jm 3 run c.ini -o wrong --repeats 2
-    same "$(distinct wrong/summary.csv status bytes=4194305) $(distinct wrong/summary.csv status bytes=8388608)" 'failed ok'
+    JETMARK_DOUBLE=corrupt-end=67108865 jm 3 run c.ini -o wrong --repeats 1
+    same "$(distinct wrong/summary.csv status bytes=67108865) $(distinct wrong/summary.csv status bytes=68157440)" 'failed ok'
 }
 
 test_a_size_does_not_fail_for_want_of_a_larger_sizes_buffers() {
-    config c.ini 'memory_budget = 1GiB' '[memcpy]' 'variants = both-pinned' 'sizes = 4MiB, 64MiB'
+    config c.ini 'memory_budget = 4GiB' '[memcpy]' 'variants = h2d-pinned' 'sizes = 64MiB, 160MiB'
     local shortage
-    for shortage in block-bytes=33554432 memory-bytes=100000000; do
-        JETMARK_DOUBLE=$shortage jm 3 run c.ini -o $shortage
-        same "$(distinct $shortage/summary.csv bytes status=failed) $(distinct $shortage/summary.csv bytes status=ok)" '67108864 4194304'
+    for shortage in block-bytes=100000000 memory-bytes=200000000; do
+        JETMARK_DOUBLE=$shortage jm 3 run c.ini -o $shortage --repeats 1
+        same "$(distinct $shortage/summary.csv bytes status=failed) $(distinct $shortage/summary.csv bytes status=ok)" '167772160 67108864'
     done
+}
+
+test_a_traced_pass_of_a_millisecond_takes_only_a_few_samples() {
+    config c.ini '[bandwidth]' 'variants = copy-pinned' 'sizes = 4KiB' 'sample_time = 1ms'
+    JETMARK_DOUBLE='slow=stream_copy slow-us=100' jm 0 run c.ini -o run --repeats 1
+    same "$(cells run/repeats.csv samples timer=cupti)" 3
 }
 
 test_no_sample_pays_for_the_pause_after_a_flush() {

@@ -27,7 +27,7 @@ static const struct memory_kind CHEAP = {
 /* As the cases of one variant would, each leaving a pattern behind. */
 static void climb_ladder(const struct memory_kind *kind, uint64_t budget_bytes)
 {
-    static const uint64_t sizes_bytes[] = {16 * MIB, MIB, 256 * MIB, 6220800};
+    static const uint64_t sizes_bytes[] = {64 * MIB, 16 * MIB, 256 * MIB, 100 * MIB + 1};
     allocation_count = 0;
     allocated_bytes = 0;
     buffer_set_budget(budget_bytes);
@@ -46,19 +46,19 @@ TEST(one_pinned_buffer_serves_all_of_a_variants_large_sizes)
 {
     climb_ladder(&PINNED, 4096 * MIB);
     assert_int_equal(allocation_count, 2);
-    assert_int_equal(allocated_bytes, 257 * MIB);
+    assert_int_equal(allocated_bytes, 272 * MIB);
 }
 
 TEST(with_a_tight_budget_no_buffer_is_larger_than_its_case_needs)
 {
     climb_ladder(&PINNED, 1024 * MIB);
-    assert_int_equal(allocated_bytes, 273 * MIB + 6220800);
+    assert_int_equal(allocated_bytes, 436 * MIB + 1);
 }
 
 TEST(memory_that_is_cheap_to_get_is_allocated_for_each_size)
 {
     climb_ladder(&CHEAP, 4096 * MIB);
-    assert_int_equal(allocated_bytes, 273 * MIB + 6220800);
+    assert_int_equal(allocated_bytes, 436 * MIB + 1);
 }
 
 RUN_TESTS(CASE(one_pinned_buffer_serves_all_of_a_variants_large_sizes),

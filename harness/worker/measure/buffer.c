@@ -150,10 +150,13 @@ static struct buffer *allocate(struct trial *trial, const struct memory_kind *ki
     return buffer;
 }
 
-/* The start of the buffer for the variant's largest size will do for the others. */
+/*
+ * The start of the buffer for the variant's largest size will do for the others. It must then be written
+ * afresh, which would leave a small source in the CPU's cache.
+ */
 static uint64_t bytes_to_allocate(const struct trial *trial, const struct memory_kind *kind, uint64_t bytes)
 {
-    bool can_share = kind->is_pinned && bytes == trial->bytes && bytes >= OWN_BLOCK_BYTES;
+    bool can_share = kind->is_pinned && bytes == trial->bytes && bytes >= BEYOND_CACHES_BYTES;
     bool has_room = trial->largest_bytes <= budget_bytes / OVERSIZED_BUFFERS_IN_BUDGET;
     return can_share && has_room ? MAX(bytes, trial->largest_bytes) : bytes;
 }

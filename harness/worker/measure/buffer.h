@@ -9,6 +9,8 @@
 
 /* From this size on, starting a thread on every core pays for mapping or checking a buffer. */
 #define LARGE_BUFFER_BYTES (16 * MIB)
+/* Far beyond any Jetson's caches, so that it does not matter who last wrote a line. */
+#define BEYOND_CACHES_BYTES (64 * MIB)
 
 struct buffer {
     const struct memory_kind *kind;

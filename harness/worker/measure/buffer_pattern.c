@@ -7,9 +7,6 @@
 #include <glib.h>
 #include <stdatomic.h>
 
-/* Far beyond any Jetson's caches, so that it does not matter which core last wrote a line. */
-#define LEAST_SHARED_FILL_BYTES (64 * MIB)
-
 struct pass {
     word64 *words;
     uint64_t seed;
@@ -53,7 +50,7 @@ static uint64_t whole_words_bytes(const struct buffer *buffer)
 void buffer_fill(struct buffer *buffer)
 {
     struct pass pass = {buffer->host, buffer->pattern_seed = buffer_fresh_seed()};
-    chore_divide(buffer->bytes / sizeof(word64), buffer->bytes >= LEAST_SHARED_FILL_BYTES, fill_part, &pass);
+    chore_divide(buffer->bytes / sizeof(word64), buffer->bytes >= BEYOND_CACHES_BYTES, fill_part, &pass);
     unsigned char *bytes = buffer->host;
     for (uint64_t i = whole_words_bytes(buffer); i < buffer->bytes; i++)
         bytes[i] = pattern_byte(i, pass.seed);
