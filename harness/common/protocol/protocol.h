@@ -19,8 +19,7 @@
 
 /* describe */
 #define SAY_BENCHMARK "benchmark" /* name, is built, default sizes, goes last, fills memory, summary */
-/* name, needs a GPU, is sparse, happens once, has no size, the fact that it needs, long from bytes, summary
- */
+/* name, needs a GPU, is sparse, happens once, has no size, the fact it needs, long from bytes, summary */
 #define SAY_VARIANT "variant"
 #define SAY_METRIC "metric" /* name, unit, is timed on the device */
 

@@ -83,8 +83,7 @@ struct variant {
     const char *needs_fact; /* it is left out of a run on a GPU whose fact of that name is 0, unless asked for
                                by name */
     uint64_t least_samples; /* sampling outlasts sample_time, unless that is 0, until it has this many */
-    uint64_t
-        long_from_bytes; /* from this size an operation takes milliseconds on any GPU; 0 if none is known */
+    uint64_t long_from_bytes; /* from this size an operation takes milliseconds on any GPU; or 0 */
 };
 
 struct benchmark {
