@@ -32,7 +32,7 @@ static void *address(const struct buffer *buffer)
     return buffer->host ? buffer->host : buffer->device;
 }
 
-static void fill_on_host(struct trial *trial, struct buffer *source)
+static void fill_host_source(struct trial *trial, struct buffer *source)
 {
     /* Written by every core, it would lie in all their caches, and its first copies would be up to half as
      * fast. */
@@ -56,7 +56,7 @@ static bool set_up_copy(struct trial *trial, struct copy *copy, const struct mem
     }
     copy->direction = cudaMemcpyHostToDevice;
     if (!copy->from->pattern_seed)
-        fill_on_host(trial, copy->from);
+        fill_host_source(trial, copy->from);
     /* The source's pattern may be an old one, which the target could still hold. */
     return trial_ok(trial) && gpu_fill(trial, copy->to);
 }

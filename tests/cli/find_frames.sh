@@ -63,10 +63,11 @@ test_a_wall_time_that_is_mostly_the_loop_is_left_alone() {
 }
 
 test_a_long_start_up_loop_is_not_taken_for_the_loop_that_follows() {
-    # Waits are judged 32768 at a time, so the second loop shares its batch with a few more turns of the first.
-    local turns
-    for turns in '30 100000' '6 500000'; do
-        script wrapper "$LOOP address 0 33000 1 && $LOOP address 0 $turns"
+    # Waits are judged 32768 at a time, so the second loop shares its batch with the last turns of the first.
+    local loops first_count count period_us
+    for loops in '40000 30 30000' '33000 30 100000' '33000 6 500000'; do
+        read -r first_count count period_us <<<"$loops"
+        script wrapper "$LOOP address 0 $first_count 1 && $LOOP address 0 $count $period_us"
         untraced 3 run --find-frames -- ./wrapper
         has out 'no frames were'
     done

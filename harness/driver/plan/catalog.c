@@ -6,6 +6,7 @@
 #include "util/paths.h"
 #include "util/process.h"
 #include "util/text.h"
+#include "util/units.h"
 
 #define DESCRIBE_TIMEOUT_NS (60 * NS_PER_S)
 
@@ -67,9 +68,9 @@ static int64_t read_line(char *line, void *context)
                                           .once = *fields[4] == '1',
                                           .sizeless = *fields[5] == '1',
                                           .needs_fact = g_intern_string(fields[6]),
-                                          .long_from_bytes = (uint64_t)g_ascii_strtod(fields[7], NULL),
                                           .summary = g_strdup(fields[8]),
                                           .metrics = g_ptr_array_new_with_free_func(metric_free)};
+        parse_size(fields[7], &variant->long_from_bytes);
         g_ptr_array_add(benchmark->variants, variant);
     } else if (count == 4 && variant && text_equal(fields[0], SAY_METRIC)) {
         struct known_metric *metric = g_new(struct known_metric, 1);

@@ -71,13 +71,22 @@ static guint tally_batch(struct wait_frames *waits)
     return frame_count;
 }
 
-/* What the loop's own process goes on to do shows in its count of launches, but another process's does not.
- */
+/* Of a loop, in the batch where it was found. */
+static double turns_ns(const struct wait_loop *loop)
+{
+    return loop->candidates[0].period_ns * loop->candidates[0].count;
+}
+
+/* Work that follows the latest frame for longer than this may be the program's real work. */
+static double most_after_loop_ns(const struct wait_frames *waits)
+{
+    return MOST_SHARE_AFTER_LOOP * (double)(waits->previous_end_ns - waits->loop.first_ns);
+}
+
+/* What the loop's own process goes on to do shows in its count of launches, but another's does not. */
 static bool is_succeeded_by(const struct wait_frames *waits, const struct wait_loop *later)
 {
-    double loop_ns = (double)(waits->previous_end_ns - waits->loop.first_ns);
-    double later_ns = later->candidates[0].period_ns * later->candidates[0].count;
-    return later->process_id != waits->loop.process_id && later_ns > MOST_SHARE_AFTER_LOOP * loop_ns;
+    return later->process_id != waits->loop.process_id && turns_ns(later) > most_after_loop_ns(waits);
 }
 
 /* A later batch must not show another loop than the first did. Uneven frames are for the figures to show. */
@@ -210,9 +219,8 @@ static bool works_outside_loop(const struct wait_frames *waits, struct due_time 
     bool works_before = waits->first_marker_launch_count - waits->first_launch_count > most_launches;
     bool works_after = waits->last_launch_count - waits->marker_launch_count > most_launches;
     double after_ns = (double)(waits->last_wait_ns - waits->previous_end_ns);
-    double loop_ns = (double)(waits->previous_end_ns - waits->loop.first_ns);
-    bool matters_after = due.until_ns || after_ns > fmax(MOST_SHARE_AFTER_LOOP * loop_ns, usual_gap_ns);
-    bool others_work_after = (double)waits->others_waited_ns > MOST_SHARE_AFTER_LOOP * loop_ns;
+    bool matters_after = due.until_ns || after_ns > fmax(most_after_loop_ns(waits), usual_gap_ns);
+    bool others_work_after = (double)waits->others_waited_ns > most_after_loop_ns(waits);
     return (due.from_ns && works_before) || (works_after && matters_after) || others_work_after;
 }
 
@@ -245,8 +253,7 @@ static bool knows_better(const struct wait_frames *waits, const struct frames *f
         return !frames->failure || waits->loop.finding == LOOP_FOUND;
     if (frames->may_go_unfetched)
         return waits->has_had_waits;
-    double loop_ns = waits->loop.candidates[0].period_ns * waits->loop.candidates[0].count;
-    return has_loop && (double)(frames->until_ns - frames->from_ns) < loop_ns / 2;
+    return has_loop && (double)(frames->until_ns - frames->from_ns) < turns_ns(&waits->loop) / 2;
 }
 
 static void wait_frames_free(struct wait_frames *waits)

@@ -55,10 +55,11 @@ static double cost_of_an_event_ns(const struct shared_pass *shared)
 bool shared_pass_judge(struct shared_pass *shared, const char *case_name, double traced_events,
                        double shortest_ns)
 {
-    if (isinf(cost_of_an_event_ns(shared)))
+    double event_cost_ns = cost_of_an_event_ns(shared);
+    if (isinf(event_cost_ns))
         return false;
     /* Which stage of an operation pays for its tracing is not known, so all is laid on the shortest. */
-    double tracing_share = cost_of_an_event_ns(shared) * traced_events / shortest_ns;
+    double tracing_share = event_cost_ns * traced_events / shortest_ns;
     bool is_new = !g_hash_table_contains(shared->is_clear, case_name);
     bool is_clear =
         tracing_share < CLEAR_TRACING_SHARE && (is_new || g_hash_table_lookup(shared->is_clear, case_name));
