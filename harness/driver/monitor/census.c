@@ -15,14 +15,8 @@ struct census *census_take(void)
 {
     struct census *census = g_new(struct census, 1);
     census->time_ns = clock_now_ns();
-    census->processes = g_array_new(FALSE, FALSE, sizeof(struct process_stat));
     g_autofree char *proc = sysfs_path("/proc");
-    g_autoptr(GArray) pids = processes_list(proc);
-    for (guint i = 0; i < pids->len; i++) {
-        struct process_stat stat;
-        if (processes_read(proc, g_array_index(pids, pid_t, i), &stat))
-            g_array_append_val(census->processes, stat);
-    }
+    census->processes = processes_read_all(proc);
     return census;
 }
 

@@ -15,6 +15,7 @@ enum {
     PARENT_FIELD = 1,
     FLAGS_FIELD = 6,
     MINOR_FAULTS_FIELD = 7,
+    CHILDREN_MINOR_FAULTS_FIELD = 8,
     MAJOR_FAULTS_FIELD = 9,
     USER_FIELD = 11,
     SYSTEM_FIELD = 12,
@@ -85,6 +86,7 @@ bool processes_read(const char *proc, pid_t pid, struct process_stat *stat)
         .is_kernel_thread = (fields[FLAGS_FIELD] & KERNEL_THREAD_FLAG) != 0,
         .start_ticks = fields[START_FIELD],
         .page_faults = fields[MINOR_FAULTS_FIELD] + fields[MAJOR_FAULTS_FIELD],
+        .children_faults = fields[CHILDREN_MINOR_FAULTS_FIELD],
         .own_cpu_s = (double)(fields[USER_FIELD] + fields[SYSTEM_FIELD]) * tick_s,
         .children_cpu_s = (double)(fields[CHILDREN_USER_FIELD] + fields[CHILDREN_SYSTEM_FIELD]) * tick_s};
     *name_end = '\0';
@@ -92,6 +94,18 @@ bool processes_read(const char *proc, pid_t pid, struct process_stat *stat)
     if (text_equal(proc, "/proc"))
         refine_own_cpu(stat);
     return true;
+}
+
+GArray *processes_read_all(const char *proc)
+{
+    GArray *processes = g_array_new(FALSE, FALSE, sizeof(struct process_stat));
+    g_autoptr(GArray) pids = processes_list(proc);
+    for (guint i = 0; i < pids->len; i++) {
+        struct process_stat stat;
+        if (processes_read(proc, g_array_index(pids, pid_t, i), &stat))
+            g_array_append_val(processes, stat);
+    }
+    return processes;
 }
 
 enum gpu_hold processes_gpu_hold(const char *proc, pid_t pid)

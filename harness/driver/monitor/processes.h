@@ -19,6 +19,7 @@ struct process_stat {
     bool is_kernel_thread;
     int64_t start_ticks; /* tells it from an earlier process with the same id */
     int64_t page_faults;
+    int64_t children_faults; /* of those that it has waited for; each has had some */
     double own_cpu_s;
     double children_cpu_s; /* of those that it has waited for */
 };
@@ -34,6 +35,9 @@ GArray *processes_list(const char *proc);
 
 /* False if it is gone. */
 bool processes_read(const char *proc, pid_t pid, struct process_stat *stat);
+
+/* An array of struct process_stat. */
+GArray *processes_read_all(const char *proc);
 
 /* The start of one of its short files; false if that cannot be read. */
 bool processes_read_file(const char *proc, pid_t pid, const char *name, char *text, size_t size_bytes);

@@ -74,10 +74,10 @@ static bool look_at_descendants(struct device_watch *watch, bool is_late)
     uint64_t checksum = 0;
     bool any_has_ended = false;
     for (guint i = 0; i < descendants->len; i++) {
-        const struct descendant *descendant = &g_array_index(descendants, struct descendant, i);
+        const struct process_stat *descendant = &g_array_index(descendants, struct process_stat, i);
         look_at_process(watch, descendant->pid);
         any_has_ended |= is_late && has_ended(descendant->pid);
-        checksum += (uint64_t)descendant->pid + descendant->children_faults;
+        checksum += (uint64_t)(descendant->pid + descendant->children_faults);
     }
     bool have_changed = checksum != watch->processes_checksum;
     watch->processes_checksum = checksum;

@@ -106,15 +106,17 @@ static void signal_descendants(int number)
 {
     g_autoptr(GArray) descendants = descendants_list();
     for (guint i = 0; i < descendants->len; i++)
-        kill(g_array_index(descendants, struct descendant, i).pid, number);
+        kill(g_array_index(descendants, struct process_stat, i).pid, number);
 }
 
 static double descendants_cpu_s(void)
 {
     g_autoptr(GArray) descendants = descendants_list();
     double cpu_s = 0;
-    for (guint i = 0; i < descendants->len; i++)
-        cpu_s += g_array_index(descendants, struct descendant, i).cpu_s;
+    for (guint i = 0; i < descendants->len; i++) {
+        const struct process_stat *descendant = &g_array_index(descendants, struct process_stat, i);
+        cpu_s += descendant->own_cpu_s + descendant->children_cpu_s;
+    }
     return cpu_s;
 }
 
