@@ -51,17 +51,16 @@ static double held_bytes(const char *proc, pid_t pid, const GArray *gpu_holdings
 static bool store_holders(const struct folder *folder, struct facts *facts, GError **error)
 {
     g_autofree char *proc = sysfs_path("/proc");
-    g_autoptr(GArray) pids = processes_list(proc);
+    g_autoptr(GArray) processes = processes_read_all(proc);
     g_autoptr(GArray) gpu_holdings = gpu_memory_read();
     g_autoptr(GArray) holders = g_array_new(FALSE, FALSE, sizeof(struct holder));
     double desktop_bytes = NAN;
-    for (guint i = 0; i < pids->len; i++) {
-        struct process_stat stat;
-        pid_t pid = g_array_index(pids, pid_t, i);
-        if (pid == getpid() || !processes_read(proc, pid, &stat))
+    for (guint i = 0; i < processes->len; i++) {
+        const struct process_stat *stat = &g_array_index(processes, struct process_stat, i);
+        if (stat->pid == getpid())
             continue;
-        double bytes = held_bytes(proc, pid, gpu_holdings);
-        g_autofree char *name = text_one_line(stat.name);
+        double bytes = held_bytes(proc, stat->pid, gpu_holdings);
+        g_autofree char *name = text_one_line(stat->name);
         if (desktop_has_process(name))
             desktop_bytes = fmax(desktop_bytes, 0) + bytes;
         else

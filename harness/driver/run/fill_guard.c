@@ -47,20 +47,19 @@ static struct gpu_holders find_gpu_holders(void)
 {
     struct gpu_holders holders = {0};
     g_autofree char *proc = sysfs_path("/proc");
-    g_autoptr(GArray) pids = processes_list(proc);
+    g_autoptr(GArray) processes = processes_read_all(proc);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < pids->len; i++) {
-        struct process_stat stat;
-        pid_t pid = g_array_index(pids, pid_t, i);
-        if (pid == getpid() || !processes_read(proc, pid, &stat) || stat.is_kernel_thread)
+    for (guint i = 0; i < processes->len; i++) {
+        const struct process_stat *stat = &g_array_index(processes, struct process_stat, i);
+        if (stat->pid == getpid() || stat->is_kernel_thread)
             continue;
-        g_autofree char *name = text_one_line(stat.name);
+        g_autofree char *name = text_one_line(stat->name);
         if (desktop_has_process(name) || text_has_word(DRIVER_SERVICES, name))
             continue;
-        enum gpu_hold hold = processes_gpu_hold(proc, pid);
+        enum gpu_hold hold = processes_gpu_hold(proc, stat->pid);
         holders.some_are_hidden |= hold == GPU_HOLD_HIDDEN;
         if (hold == GPU_HELD)
-            g_ptr_array_add(names, g_strdup_printf("%s (pid %d)", name, (int)pid));
+            g_ptr_array_add(names, g_strdup_printf("%s (pid %d)", name, (int)stat->pid));
     }
     if (names->len)
         holders.names = text_join(names, ", ", MOST_NAMED_HOLDERS);
